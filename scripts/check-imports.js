@@ -1,0 +1,43 @@
+// Fails when a folder under src/ imports from its own step or a later one, or a pure folder does I/O.
+import { readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import fastGlob from 'fast-glob';
+
+const STEPS = [
+  ['model'],
+  ['markdown', 'index'],
+  ['store'],
+  ['answers', 'importers', 'exporters', 'clients'],
+  ['operations'],
+  ['mcp', 'cli', 'hooks', 'web'],
+  ['main.ts'],
+];
+const PURE = ['model', 'markdown', 'index'];
+const IO = /^node:(fs|child_process|net|https?|os)\b/;
+const SDK_MODULE = 'src/mcp/sdk.ts';
+
+const folderOf = (path) => relative('src', path).split(sep)[0];
+const stepOf = (folder) => STEPS.findIndex((step) => step.includes(folder));
+
+function findFault(file, specifier) {
+  const from = folderOf(file);
+  if (PURE.includes(from) && IO.test(specifier)) return `${from}/ does no I/O`;
+  if (specifier.startsWith('@modelcontextprotocol/') && file !== SDK_MODULE)
+    return `only ${SDK_MODULE} imports the SDK`;
+  if (!specifier.startsWith('.')) return undefined;
+  const to = folderOf(join(dirname(file), specifier));
+  return to === from || stepOf(to) < stepOf(from) ? undefined : `${from} may import only from earlier steps`;
+}
+
+const faults = fastGlob.sync('src/**/*.{ts,tsx}').flatMap((file) => {
+  if (stepOf(folderOf(file)) < 0) return [`${file}: its folder has no step in scripts/check-imports.js`];
+  const imports = readFileSync(file, 'utf8').matchAll(/(?:\bfrom |\bimport\(?\s?)'([^']+)'/g);
+  return [...imports].flatMap(([, specifier]) => {
+    const fault = findFault(file, specifier);
+    return fault ? [`${file} imports ${specifier}: ${fault}`] : [];
+  });
+});
+
+for (const fault of faults) console.error(fault);
+if (faults.length > 0) process.exit(1);
+console.log('Import directions hold.');
