@@ -1,0 +1,155 @@
+import { type Edge, type EdgeKind, edgesOf } from '../model/edges.ts';
+import { bare, compareText, fold, qualify, sortKey } from '../model/ids.ts';
+import type { Kind, RecordOf, WorkRecord } from '../model/records.ts';
+import { MultiMap } from './multi-map.ts';
+
+/** Id order. The key breaks ties, so that no answer depends on the order in which files were read. */
+export function inIdOrder<R extends WorkRecord>(records: Iterable<R>): R[] {
+  return [...records]
+    .map((record) => ({ record, order: `${sortKey(record.id)}\0${record.key}` }))
+    .sort((a, b) => compareText(a.order, b.order))
+    .map(({ record }) => record);
+}
+
+/**
+ * The records of the project's store and the host-wide one, and their links. References are stored as written and
+ * resolved when asked, so a change to one record never has to touch another.
+ */
+export class Graph {
+  readonly #byKey = new Map<string, WorkRecord>();
+  readonly #byId = new MultiMap<WorkRecord>();
+  readonly #byUid = new MultiMap<WorkRecord>();
+  /** Keyed by the uid that the edge is pinned to, else by its folded target. */
+  readonly #incoming = new MultiMap<Edge>();
+  readonly #topicUses = new Map<string, number>();
+  readonly #sorted = new Map<Kind, WorkRecord[]>();
+
+  get size(): number {
+    return this.#byKey.size;
+  }
+
+  set(record: WorkRecord): void {
+    this.delete(record.key);
+    this.#byKey.set(record.key, record);
+    this.#byId.add(fold(record.id), record);
+    if (record.uid) this.#byUid.add(record.uid, record);
+    for (const edge of edgesOf(record)) this.#incoming.add(slotOf(edge), edge);
+    this.#countTopics(record, 1);
+    this.#sorted.delete(record.kind);
+  }
+
+  delete(key: string): void {
+    const record = this.#byKey.get(key);
+    if (!record) return;
+    this.#byKey.delete(key);
+    this.#byId.remove(fold(record.id), (each) => each === record);
+    if (record.uid) this.#byUid.remove(record.uid, (each) => each === record);
+    for (const edge of edgesOf(record)) this.#incoming.remove(slotOf(edge), (each) => each.source === record);
+    this.#countTopics(record, -1);
+    this.#sorted.delete(record.kind);
+  }
+
+  atKey(key: string): WorkRecord | undefined {
+    return this.#byKey.get(key);
+  }
+
+  /** Every record, in no particular order. */
+  records(): IterableIterator<WorkRecord> {
+    return this.#byKey.values();
+  }
+
+  /** In id order. It sorts again after each change, so keep it off paths that run at every call. */
+  all<K extends Kind>(kind: K): readonly RecordOf<K>[] {
+    let records = this.#sorted.get(kind);
+    if (!records) {
+      records = inIdOrder([...this.#byKey.values()].filter((record) => record.kind === kind));
+      this.#sorted.set(kind, records);
+    }
+    return records as RecordOf<K>[];
+  }
+
+  /** More than one after a sync in which two hosts issued the same id. */
+  withId(id: string): readonly WorkRecord[] {
+    const records = this.#byId.get(fold(id));
+    return records.length > 1 ? inIdOrder(records) : records;
+  }
+
+  find(id: string): WorkRecord | undefined {
+    return this.withId(id)[0];
+  }
+
+  findByUid(uid: string): WorkRecord | undefined {
+    const records = this.#byUid.get(uid);
+    return records.length > 1 ? inIdOrder(records)[0] : records[0];
+  }
+
+  /** What `source` means by `id`. A pin outranks the id, and an unresolved pin resolves to nothing. */
+  resolve(source: WorkRecord, id: string): WorkRecord | undefined {
+    const pin = source.refs[id];
+    if (pin === undefined) return this.find(id) ?? this.topicFiles(bare(id))[0];
+    // A file copied by hand shares its original's uid, so the id decides between the two.
+    return this.withId(id).find((record) => record.uid === pin) ?? this.findByUid(pin);
+  }
+
+  /** The records that `source` points at by edges of this kind. */
+  targets(source: WorkRecord, kind: EdgeKind): WorkRecord[] {
+    const edges = edgesOf(source).filter((edge) => edge.kind === kind);
+    return [...new Set(edges.flatMap((edge) => this.resolve(source, edge.target) ?? []))];
+  }
+
+  /** Every edge that resolves to `record`, in no particular order. */
+  edgesTo(record: WorkRecord): Edge[] {
+    const slots = new Set([fold(record.id)]);
+    if (record.kind === 'topic') slots.add(bare(record.id));
+    if (record.uid) slots.add(pinSlot(record.uid));
+    const edges = new Set([...slots].flatMap((slot) => this.#incoming.get(slot)));
+    return [...edges].filter((edge) => this.resolve(edge.source, edge.target) === record);
+  }
+
+  /** The records that point at `record` by edges of this kind, in id order. */
+  sources(record: WorkRecord, kind: EdgeKind): WorkRecord[] {
+    const edges = this.edgesTo(record).filter((edge) => edge.kind === kind);
+    return inIdOrder(new Set(edges.map((edge) => edge.source)));
+  }
+
+  /** Every topic that has a file or that a record names, sorted. */
+  topicNames(): string[] {
+    return [...this.#topicUses.keys()].sort(compareText);
+  }
+
+  hasTopic(name: string): boolean {
+    return this.#topicUses.has(name);
+  }
+
+  /** The topic's file in the project, then the one in the host-wide store. A topic works without either. */
+  topicFiles(name: string): RecordOf<'topic'>[] {
+    return [...this.withId(name), ...this.withId(qualify(name, 'global'))].filter((each) => each.kind === 'topic');
+  }
+
+  /** Every edge that names this topic, whether or not it has a file, in no particular order. */
+  edgesToTopic(name: string): readonly Edge[] {
+    return this.#incoming.get(name);
+  }
+
+  /** The tasks and decisions that name this topic, in no particular order. */
+  members(name: string): WorkRecord[] {
+    return this.edgesToTopic(name).flatMap((edge) => (edge.kind === 'topic' ? edge.source : []));
+  }
+
+  #countTopics(record: WorkRecord, step: number): void {
+    for (const name of record.kind === 'topic' ? [bare(record.id)] : record.topics) {
+      const uses = (this.#topicUses.get(name) ?? 0) + step;
+      if (uses > 0) this.#topicUses.set(name, uses);
+      else this.#topicUses.delete(name);
+    }
+  }
+}
+
+function pinSlot(uid: string): string {
+  return `\0${uid}`;
+}
+
+function slotOf({ source, target }: Edge): string {
+  const pin = source.refs[target];
+  return pin === undefined ? fold(target) : pinSlot(pin);
+}

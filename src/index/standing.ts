@@ -1,0 +1,64 @@
+import { fold } from '../model/ids.ts';
+import type { Decision, WorkRecord } from '../model/records.ts';
+import { type Graph, inIdOrder } from './graph.ts';
+import { reach } from './walk.ts';
+
+/** The machines that the work at hand affects, as folded names. */
+export type Hosts = ReadonlySet<string>;
+
+export const NO_HOSTS: Hosts = new Set();
+
+/** `disputed` is a member of a supersession cycle: nobody can tell which one holds, so each is served as such. */
+export type Standing = 'active' | 'disputed' | 'proposed' | 'rejected' | 'superseded' | 'obsolete';
+
+export function appliesOn(decision: Decision, hosts: Hosts): boolean {
+  return decision.hosts.length === 0 || decision.hosts.some((host) => hosts.has(fold(host)));
+}
+
+/** Whether a decision holds on these hosts, given what it and the other files say. */
+export function standingOf(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Standing {
+  if (decision.status !== 'active' && decision.status !== 'superseded') return decision.status;
+  if (directSuccessors(graph, decision, hosts).length === 0) return decision.status;
+  return isInUnsettledCycle(graph, decision, hosts) ? 'disputed' : 'superseded';
+}
+
+export function isInForce(standing: Standing): boolean {
+  return standing === 'active' || standing === 'disputed';
+}
+
+/** The decisions in force at the ends of the chains that replaced this one. Its words lead to these. */
+export function successorsInForce(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Decision[] {
+  const later = reach(decision, (each) => directSuccessors(graph, each, hosts));
+  return inIdOrder([...later].filter((each) => each !== decision && isInForce(standingOf(graph, each, hosts))));
+}
+
+/** The decisions that this one replaces directly, whichever file says so. */
+export function directPredecessors(graph: Graph, decision: Decision): Decision[] {
+  const stated = [...graph.targets(decision, 'supersedes'), ...graph.sources(decision, 'superseded_by')];
+  return inIdOrder(new Set(stated.filter((old) => mayReplace(decision, old)) as Decision[]));
+}
+
+/** The decisions that replace this one directly and have taken effect on these hosts. */
+export function directSuccessors(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Decision[] {
+  const stated = new Set([...graph.sources(decision, 'supersedes'), ...graph.targets(decision, 'superseded_by')]);
+  return [...stated].filter(
+    (next): next is Decision =>
+      next.kind === 'decision' && mayReplace(next, decision) && hasTakenEffect(next) && appliesOn(next, hosts),
+  );
+}
+
+export function hasTakenEffect(successor: Decision): boolean {
+  return successor.status !== 'proposed' && successor.status !== 'rejected';
+}
+
+/** A project cannot retire a decision that binds every project. */
+function mayReplace(successor: Decision, old: WorkRecord): boolean {
+  return old.kind === 'decision' && old !== successor && successor.scope === old.scope;
+}
+
+/** A cycle is settled once a decision outside it replaces one of its members. */
+function isInUnsettledCycle(graph: Graph, decision: Decision, hosts: Hosts): boolean {
+  const step = (each: Decision): Decision[] => directSuccessors(graph, each, hosts);
+  const later = reach(decision, step);
+  return later.has(decision) && [...later].every((each) => reach(each, step).has(decision));
+}

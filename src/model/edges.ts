@@ -1,0 +1,37 @@
+import { parentId } from './ids.ts';
+import type { WorkRecord } from './records.ts';
+
+export type EdgeKind =
+  'parent' | 'depends_on' | 'supersedes' | 'superseded_by' | 'refines' | 'from' | 'topic' | 'related' | 'link';
+
+/** A reference as its file states it. The target may not exist: a dangling link is data too. */
+export interface Edge {
+  readonly kind: EdgeKind;
+  readonly source: WorkRecord;
+  /** An id, or a topic's name. */
+  readonly target: string;
+}
+
+export function edgesOf(source: WorkRecord): Edge[] {
+  const edges: Edge[] = [];
+  const add = (kind: EdgeKind, targets: readonly (string | undefined)[]): void => {
+    for (const target of targets) if (target !== undefined) edges.push({ kind, source, target });
+  };
+  if (source.kind === 'task') {
+    add('parent', [parentId(source.id)]);
+    add('depends_on', source.dependsOn);
+  }
+  if (source.kind === 'decision') {
+    add('refines', source.refines);
+    add('from', [source.from]);
+  }
+  if (source.kind === 'topic') {
+    add('related', source.related);
+  } else {
+    add('supersedes', source.supersedes);
+    add('superseded_by', source.supersededBy);
+    add('topic', source.topics);
+  }
+  add('link', source.links);
+  return edges;
+}

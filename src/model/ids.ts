@@ -1,0 +1,69 @@
+export type Scope = 'project' | 'global';
+
+const GLOBAL_PREFIX = 'global:';
+const TASK_ID = /^T\d+(?:\.(?!files(?:\.|$))[A-Z0-9]+)*$/i;
+const NUMBERED_DECISION_ID = /^D\d+$/i;
+
+export function scopeOf(id: string): Scope {
+  return id.startsWith(GLOBAL_PREFIX) ? 'global' : 'project';
+}
+
+/** `global:D3` gives `D3`. It works alike on file keys, which carry the same prefix. */
+export function bare(id: string): string {
+  return id.startsWith(GLOBAL_PREFIX) ? id.slice(GLOBAL_PREFIX.length) : id;
+}
+
+/** A bare id means the store of the record that holds it; this spells that out. */
+export function qualify(id: string, scope: Scope): string {
+  return scope === 'global' && !id.startsWith(GLOBAL_PREFIX) ? GLOBAL_PREFIX + id : id;
+}
+
+export function isTaskId(id: string): boolean {
+  return TASK_ID.test(bare(id));
+}
+
+export function isNumberedDecisionId(id: string): boolean {
+  return NUMBERED_DECISION_ID.test(bare(id));
+}
+
+/** Names that differ only in case or Unicode form are one name: a Mac's disk cannot tell them apart. */
+export function fold(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}
+
+/** The one spelling of a topic's name: `File Sync` gives `file-sync`. */
+export function topicName(text: string): string {
+  return fold(text.trim()).replace(/\s+/g, '-');
+}
+
+/** An id as people type it (`t7.1`, `[[D012]]`, `Global:d3`) in its one spelling. Other names keep their case. */
+export function normaliseId(typed: string): string {
+  const text = typed.trim().replace(/^\[+|\]+$/g, '');
+  const isGlobal = text.toLowerCase().startsWith(GLOBAL_PREFIX);
+  const name = (isGlobal ? text.slice(GLOBAL_PREFIX.length) : text).trim();
+  const id =
+    TASK_ID.test(name) || NUMBERED_DECISION_ID.test(name)
+      ? name.toUpperCase().replace(/(^[TD]|\.)0+(?=\d)/g, '$1')
+      : name.normalize('NFC').replace(/\s+/g, '-');
+  return isGlobal ? GLOBAL_PREFIX + id : id;
+}
+
+/** `T7.1` gives `T7`. Top-level tasks and other records have no parent. */
+export function parentId(id: string): string | undefined {
+  const dot = id.lastIndexOf('.');
+  return dot > 0 && isTaskId(id) ? id.slice(0, dot) : undefined;
+}
+
+/** A string that sorts as people expect ids to (T2 before T10, the project before the host), in any locale. */
+export function sortKey(id: string): string {
+  const padded = bare(id).replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  return (scopeOf(id) === 'global' ? '1' : '0') + padded.toLowerCase();
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function compareIds(a: string, b: string): number {
+  return compareText(sortKey(a), sortKey(b));
+}

@@ -1,0 +1,107 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { StoreError } from '../model/errors.ts';
+import { bare, type Scope, scopeOf } from '../model/ids.ts';
+import { STORE_FOLDER } from '../model/layout.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where a call stands. Finding it creates nothing. */
+export interface Place {
+  /** The folder that holds `.workgraph`, or where `init` would make it. */
+  readonly root: string;
+  /** False when no project store was found. The host-wide store may still exist. */
+  readonly hasStore: boolean;
+  /** What `paths`, `sources` and `verify` are relative to. It differs from `root` in a linked git worktree. */
+  readonly checkout: string;
+  /** The user's folder: caches, history, conversation state and the host-wide store. */
+  readonly home: string;
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+export interface PlaceRequest {
+  /** From `--root`. */
+  readonly root?: string | undefined;
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+export function findPlace({ root, cwd, env }: PlaceRequest): Place {
+  const home = resolve(cwd, env.CTXSTORE_HOME || join(env.HOME || homedir(), '.ctxstore'));
+  const named = root || env.CTXSTORE_ROOT;
+  // A named root is taken at its word: falling back to a store above it would write to the wrong project.
+  const candidates = named
+    ? [withoutStoreFolder(real(resolve(cwd, named)))]
+    : [env.CLAUDE_PROJECT_DIR, cwd].flatMap((start) => (start ? upwardFrom(real(resolve(cwd, start))) : []));
+  for (const checkout of candidates) {
+    const found = [inMainCheckout(checkout), checkout].find((folder) => folder && isFolder(join(folder, STORE_FOLDER)));
+    if (found && found !== real(home)) return { root: found, hasStore: true, checkout, home, cwd, env };
+  }
+  const checkout = candidates[0] ?? cwd;
+  return { root: inMainCheckout(checkout) ?? checkout, hasStore: false, checkout, home, cwd, env };
+}
+
+export function storeFolder(place: Place, scope: Scope): string {
+  return join(scope === 'global' ? place.home : place.root, STORE_FOLDER);
+}
+
+/** The absolute path of the file with this key. */
+export function pathOf(place: Place, key: string): string {
+  return join(storeFolder(place, scopeOf(key)), bare(key));
+}
+
+export function noStoreError(place: Place): StoreError {
+  return new StoreError(
+    'no-store',
+    `There is no ${STORE_FOLDER} folder in ${place.root} or above it.`,
+    "Run `ctxstore init` in the project's root to make one, or name the project with --root.",
+  );
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function real(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+function withoutStoreFolder(path: string): string {
+  return basename(path) === STORE_FOLDER ? dirname(path) : path;
+}
+
+function upwardFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwardFrom(dirname(folder))];
+}
+
+/** For a folder inside a linked git worktree, the same folder in the main checkout. Git itself is never run. */
+function inMainCheckout(folder: string): string | undefined {
+  for (const top of upwardFrom(folder)) {
+    if (isFolder(join(top, '.git'))) return undefined;
+    const gitFolder = /^gitdir: (.+)$/m.exec(readIfPresent(join(top, '.git')))?.[1];
+    if (gitFolder === undefined) continue;
+    // A submodule has such a file too, but no `commondir`.
+    const common = readIfPresent(join(resolve(top, gitFolder), 'commondir'));
+    const shared = resolve(top, gitFolder, common);
+    return common && basename(shared) === '.git' ? join(real(dirname(shared)), relative(top, folder)) : undefined;
+  }
+  return undefined;
+}
+
+function readIfPresent(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
