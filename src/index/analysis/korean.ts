@@ -1,0 +1,83 @@
+const FIRST_SYLLABLE = 0xac00;
+const INITIALS = 'ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ';
+const VOWELS = 'ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ';
+const FINALS = ' ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ';
+/** Vowels that have swallowed the ending 어 or 아, as in 바꿔 and 올려. */
+const UNCONTRACTED: Record<string, string> = { ㅝ: 'ㅜ', ㅕ: 'ㅣ', ㅘ: 'ㅗ', ㅙ: 'ㅚ' };
+
+const MORE_ENDINGS =
+  '[어아었았겠으고지게기는은을다면며서도야요죠줘줬주줄래세자까나니냐네데려러라봐봤보볼싶습시던든거건걸것때있없않놔놓둬두가만에를로음해하할돼되될]*';
+const VERB_ENDING = `(?:[어아었았겠으고지게기는은을음다면며서도야요죠줘주줄봐보볼자니나냐습네까래라던세거놔둬]|려[고면는다]|버[려렸리린])${MORE_ENDINGS}`;
+const PARTICLE =
+  '(?:에서|에게|한테|으?로[서써]?|부터|까지|처럼|보다|마다|밖에|대로|이?랑|이?라[는고도서면]|이나|이란|[에엔와과])?(?:[은는도만의이가을를]|만[을이은])?(?:요|좀)?';
+const COPULA = `(?:인[데지가]|이[야다고면며지]|이에요|예요|입니[다까]|이었|였)${MORE_ENDINGS}`;
+/** 하다, 되다 and 시키다, which make a verb of a noun. */
+const LIGHT_VERB = `(?:중|(?:안|못)?(?:[하해했할한함합되돼됐될된됨됩]|시[키켜켰킨킬]))${MORE_ENDINGS}`;
+
+const NOUN_ENDING = new RegExp(`^들?(?:${PARTICLE}|${COPULA}|${LIGHT_VERB})$`);
+const VERB = new RegExp(`^(.+?)(?:${VERB_ENDING})?$`);
+
+const STOP_WORDS = new Set(
+  `이 그 저 것 거 게 걸 건 수 때 등 좀 더 다 또 안 못 잘 왜 뭐 뭘 몇 꼭 곧 및 제 내 나 너 난 날 네 중 후 전 뒤 데 줄 번 개 이거 그거 저거 이것 그것
+  이게 그게 이건 그건 이걸 그걸 이런 그런 저런 여기 거기 저기 우리 저희 어디 언제 누가 누구 무슨 무엇 어떤 어느 얼마 얼마나 어떻게 이렇게 그렇게 뭐야 뭐지
+  뭔가 뭔지 그리고 그런데 근데 그래서 그러면 그럼 하지만 또는 혹시 그냥 일단 먼저 다시 계속 자꾸 너무 아주 정말 진짜 많이 조금 제발 지금 이제 아직 이미 방금
+  아까 오늘 내일 어제 요즘 하나 한번 모두 모든 전부 같이 대신 위해 위한 대해 대한 관련 경우 때문 정도 부탁 반드시 항상 절대 갑자기 말고 바로`.split(
+    /\s+/,
+  ),
+);
+/** Stems, as `verbStemOf` spells them, of verbs that say nothing by themselves: 있다, 하다, 주다, 알려주다. */
+const STOP_VERBS = new Set(
+  '이 있 없 않 하 해 되 주 보 싶 같 아 아니 알리 그러 그래 어때 어떡 안되 안하 못하 마'.split(' '),
+);
+
+function jamoOf(syllable: string): [initial: string, vowel: string, final: string] {
+  const code = syllable.charCodeAt(0) - FIRST_SYLLABLE;
+  return [INITIALS.charAt(code / 588), VOWELS.charAt((code % 588) / 28), FINALS.charAt(code % 28)];
+}
+
+function openSyllable(initial: string, vowel: string): string {
+  return String.fromCharCode(FIRST_SYLLABLE + INITIALS.indexOf(initial) * 588 + VOWELS.indexOf(vowel) * 28);
+}
+
+/** Whether this is nothing but particles, the copula or a light verb: what may follow a noun. */
+export function isNounEnding(text: string): boolean {
+  return NOUN_ENDING.test(text);
+}
+
+/** Particles come in pairs, chosen by the sound before them. So the 가 of 국가 and the 로 of 경로 are none. */
+function agrees(noun: string, ending: string): boolean {
+  const [, , final] = jamoOf(noun.slice(-1));
+  if (/^[가를는와랑라]/.test(ending)) return final === ' ';
+  if (/^[이을은과으]/.test(ending)) return final !== ' ';
+  return !ending.startsWith('로') || final === ' ' || final === 'ㄹ';
+}
+
+/** The word without what may be a noun's ending. It is a guess: 결과 gives 결, so keep the word as well. */
+export function nounOf(word: string): string {
+  for (let length = 1; length < word.length; length++) {
+    const [noun, ending] = [word.slice(0, length), word.slice(length)];
+    // One syllable before 하다 is seldom a noun: 권한, 제한, 포함.
+    if (length === 1 && /^[하해했할한함합되돼됐될된됨됩중안못]/.test(ending)) continue;
+    if (isNounEnding(ending) && agrees(noun, ending)) return noun;
+  }
+  return word;
+}
+
+/** One spelling for every form of a verb: 바꿔줘, 바꾸면, 바꿀 and 바꾼다 give 바꾸. Nothing if no ending shows. */
+export function verbStemOf(word: string): string | undefined {
+  const written = VERB.exec(word)?.[1] ?? word;
+  const [initial, vowel, final] = jamoOf(written.slice(-1));
+  const isEnding = ' ㄴㄹㅆ'.includes(final) || (final === 'ㅂ' && word.startsWith('니', written.length));
+  const base = vowel === 'ㅓ' && 'ㄲㄸㅆㅋㅍ'.includes(initial) ? 'ㅡ' : (UNCONTRACTED[vowel] ?? vowel);
+  // The ㅕ of 열다 and 켜다 belongs to the stem.
+  const stemVowel = written.length === 1 && vowel === 'ㅕ' ? vowel : base;
+  const stem = isEnding ? written.slice(0, -1) + openSyllable(initial, stemVowel) : written;
+  return stem === word ? undefined : stem;
+}
+
+export function isKoreanStopWord(word: string): boolean {
+  if (STOP_WORDS.has(word)) return true;
+  const noun = nounOf(word);
+  // One syllable and a particle may be a word of its own: 제도, 등가.
+  return (noun.length > 1 && STOP_WORDS.has(noun)) || STOP_VERBS.has(verbStemOf(word) ?? word);
+}
