@@ -1,0 +1,127 @@
+import picomatch from 'picomatch';
+import { MAX_GLOB_CHARACTERS, MAX_GLOB_WILDCARDS } from '../../model/limits.ts';
+
+/** The time to match one name grows with its length to the power of its stars, so both are bounded. */
+const MAX_STARS_IN_NAME = 4;
+const MAX_NAME_CHARACTERS = 255;
+const MAX_ALTERNATIVES = 64;
+const MAX_REMEMBERED_NAMES = 5000;
+const ANY_DEPTH = '**';
+const WILDCARD = /[*?[\\]/;
+const INNERMOST_BRACES = /\{([^{}]*,[^{}]*)\}/;
+
+/** A pattern without braces, as the names between its slashes. An absolute one starts with an empty name. */
+export type Glob = readonly string[];
+
+const nameTests = new Map<string, (name: string) => boolean>();
+
+/** Why this pattern can never match, as a clause. */
+export function findGlobFault(pattern: string): string | undefined {
+  if (pattern.length > MAX_GLOB_CHARACTERS) return `it is longer than ${MAX_GLOB_CHARACTERS} characters`;
+  if (countOf(pattern, /\*+|\?/g) > MAX_GLOB_WILDCARDS) return `it has more than ${MAX_GLOB_WILDCARDS} wildcards`;
+  if (/[@+!]\(.*\)/.test(pattern)) return 'extended globs such as @(a|b) are not read, so write {a,b}';
+  const alternatives = expandBraces(pattern);
+  if (alternatives.length > MAX_ALTERNATIVES) return `its braces give more than ${MAX_ALTERNATIVES} alternatives`;
+  const isSlow = alternatives.some((each) => each.split('/').some(hasTooManyStars));
+  return isSlow ? `it has more than ${MAX_STARS_IN_NAME} stars between two slashes` : undefined;
+}
+
+/**
+ * Whether a pattern names this path or a folder that holds it. As in .gitignore, a pattern without a slash matches at
+ * any depth. A leading `!` is passed over: what an exclusion means is up to the list that holds it.
+ */
+export function matchesPath(pattern: string, path: string): boolean {
+  const names = namesOf(path);
+  return parseGlobs(pattern).some((glob) => matchesNames(glob, names));
+}
+
+/** One glob for each alternative in the pattern's braces, and none for a pattern past the limits. */
+export function parseGlobs(pattern: string): Glob[] {
+  if (findGlobFault(pattern)) return [];
+  return expandBraces(pattern.trim().replace(/^!/, ''))
+    .filter((each) => each !== '')
+    .map((each) => (/\/./.test(each) || each.startsWith('/') ? namesOf(each) : [ANY_DEPTH, ...namesOf(each)]));
+}
+
+export function namesOf(path: string): string[] {
+  const names = path.normalize('NFC').split('/');
+  return names.filter((name, index) => name !== '.' && (name !== '' || (index === 0 && names.length > 1)));
+}
+
+export function isLiteral(name: string): boolean {
+  return !WILDCARD.test(name);
+}
+
+/**
+ * Matches name by name, keeping every place reached. One expression for the whole path would backtrack across its
+ * folders, and a few stars in each would then take minutes.
+ */
+export function matchesNames(glob: Glob, names: readonly string[]): boolean {
+  let places = [0];
+  for (const part of glob) {
+    const [first] = places;
+    if (first === undefined) return false;
+    places =
+      part === ANY_DEPTH
+        ? Array.from({ length: names.length - first + 1 }, (_, step) => first + step)
+        : places.filter((place) => matchesName(part, names[place])).map((place) => place + 1);
+  }
+  return places.length > 0;
+}
+
+/**
+ * Whether a command's argument takes in files of this glob without naming them: through its own wildcards
+ * (`secrets/*`), or, with `isTree`, as a folder above them. Nothing is known of what lies under a `**`.
+ */
+export function coversGlob(names: readonly string[], glob: Glob, isTree: boolean): boolean {
+  if (glob[0] === ANY_DEPTH || isAbsolute(glob) !== isAbsolute(names)) return false;
+  for (const [index, part] of glob.entries()) {
+    const name = names[index];
+    if (part === ANY_DEPTH) return index === glob.length - 1 || (isTree && name === undefined);
+    if (name === undefined) return isTree;
+    // A shell's wildcards pass over hidden files.
+    const isExpanded = part.startsWith('.') === name.startsWith('.') && !hasTooManyStars(name);
+    if (!matchesName(part, name) && !(isExpanded && matchesName(name, part))) return false;
+  }
+  return true;
+}
+
+function isAbsolute(names: readonly string[]): boolean {
+  return names[0] === '' || names[0] === '~';
+}
+
+function matchesName(part: string, name: string | undefined): boolean {
+  if (part === name) return true;
+  if (!name || isLiteral(part) || Math.max(name.length, part.length) > MAX_NAME_CHARACTERS) return false;
+  let test = nameTests.get(part);
+  if (!test) {
+    if (nameTests.size >= MAX_REMEMBERED_NAMES) nameTests.clear();
+    // Parentheses and bars are part of real names, as in `app/(auth)`, and would otherwise reach the expression.
+    const escaped = part.replace(/\*+/g, '*').replace(/(?<!\\)[()|+]/g, '\\$&');
+    test = picomatch(escaped, { dot: true, noextglob: true, nonegate: true, nobrace: true, posix: true });
+    nameTests.set(part, test);
+  }
+  return test(name);
+}
+
+/** Stops once past the limit, so that the count shows it. */
+function expandBraces(pattern: string): string[] {
+  const alternatives = new Set([pattern]);
+  for (const each of alternatives) {
+    const braces = INNERMOST_BRACES.exec(each);
+    if (!braces) continue;
+    alternatives.delete(each);
+    const [before, after] = [each.slice(0, braces.index), each.slice(braces.index + braces[0].length)];
+    for (const choice of (braces[1] ?? '').split(',')) alternatives.add(before + choice.trim() + after);
+    if (alternatives.size > MAX_ALTERNATIVES) break;
+  }
+  return [...alternatives];
+}
+
+function hasTooManyStars(name: string): boolean {
+  return countOf(name, /\*+/g) > MAX_STARS_IN_NAME;
+}
+
+function countOf(text: string, pattern: RegExp): number {
+  return text.match(pattern)?.length ?? 0;
+}
