@@ -1,10 +1,11 @@
-import MiniSearch, { type SearchOptions } from 'minisearch';
+import type { SearchOptions } from 'minisearch';
 import { compareText } from '../../model/ids.ts';
+import { Documents } from './documents.ts';
+import { MAX_FIELDS } from './posting.ts';
+import { Scorer, TERM } from './scorer.ts';
+import { type ByteSource, Segment } from './segment.ts';
 
-export interface ByteSource {
-  readonly length: number;
-  read(offset: number, length: number): Uint8Array;
-}
+export type { ByteSource };
 
 export interface Hit<Field extends string> {
   readonly key: string;
@@ -12,72 +13,80 @@ export interface Hit<Field extends string> {
   readonly fields: Field[];
 }
 
-type Terms<Field extends string> = Record<Field, readonly string[]>;
+/** A merge costs as much as the whole index, so it waits for a share of the documents to have changed. */
+const MERGE_SHARE = 0.25;
+const MIN_MERGE_DOCUMENTS = 200;
 
-/** MiniSearch over terms that are already analysed. */
+/**
+ * MiniSearch over terms that are already analysed. Results depend only on the documents held: never on the order of
+ * the changes, or on whether a snapshot was used.
+ */
 export class TextIndex<Field extends string> {
-  readonly #documents = new Map<string, Terms<Field>>();
-  readonly #frequencies = new Map<string, number>();
-  readonly #engine: MiniSearch<[string, Terms<Field>]>;
+  readonly #fields: readonly Field[];
+  #scorer: Scorer;
 
+  /** `saved` is a snapshot made with the same fields. It is read as needed, so it must stay readable. */
   constructor(fields: readonly Field[], saved?: ByteSource) {
-    this.#engine = new MiniSearch({
-      fields: [...fields],
-      idField: '\0',
-      extractField: ([key, terms], field) => (field === '\0' ? key : terms[field as Field].join('\0')),
-      tokenize: (text) => (text ? text.split('\0') : []),
-      processTerm: (term) => term,
-    });
-    if (!saved) return;
-    for (const [key, terms] of JSON.parse(new TextDecoder().decode(saved.read(0, saved.length)))) this.set(key, terms);
+    if (fields.length > MAX_FIELDS) throw new RangeError(`A text index has at most ${MAX_FIELDS} fields.`);
+    this.#fields = fields;
+    this.#scorer = new Scorer(fields, saved ? new Documents(new Segment(saved)) : Documents.empty(fields.length));
   }
 
   get size(): number {
     return this.#documents.size;
   }
 
-  set(key: string, terms: Terms<Field>): void {
+  set(key: string, terms: Record<Field, readonly string[]>): void {
     this.delete(key);
-    this.#documents.set(key, terms);
-    this.#engine.add([key, terms]);
-    this.#count(terms, 1);
+    const byField = this.#fields.map((field) => terms[field]);
+    this.#documents.add(key, byField);
   }
 
   delete(key: string): void {
-    const terms = this.#documents.get(key);
-    if (!terms) return;
-    this.#documents.delete(key);
-    this.#engine.remove([key, terms]);
-    this.#count(terms, -1);
+    this.#documents.remove(key);
+    this.#mergeAfter(this.#documents.removedCount);
   }
 
+  /** How many documents hold the term. It loads no postings. */
   frequency(term: string): number {
-    return this.#frequencies.get(term) ?? 0;
+    return this.#documents.frequency(term);
   }
 
+  /** BM25, best first, and by key among equals. The cost follows the term's frequency. */
   lookup(term: string, options: { boost?: Partial<Record<Field, number>>; fields?: Field[] } = {}): Hit<Field>[] {
-    return this.#engine
-      .search(term, options as SearchOptions)
-      .map(({ id, score, match }) => ({ key: id, score, fields: match[term] as Field[] }));
+    return this.#scorer
+      .score(term, options as SearchOptions)
+      .map(({ id, score, match }): Hit<Field> => ({ key: id, score, fields: match[TERM] as Field[] }))
+      .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
   }
 
+  /** Indexed terms, sorted. */
   withPrefix(prefix: string): string[] {
-    return [...this.#frequencies.keys()].filter((term) => term.startsWith(prefix)).sort(compareText);
+    // Unmerged terms are not sorted, so each of them has to be looked at.
+    this.#mergeAfter(this.#documents.addedCount);
+    return this.#documents.withPrefix(prefix);
   }
 
+  /** Indexed terms within this Levenshtein distance, sorted. */
   near(term: string, edits: number): string[] {
-    return [...new Set(this.#engine.search(term, { fuzzy: edits }).flatMap((hit) => hit.terms))].sort(compareText);
+    return this.#documents.near(term, edits);
   }
 
   snapshot(): Uint8Array {
-    return new TextEncoder().encode(JSON.stringify([...this.#documents]));
+    if (this.#documents.addedCount + this.#documents.removedCount > 0) this.#merge();
+    const { source } = this.#documents.segment;
+    return source.read(0, source.length);
   }
 
-  #count(terms: Terms<Field>, step: number): void {
-    for (const term of new Set(Object.values<readonly string[]>(terms).flat())) {
-      const count = this.frequency(term) + step;
-      if (count > 0) this.#frequencies.set(term, count);
-      else this.#frequencies.delete(term);
-    }
+  get #documents(): Documents {
+    return this.#scorer.documents;
+  }
+
+  #mergeAfter(changes: number): void {
+    if (changes > Math.max(MIN_MERGE_DOCUMENTS, this.size * MERGE_SHARE)) this.#merge();
+  }
+
+  #merge(): void {
+    this.#scorer = new Scorer(this.#fields, this.#documents.merged());
   }
 }
