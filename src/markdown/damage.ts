@@ -1,0 +1,27 @@
+// Signs that a file does not say what its author thinks it says.
+import { error, type Fault, lineAt, shown, warning } from './lines.ts';
+import { proseOf } from './prose.ts';
+
+const CONFLICT_MARKER = /(?<![^\n])(?:<{7}(?![^ \r\n])|>{7} \S)/;
+const LOOSE_KEY =
+  /^[ \t]*(?:status|lifecycle|enforce|supersedes|superseded_by|paths|commands|keywords|title)[ \t]*:.*/im;
+const DELIMITER = /^[ \t]*[-–—]{2,}[ \t]*$|^[–—]$/m;
+const HEAD_CHARACTERS = 1000;
+
+export function findConflictMarker(text: string): Fault | undefined {
+  if (!text.includes('<<<<<<<') && !text.includes('>>>>>>>')) return undefined;
+  const at = proseOf(text, ['fence']).search(CONFLICT_MARKER);
+  if (at < 0) return undefined;
+  const message = 'It holds git conflict markers. Keep one side, and delete the marker lines.';
+  return error(lineAt(text, at), 'conflict-markers', message);
+}
+
+/** In a file without front matter: a `status: rejected` that is read as prose would leave the decision in force. */
+export function findLooseKey(text: string): Fault | undefined {
+  const head = proseOf(text).slice(0, HEAD_CHARACTERS);
+  const match = LOOSE_KEY.exec(head);
+  if (!match) return undefined;
+  const typed = text.slice(match.index, match.index + match[0].length);
+  const message = `${shown(typed)} is outside the front matter. Put the keys at the top, between two lines of "---".`;
+  return (DELIMITER.test(head) ? error : warning)(lineAt(text, match.index), 'loose-key', message);
+}

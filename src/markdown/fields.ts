@@ -1,0 +1,119 @@
+import { possibleDays } from './dates.ts';
+import type { Entry } from './entries.ts';
+import { findIntendedKey } from './keys.ts';
+import { detached, error, type Fault, shown, warning } from './lines.ts';
+import { startsWithQuote, toList, toPhrases } from './lists.ts';
+import { isMap } from './yaml-engine.ts';
+
+/** Shared by every record, since most of their lists are empty. */
+export const NONE: readonly string[] = Object.freeze([]);
+
+const YES = /^(?:true|yes|y|on|1|예|네|はい)$/i;
+const NO = /^(?:false|no|n|off|0|none|아니오|아니요|いいえ)$/i;
+const NULL = /^(?:null|~|)$/i;
+
+/** Reads entries as the types that their keys call for, and collects what is wrong with them. */
+export class Fields {
+  readonly faults: Fault[] = [];
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(entries: readonly Entry[]) {
+    for (const entry of entries) this.#entries.set(entry.name, entry);
+  }
+
+  /** Nothing for a key that is missing or left empty. */
+  find(name: string): Entry | undefined {
+    const entry = this.#entries.get(name);
+    return entry?.value === undefined || (entry.below.length === 0 && NULL.test(entry.inline)) ? undefined : entry;
+  }
+
+  /** Free text on one line. Brackets and braces are part of it. */
+  text(name: string): string | undefined {
+    const entry = this.find(name);
+    if (!entry) return undefined;
+    const text = typeof entry.value === 'string' ? entry.value : [entry.inline, ...entry.below].join('\n');
+    const lines = text.split(/[\n\r\u2028\u2029]/).map((line) => line.trim());
+    return detached(lines.filter(Boolean).join(' ')) || undefined;
+  }
+
+  /** One value that cannot hold a `#`, so that any `#` starts a comment. */
+  word(name: string): string | undefined {
+    const value = this.find(name)?.value;
+    const text = Array.isArray(value) && !value.some(isMap) ? toPhrases(value).join(', ') : this.text(name);
+    return text?.replace(/(?<!\S)#.*/, '').trim() || undefined;
+  }
+
+  /** Names, with commas between them if they are not in a list. */
+  list(name: string, spell?: (item: string) => string | string[]): readonly string[] {
+    const entry = this.#findListed(name);
+    if (!entry) return NONE;
+    const isPlain = typeof entry.value === 'string' && !startsWithQuote(entry.inline);
+    const value = isPlain ? plainListText(entry) : entry.value;
+    return compact(spell ? toList(value).flatMap(spell) : toList(value));
+  }
+
+  /** Sentences or commands: outside a list, a comma is part of the one phrase. */
+  phrases(name: string): readonly string[] {
+    return compact(toPhrases(this.#findListed(name)?.value));
+  }
+
+  flag(name: string, otherwise: boolean): boolean {
+    const word = this.word(name);
+    if (word === undefined) return otherwise;
+    const flag = findFlag(word);
+    if (flag === undefined) this.warn(name, 'unknown-value', `${name} is ${shown(word)}. Write true or false.`);
+    return flag ?? otherwise;
+  }
+
+  day(name: string): string | undefined {
+    const word = this.word(name);
+    if (word === undefined) return undefined;
+    const days = possibleDays(word);
+    if (days.length === 1) return days[0];
+    const cause = days.length === 0 ? 'is not a date' : `may mean ${days.join(' or ')}`;
+    this.warn(name, 'bad-date', `${name}: ${shown(word)} ${cause}. Write it as YYYY-MM-DD.`);
+    return undefined;
+  }
+
+  warn(name: string, code: string, message: string): void {
+    this.faults.push(warning(this.#entries.get(name)?.line ?? 1, code, message));
+  }
+
+  refuse(name: string, code: string, message: string): void {
+    this.faults.push(error(this.#entries.get(name)?.line ?? 1, code, message));
+  }
+
+  /** Other unknown keys are their author's own, and draw nothing. */
+  warnOfMisspeltKeys(known: readonly string[]): void {
+    for (const { key, name } of this.#entries.values()) {
+      const intended = known.includes(name) ? undefined : findIntendedKey(name, known);
+      if (intended) this.warn(name, 'misspelt-key', `The key ${shown(key)} is not read. Did you mean "${intended}"?`);
+    }
+  }
+
+  #findListed(name: string): Entry | undefined {
+    const entry = this.find(name);
+    if (!entry || !holdsMap(entry.value)) return entry;
+    this.refuse(name, 'bad-value', `${name} holds keys of its own. Write a list, as in ${name}: [a, b].`);
+    return undefined;
+  }
+}
+
+export function findFlag(word: string): boolean | undefined {
+  return YES.test(word) || (NO.test(word) ? false : undefined);
+}
+
+export function compact(items: readonly string[]): readonly string[] {
+  return items.length === 0 ? NONE : [...new Set(items.map(detached))].filter(Boolean);
+}
+
+/** Names on lines of their own are several, though YAML would join them. `#a #b` are tags, and `a #b` has a comment. */
+function plainListText({ value, inline, below }: Entry): string {
+  if (below.length > 0 && inline === '') return below.filter((line) => !/^\s*#/.test(line)).join(',');
+  const text = String(value).replaceAll('\n', ',');
+  return text.startsWith('#') ? text.replaceAll(' #', ',#') : text.replace(/(?<![,\s])\s#.*/, '');
+}
+
+function holdsMap(value: unknown): boolean {
+  return Array.isArray(value) ? value.some(holdsMap) : isMap(value) && Object.keys(value).length > 0;
+}

@@ -1,0 +1,61 @@
+import { posix } from 'node:path';
+import { bare, isNumberedDecisionId, isTaskId, normaliseId, qualify, scopeOf, topicName } from '../model/ids.ts';
+import { folderOf, roleOf } from '../model/layout.ts';
+import type { Span } from './lines.ts';
+import { proseOf } from './prose.ts';
+
+/** Its span is the target alone: `D12-slug` in `[[D12-slug#part|label]]`. */
+export interface WikiLink extends Span {
+  readonly target: string;
+}
+
+// A space just inside the brackets is a shell test, as in [[ -f x ]].
+const WIKI_LINK = /\[\[([\p{L}\p{N}][^[\]|#\\\n\0]{0,200})(?:[#|\\][^[\]\n]{0,300})?\]\]/gu;
+const RELATIVE_LINK = /\](?:\(|: +)(?:<([^<>:#\n]{1,300})[#>]|([^\s()<>[\]:#]{1,300})(?![^\s)#]))/g;
+
+/** The ids and topic names that a body points at, outside code and comments. */
+export function findLinks(key: string, body: string): string[] {
+  if (!/\[\[|\][(:]/.test(body)) return [];
+  const prose = proseOf(body);
+  const named = findWikiLinks(prose).flatMap(({ target }) => findNamed(key, target) ?? []);
+  const located = [...prose.matchAll(RELATIVE_LINK)].flatMap(([, spaced, plain]) => {
+    return findAtPath(key, posix.join(folderOf(bare(key)), unescaped(spaced ?? plain ?? ''))) ?? [];
+  });
+  return [...named, ...located];
+}
+
+export function findWikiLinks(prose: string): WikiLink[] {
+  return [...prose.matchAll(WIKI_LINK)].map(({ 1: target = '', index }) => {
+    return { target, start: index + 2, end: index + 2 + target.length };
+  });
+}
+
+/** The id that `d12`, `D12-some-slug` or `T7.1` starts with, as it is typed. */
+export function findLeadingId(text: string): string | undefined {
+  const name = text.trimEnd().replace(/\.md$/i, '');
+  const id = normaliseId(name);
+  return isTaskId(id) || isNumberedDecisionId(id) ? name : /^(?:global:)?D\d+(?=[-_ ])/i.exec(name)?.[0];
+}
+
+function findNamed(key: string, target: string): string | undefined {
+  const id = findLeadingId(target);
+  if (id !== undefined) return qualify(normaliseId(id), scopeOf(key));
+  const name = target.trim().replace(/\.md$/i, '');
+  if (name.includes('/')) return findAtPath(key, `${name}.md`);
+  return /[,=<>$"]|\.(?:png|jpe?g|gif|svg|webp|pdf)$/i.test(name) ? undefined : topicName(name);
+}
+
+function findAtPath(key: string, path: string): string | undefined {
+  const file = /\.md$/i.test(path) || !path.startsWith('tasks/') ? path : posix.join(path, 'task.md');
+  const role = roleOf(qualify(file, scopeOf(key)));
+  if (role.role !== 'record') return undefined;
+  return role.kind === 'topic' ? bare(role.id) : role.id;
+}
+
+function unescaped(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,146 @@
+import { StoreError } from '../model/errors.ts';
+import { fold } from '../model/ids.ts';
+import { cannotEdit, editRecord, type Parts } from './editing.ts';
+import { formatBody } from './format-record.ts';
+import { findFrontMatter } from './front-matter.ts';
+import {
+  findHeadings,
+  findNamedSection,
+  findSections,
+  type Section,
+  STANDARD_SECTIONS,
+  standardRank,
+} from './headings.ts';
+import { nextLine, shown, trimLines, withLineFeeds } from './lines.ts';
+import { findRegions, replaceSpans } from './prose.ts';
+
+const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
+
+/** What stands under a heading, in any case. The standard sections are also found by their Korean and Japanese names. */
+export function findSection(body: string, name: string): string | undefined {
+  const section = findNamedSection(findSections(body), name) ?? findSubsection(body, name);
+  return section && trimLines(body.slice(section.start, section.end));
+}
+
+export function sectionNames(body: string): string[] {
+  return findSections(body).map(({ heading }) => heading.name);
+}
+
+/** A comment on lines of its own takes those lines with it. In code, a comment is text. */
+export function withoutComments(body: string): string {
+  if (!body.includes('<!--')) return body;
+  let previousEnd = 0;
+  const comments = findRegions(body).flatMap(({ kind, start, end }) => {
+    if (kind !== 'comment') return [];
+    const before = body.slice(previousEnd, start);
+    const from = start - indentLength(before);
+    const ending = /^[ \t]*(?:\r?\n|$)/.exec(body.slice(end, end + 80))?.[0];
+    const isAlone = ending !== undefined && (from === 0 || body[from - 1] === '\n');
+    previousEnd = isAlone ? end + ending.length : end;
+    return { start: ending !== undefined || body[end] === ' ' ? from : start, end: previousEnd };
+  });
+  return replaceSpans(body, comments, () => '');
+}
+
+/** Drops a leading heading that only repeats the title. */
+export function withoutTitle(body: string, title: string): string {
+  const text = body.trimStart();
+  const [heading] = findHeadings(text.slice(0, nextLine(text, 0)));
+  return heading && fold(heading.name) === fold(title.trim()) ? trimLines(text.slice(heading.end)) : body;
+}
+
+export function setBody(text: string, body: string): string {
+  return editRecord(text, (parts) => {
+    if (formatBody(parts.body) === formatBody(body)) return parts.text;
+    return withBody(parts, (/^\r?\n/.exec(parts.body)?.[0] ?? '') + parts.native(formatBody(body)));
+  });
+}
+
+/** Makes the section if it is missing. Whatever `content` holds, it stays inside that section. */
+export function writeSection(text: string, name: string, content: string, mode: 'append' | 'replace'): string {
+  const title = withLineFeeds(name)
+    .replace(/^[#\s]+/, '')
+    .replaceAll('\n', ' ')
+    .trim();
+  if (findHeadings(`## ${title}`)[0]?.name !== title || title === '') {
+    throw new StoreError('usage', `${shown(name)} cannot name a section.`, 'Give a plain name, such as Plan.');
+  }
+  return editRecord(text, (parts) => {
+    const sections = findSections(parts.body);
+    const section = findNamedSection(sections, title);
+    const body = section ? fill(parts, section, content, mode) : insert(parts, sections, title, content);
+    if (findSections(body).length !== sections.length + (section ? 0 : 1)) {
+      throw cannotEdit('A code fence or a comment in the file is never closed, and would swallow the new text.');
+    }
+    return withBody(parts, body);
+  });
+}
+
+function indentLength(text: string): number {
+  let at = text.length;
+  while (text[at - 1] === ' ' || text[at - 1] === '\t') at--;
+  return text.length - at;
+}
+
+/** A standard name deeper down is only a heading inside another section's text. */
+function findSubsection(body: string, name: string): Section | undefined {
+  if (standardRank(name) >= 0) return undefined;
+  const headings = findHeadings(body);
+  const heading = headings.find((each) => fold(each.name) === fold(name.trim()));
+  if (!heading) return undefined;
+  const next = headings.find(({ start, level }) => start > heading.start && level <= heading.level);
+  return { heading, start: heading.end, end: next?.start ?? body.length };
+}
+
+function withBody({ text, block, bodyStart, native }: Parts, body: string): string {
+  if (block) return endLine(text.slice(0, bodyStart), native) + body;
+  const found = findFrontMatter(body);
+  return found.block || found.faults.length > 0 ? native('---\n---\n') + body : body;
+}
+
+function fill({ body, native }: Parts, section: Section, content: string, mode: 'append' | 'replace'): string {
+  const added = contained(content, section.heading.level);
+  if (added === '' && mode === 'append') return body;
+  const old = body.slice(section.start, section.end);
+  const written = trimLines(old);
+  const start = section.start + (written === '' ? 0 : old.trimEnd().length - written.length);
+  const end = written === '' ? start : nextLine(body, start + written.length);
+  const kept = endLine(body.slice(0, mode === 'append' ? end : start), native);
+  const gap = mode === 'append' && written !== '' && !continuesList(written, added) ? '\n' : '';
+  return kept + native(gap + added) + body.slice(end);
+}
+
+function continuesList(written: string, added: string): boolean {
+  const lastUnindented = written.split('\n').findLast((line) => LIST_ITEM.test(line) || /^\S/.test(line));
+  return LIST_ITEM.test(added) && LIST_ITEM.test(lastUnindented ?? '');
+}
+
+function insert({ body, native }: Parts, sections: readonly Section[], name: string, content: string): string {
+  const rank = standardRank(name);
+  const next = rank < 0 ? undefined : sections.find(({ heading }) => standardRank(heading.name) > rank);
+  const level = Math.max(2, (next ?? sections.at(-1))?.heading.level ?? 2);
+  const title = STANDARD_SECTIONS.find((standard) => fold(standard) === fold(name)) ?? name;
+  const at = next?.heading.start ?? body.length;
+  const before = endLine(body.slice(0, at), native);
+  const gap = before === '' || /(?:^|\n)\r?\n$/.test(before.slice(-3)) ? '' : '\n';
+  const section = `${gap}${'#'.repeat(level)} ${title}\n${contained(content, level)}${next ? '\n' : ''}`;
+  return before + native(section) + body.slice(at);
+}
+
+function endLine(text: string, native: Parts['native']): string {
+  return text === '' || text.endsWith('\n') ? text : text + native('\n');
+}
+
+/** Closes an open fence, escapes an open comment, and moves headings below the section's own level. */
+function contained(content: string, level: number): string {
+  let text = formatBody(content);
+  const fence = findRegions(text).find(({ kind }) => kind === 'open-fence');
+  if (fence) text += `${text.slice(fence.start, fence.end)}\n`;
+  const comments = findRegions(text).filter(({ kind }) => kind === 'open-comment');
+  text = replaceSpans(text, comments, () => '\\<!--');
+  const headings = findHeadings(text);
+  const shift = headings.reduce((most, heading) => Math.max(most, Math.max(level, 2) + 1 - heading.level), 0);
+  return replaceSpans(text, headings, (heading) =>
+    text.slice(heading.start, heading.end).replace(/#+/, '#'.repeat(Math.min(6, heading.level + shift))),
+  );
+}
