@@ -1,0 +1,144 @@
+import { closeSync, openSync, type Stats } from 'node:fs';
+import { MultiMap } from '../../index/multi-map.ts';
+import { decode } from '../../markdown/encoding.ts';
+import { compareText, fold, scopeOf } from '../../model/ids.ts';
+import { type Place, pathOf } from '../place.ts';
+import type { Workgraph } from '../workgraph.ts';
+import { readRange } from '../writing/append.ts';
+import { findStats } from '../writing/disk.ts';
+import type { Subject } from '../writing/history.ts';
+import { type Entry, hostFiles, parseEntries } from './entries.ts';
+
+const OVERLAP_BYTES = 128;
+
+/**
+ * The newest entry, in any host's list, on one id and one uid. With no words, the record holds that id and `host`
+ * answers for it. `moved ID` and `removed` give the id up, though it is never issued again.
+ */
+export interface Claim extends Entry {
+  readonly host: string;
+}
+
+/** How far a list has been read. */
+interface Bookmark {
+  readonly stamp: string;
+  readonly end: number;
+  /** The last bytes before `end`. They hold random uids, so finding them there again shows that the list only grew. */
+  readonly overlap: Buffer;
+}
+
+const known = new WeakMap<Workgraph, Claims>();
+
+/** Every host's claims in both stores, as they are on disk now. */
+export function claimsOf(workgraph: Workgraph): Claims {
+  const claims = known.get(workgraph) ?? new Claims(workgraph.place);
+  known.set(workgraph, claims);
+  claims.refresh();
+  return claims;
+}
+
+export function isHeld(claim: Claim): boolean {
+  return claim.words.length === 0;
+}
+
+/** The earlier claim keeps the id, and on a tie the lower uid. Every host comes to the same order. */
+export function compareClaims(a: Claim, b: Claim): number {
+  return compareText(a.time, b.time) || compareText(a.uid ?? '', b.uid ?? '');
+}
+
+export class Claims {
+  readonly #place: Place;
+  readonly #bookmarks = new Map<string, Bookmark>();
+  readonly #listeners: ((claim: Claim) => void)[] = [];
+  #entries: Claim[] = [];
+  #byId = new MultiMap<Claim>();
+  #byUid = new MultiMap<Claim>();
+
+  constructor(place: Place) {
+    this.#place = place;
+  }
+
+  /** One for each uid that ever had this id. */
+  on(id: string): Claim[] {
+    return newestOfEach(this.#byId.get(fold(id)));
+  }
+
+  /** One for each id that this uid ever had. */
+  of(uid: string | undefined): Claim[] {
+    return uid === undefined ? [] : newestOfEach(this.#byUid.get(uid));
+  }
+
+  find({ id, uid }: Subject): Claim | undefined {
+    return this.on(id).find((claim) => claim.uid === uid);
+  }
+
+  /** Calls `listener` for each entry read so far, and for each that is read from now on. */
+  follow(listener: (claim: Claim) => void): void {
+    for (const entry of this.#entries) listener(entry);
+    this.#listeners.push(listener);
+  }
+
+  /** Reads only what was added, unless a list was rewritten or removed, as a change of git branch does. */
+  refresh(): void {
+    const files = (['project', 'global'] as const).flatMap((scope) => hostFiles(this.#place, scope, 'claims'));
+    const areAllThere = [...this.#bookmarks.keys()].every((key) => files.some((file) => file.key === key));
+    if (areAllThere && files.every(({ key, host }) => this.#readOn(key, host))) return;
+    this.#bookmarks.clear();
+    [this.#entries, this.#byId, this.#byUid] = [[], new MultiMap(), new MultiMap()];
+    for (const { key, host } of files) this.#readOn(key, host);
+  }
+
+  /** False if the list is no longer the one that was read before. */
+  #readOn(key: string, host: string): boolean {
+    const path = pathOf(this.#place, key);
+    const [stats, mark] = [findStats(path), this.#bookmarks.get(key)];
+    if (!stats?.isFile()) return mark === undefined;
+    if (mark?.stamp === stampOf(stats)) return true;
+    if (mark && (stats.size <= mark.end || !endsInPlainLine(mark.overlap))) return false;
+    const skipped = mark?.overlap.length ?? 0;
+    const start = (mark?.end ?? 0) - skipped;
+    const bytes = readFrom(path, start, stats.size);
+    if (mark && !mark.overlap.equals(bytes.subarray(0, skipped))) return false;
+    const added = bytes.subarray(skipped);
+    // Entries are ASCII, so a damaged byte elsewhere in the list must not cost them.
+    const text = isUtf16(added) ? decode(added).text : added.toString('utf8').replace(/^\uFEFF/, '');
+    for (const entry of parseEntries(text, scopeOf(key))) this.#add({ ...entry, host });
+    const overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
+    this.#bookmarks.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });
+    return true;
+  }
+
+  #add(claim: Claim): void {
+    this.#entries.push(claim);
+    this.#byId.add(fold(claim.id), claim);
+    if (claim.uid !== undefined) this.#byUid.add(claim.uid, claim);
+    for (const listener of this.#listeners) listener(claim);
+  }
+}
+
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+function newestOfEach(entries: readonly Claim[]): Claim[] {
+  if (entries.length < 2) return [...entries];
+  const inOrder = entries.toSorted((a, b) => compareClaims(a, b) || compareText(a.host, b.host));
+  return [...new Map(inOrder.map((entry) => [`${entry.id} ${entry.uid}`, entry])).values()].sort(compareClaims);
+}
+
+function endsInPlainLine(bytes: Buffer): boolean {
+  return bytes.at(-1) === 0x0a && !bytes.includes(0);
+}
+
+function isUtf16(bytes: Buffer): boolean {
+  return /^(?:fffe|feff|..00..00|00..00..)/.test(bytes.toString('hex', 0, 4)) && bytes.toString('hex', 0, 2) !== '0000';
+}
+
+function readFrom(path: string, start: number, end: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    return readRange(descriptor, start, end);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,52 @@
+import { decode } from '../../markdown/encoding.ts';
+import { hashBytes } from '../hash.ts';
+import type { Snapshot, Subject } from '../writing/history.ts';
+import type { LockedStore } from '../writing/locked-store.ts';
+
+/** The hash of a file that does not exist. */
+export const NO_FILE = '-';
+const MARKS_PER_SIGN = 3;
+const MARK_LENGTH = 4;
+const WORD = /[\p{L}\p{N}]+/gu;
+
+/** Tells the other hosts of a write: `wrote BEFORE AFTER MARKS`, or `removed BEFORE`. */
+export function announceWrite(store: LockedStore, { id, uid }: Subject, before?: Snapshot, after?: Snapshot): void {
+  const old = before ? hashBytes(before.bytes) : NO_FILE;
+  const words = after ? ['wrote', old, hashBytes(after.bytes), ...marksOf(before, after)] : ['removed', old];
+  try {
+    store.announce({ id, uid, words });
+  } catch {
+    // The write itself is saved. Calling it a failure would have the agent make it twice.
+  }
+}
+
+/**
+ * Whether a text shows no trace of a write. Hashes cannot say, once a hand edit that no host lists has come between.
+ * A write that left no marks is given the benefit of the doubt.
+ */
+export function lacksChange(text: string, marks: readonly string[]): boolean {
+  if (marks.length === 0) return false;
+  const present = new Set([...wordsIn(text)].map(markOf));
+  return marks.every((mark) => present.has(mark.slice(1)) === mark.startsWith('-'));
+}
+
+/** Short hashes of the longest words that a write brought (`+`) and took away (`-`). */
+function marksOf(before: Snapshot | undefined, after: Snapshot): string[] {
+  const [old, current] = [wordsIn(before ? decode(before.bytes).text : ''), wordsIn(decode(after.bytes).text)];
+  const marks = (sign: string, words: Set<string>, others: Set<string>): string[] =>
+    [...words]
+      .filter((word) => !others.has(word))
+      .sort((a, b) => Buffer.byteLength(b) - Buffer.byteLength(a))
+      .slice(0, MARKS_PER_SIGN)
+      .map((word) => sign + markOf(word));
+  return [...marks('+', current, old), ...marks('-', old, current)];
+}
+
+/** Without the lines that any write may change, which therefore tell no write from another. */
+function wordsIn(text: string): Set<string> {
+  return new Set(text.replace(/^(?:updated|created|refs):.*$/gim, '').match(WORD));
+}
+
+function markOf(word: string): string {
+  return hashBytes(word).slice(0, MARK_LENGTH);
+}
