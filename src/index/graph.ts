@@ -11,6 +11,12 @@ export function inIdOrder<R extends WorkRecord>(records: Iterable<R>): R[] {
     .map(({ record }) => record);
 }
 
+/** An index that is derived from the records, and kept current by the graph. */
+export interface Follower {
+  add(record: WorkRecord): void;
+  remove(record: WorkRecord): void;
+}
+
 /**
  * The records of the project's store and the host-wide one, and their links. References are stored as written and
  * resolved when asked, so a change to one record never has to touch another.
@@ -23,6 +29,7 @@ export class Graph {
   readonly #incoming = new MultiMap<Edge>();
   readonly #topicUses = new Map<string, number>();
   readonly #sorted = new Map<Kind, WorkRecord[]>();
+  readonly #followers: Follower[] = [];
 
   get size(): number {
     return this.#byKey.size;
@@ -36,6 +43,7 @@ export class Graph {
     for (const edge of edgesOf(record)) this.#incoming.add(slotOf(edge), edge);
     this.#countTopics(record, 1);
     this.#sorted.delete(record.kind);
+    for (const follower of this.#followers) follower.add(record);
   }
 
   delete(key: string): void {
@@ -47,6 +55,13 @@ export class Graph {
     for (const edge of edgesOf(record)) this.#incoming.remove(slotOf(edge), (each) => each.source === record);
     this.#countTopics(record, -1);
     this.#sorted.delete(record.kind);
+    for (const follower of this.#followers) follower.remove(record);
+  }
+
+  /** Gives the follower every record held now, and from then on each change. */
+  follow(follower: Follower): void {
+    for (const record of this.#byKey.values()) follower.add(record);
+    this.#followers.push(follower);
   }
 
   atKey(key: string): WorkRecord | undefined {

@@ -23,7 +23,7 @@ export interface Config {
 export const DEFAULT_CONFIG: Config = {
   format: FORMAT,
   toolsets: [],
-  budgets: { context: 1200, briefing: 600, answer: 4000 },
+  budgets: { context: 1200, briefing: 1200, answer: 4000 },
   approval: 'off',
   targets: [],
   glossary: true,
