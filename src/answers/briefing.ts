@@ -1,0 +1,161 @@
+import { type Graph, inIdOrder } from '../index/graph.ts';
+import { appliesOn, type Hosts, isInForce, standingOf } from '../index/standing.ts';
+import { isOpen, isSupersededTask } from '../index/task-relations.ts';
+import { describeProblem, type Problem } from '../model/problems.ts';
+import { type Decision, isClosed, type Task } from '../model/records.ts';
+import { hostName } from '../store/host.ts';
+import { otherHostsWork } from '../store/sync/now.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { Budget } from './budget.ts';
+import { type Served, type ServedDecisions, serveDecisions, servedLines, servedText, withBody } from './decisions.ts';
+import { hostsInPlay } from './hosts.ts';
+import { headed, listed, oneLine, type Summary, summarise, summaryLine, warningLine } from './lines.ts';
+import { type Surroundings, surroundingsLines, surroundingsOf } from './task-brief.ts';
+import { decisionsForTask } from './task-decisions.ts';
+import { progressText } from './task-progress.ts';
+
+/** A hook may inject 8,000 bytes, and adds a few words of its own. */
+const MAX_BRIEFING_BYTES = 7200;
+const MAX_OPEN_TASKS = 10;
+const MAX_TOPICS = 30;
+const MAX_PROBLEMS = 3;
+const MAX_OTHER_HOSTS = 5;
+const MAX_TASK_DECISION_TOKENS = 350;
+/** The headings, and the notes of what was left out. */
+const FRAME =
+  'Current task: Its decisions: Always in force: Open tasks: 1000 more: search_workgraph with status "open".';
+
+export interface CurrentWork extends Surroundings {
+  readonly task: Served;
+  readonly applying: ServedDecisions;
+}
+
+export interface Briefing {
+  readonly root: string;
+  readonly host: string;
+  readonly current?: CurrentWork;
+  readonly always: ServedDecisions;
+  readonly openTasks: readonly Summary[];
+  readonly moreOpenTasks: number;
+  readonly topics: readonly string[];
+  readonly otherHosts: ReturnType<typeof otherHostsWork>;
+  readonly problems: readonly Problem[];
+}
+
+export interface BriefingRequest {
+  readonly currentTask: Task | undefined;
+  /** Decisions that the reader has already. */
+  readonly skip?: (decision: Decision) => boolean;
+  /** Less than the usual limit, for a client that escapes the text. */
+  readonly bytes?: number;
+}
+
+export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): Briefing {
+  const { currentTask, skip = () => false, bytes = MAX_BRIEFING_BYTES } = request;
+  const { graph, place } = workgraph;
+  const budget = new Budget(workgraph.config.budgets.briefing, bytes);
+  const hosts = hostsInPlay(workgraph, currentTask);
+  const frame = {
+    root: place.root,
+    host: hostName(place),
+    topics: graph.topicNames(),
+    otherHosts: otherHostsWork(workgraph),
+    problems: workgraph.problems(),
+  };
+  budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
+  const task = currentTask && !isSupersededTask(graph, currentTask) ? currentTask : undefined;
+  const alwaysOn = alwaysOnDecisions(graph, hosts).filter((decision) => !skip(decision));
+  const always = serveDecisions(workgraph, alwaysOn, hosts, budget.part(task ? 0.5 : 0.85));
+  const current = task && currentWork(workgraph, task, hosts, skip, budget.part(0.9));
+  const shown = new Set(
+    current && [current.task, ...current.parents, ...current.earlier, ...current.openTurns].map((each) => each.id),
+  );
+  const open = openTasks(graph).filter((each) => !shown.has(each.id));
+  const summaries = open.slice(0, MAX_OPEN_TASKS).map((each) => summarise(graph, each));
+  const listedTasks = budget.takeEach(summaries, summaryLine);
+  return { ...frame, current, always, openTasks: listedTasks, moreOpenTasks: open.length - listedTasks.length };
+}
+
+export function renderBriefing(briefing: Briefing): string {
+  const { current, always, openTasks, moreOpenTasks } = briefing;
+  const more = moreOpenTasks > 0 ? [`${moreOpenTasks} more: search_workgraph with status "open".`] : [];
+  return [
+    headLine(briefing),
+    ...(current ? currentLines(current) : ['No current task.']),
+    ...headed('Always in force:', servedLines(always)),
+    ...headed('Open tasks:', [...openTasks.map(summaryLine), ...more]),
+    ...footLines(briefing),
+  ].join('\n');
+}
+
+/** The ids of the decisions whose whole text the briefing holds. */
+export function decisionsServedIn({ always, current }: Briefing): string[] {
+  return [...always.decisions, ...(current?.applying.decisions ?? [])]
+    .filter((each) => !each.cut)
+    .map((each) => each.id);
+}
+
+export function alwaysOnDecisions(graph: Graph, hosts: Hosts): Decision[] {
+  const marked = [...graph.records()].filter(
+    (record): record is Decision => record.kind === 'decision' && record.always,
+  );
+  return inIdOrder(marked.filter((each) => appliesOn(each, hosts) && isInForce(standingOf(graph, each, hosts))));
+}
+
+/** The first few, errors before warnings, and how to see the rest. */
+export function problemTexts(problems: readonly Problem[]): string[] {
+  const worstFirst = problems.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+  const more = problems.length - MAX_PROBLEMS;
+  return [
+    ...worstFirst.slice(0, MAX_PROBLEMS).map(describeProblem),
+    ...(more > 0 ? [`${more} more: \`ctxstore doctor\` lists every problem.`] : []),
+  ];
+}
+
+function currentWork(
+  workgraph: Workgraph,
+  task: Task,
+  hosts: Hosts,
+  skip: (decision: Decision) => boolean,
+  budget: Budget,
+): CurrentWork {
+  const summary = summarise(workgraph.graph, task);
+  budget.spend(summaryLine(summary));
+  const served = withBody(summary, progressText(workgraph, task), budget.part(0.45), 1);
+  const surroundings = surroundingsOf(workgraph, task, budget.part(0.7));
+  const decisions = isClosed(task.status) ? [] : decisionsForTask(workgraph, task, hosts).filter((each) => !skip(each));
+  const applying = serveDecisions(workgraph, decisions, hosts, budget.part(1, MAX_TASK_DECISION_TOKENS));
+  return { task: served, ...surroundings, applying };
+}
+
+/** Work under way comes before work not begun. */
+function openTasks(graph: Graph): Task[] {
+  const tasks = [...graph.records()].filter((record): record is Task => record.kind === 'task');
+  const open = inIdOrder(tasks.filter((task) => task.scope === 'project' && isOpen(graph, task)));
+  return ['active', 'blocked', 'todo'].flatMap((status) => open.filter((task) => task.status === status));
+}
+
+function headLine({ root, host }: Pick<Briefing, 'root' | 'host'>): string {
+  return `Project ${oneLine(root)}, on host ${host}.`;
+}
+
+function currentLines(current: CurrentWork): string[] {
+  return [
+    'Current task:',
+    servedText(current.task),
+    ...(current.task.cut ? [`read_records ${current.task.id} gives the rest.`] : []),
+    ...surroundingsLines(current),
+    ...headed('Its decisions:', servedLines(current.applying)),
+  ];
+}
+
+function footLines({ topics, otherHosts, problems }: Pick<Briefing, 'topics' | 'otherHosts' | 'problems'>): string[] {
+  const work = otherHosts.slice(0, MAX_OTHER_HOSTS);
+  return [
+    ...(topics.length > 0 ? [oneLine(`Topics: ${listed(topics, MAX_TOPICS)}`, 600)] : []),
+    ...work.map(({ host, task, title, time }) =>
+      oneLine(`Host ${host} is on ${task} since ${time.slice(0, 10)}: ${title}`, 160),
+    ),
+    ...problemTexts(problems).map(warningLine),
+  ];
+}

@@ -1,0 +1,31 @@
+import { type Graph, inIdOrder } from '../index/graph.ts';
+import { type EdgeKind, edgesOf } from '../model/edges.ts';
+import type { WorkRecord } from '../model/records.ts';
+
+/** What an edge is called from its source, and from its target. */
+const NAMES: Record<EdgeKind, [outward: string, inward: string]> = {
+  parent: ['parent', 'turns'],
+  depends_on: ['depends_on', 'needed_by'],
+  supersedes: ['supersedes', 'superseded_by'],
+  superseded_by: ['superseded_by', 'supersedes'],
+  refines: ['refines', 'refined_by'],
+  from: ['from', 'decisions'],
+  topic: ['topics', 'members'],
+  related: ['related', 'related'],
+  link: ['links', 'linked_from'],
+};
+
+/** A record's links both ways, as ids under each relation's name. A pinned target appears under its present id. */
+export function linksOf(graph: Graph, record: WorkRecord): Record<string, string[]> {
+  const links = new Map<string, Set<string>>();
+  const add = (name: string, id: string): void => void links.set(name, (links.get(name) ?? new Set<string>()).add(id));
+  for (const { kind, target } of edgesOf(record)) {
+    add(NAMES[kind][0], kind === 'topic' ? target : (graph.resolve(record, target)?.id ?? target));
+  }
+  const incoming = graph.edgesTo(record);
+  for (const [kind, [, inward]] of Object.entries(NAMES)) {
+    const sources = incoming.filter((edge) => edge.kind === kind).map((edge) => edge.source);
+    for (const source of inIdOrder(sources)) add(inward, source.id);
+  }
+  return Object.fromEntries([...links].map(([name, ids]) => [name, [...ids]]));
+}

@@ -1,0 +1,77 @@
+import type { Graph } from '../index/graph.ts';
+import { ancestorsOf, dependenciesOf, isOpen, isSupersededTask, parentOf, turnsOf } from '../index/task-relations.ts';
+import { findSection, withoutTitle } from '../markdown/sections.ts';
+import type { Task } from '../model/records.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import type { Budget } from './budget.ts';
+import { type Served, servedText, withBody } from './decisions.ts';
+import { headed, quote, type Summary, summarise, summaryLine } from './lines.ts';
+
+/** What someone who takes up a task needs around it. */
+export interface Surroundings {
+  /** The parent first, each with its goal. */
+  readonly parents: readonly Served[];
+  /** Earlier turns and dependencies, the latest first, each with its handoff or else its outcome. */
+  readonly earlier: readonly Served[];
+  /** Its own turns, and its parent's other turns, that are still open. */
+  readonly openTurns: readonly Summary[];
+  readonly omitted: number;
+}
+
+/** "Goal: …" for the first of these sections that has any text. */
+export function labelledSection(body: string, ...names: string[]): string {
+  for (const name of names) {
+    const text = quote(findSection(body, name) ?? '');
+    if (text) return `${name}:${text.includes('\n') ? '\n' : ' '}${text}`;
+  }
+  return '';
+}
+
+/** A task written by hand may have no Goal section, and then its opening text says what it is for. */
+export function goalOf(task: Task, body: string): string {
+  return labelledSection(body, 'Goal') || quote(withoutTitle(body, task.title).split(/^#{1,6} /m, 1)[0] ?? '');
+}
+
+export function surroundingsOf(workgraph: Workgraph, task: Task, budget: Budget): Surroundings {
+  const { graph } = workgraph;
+  const serve = (records: Task[], textOf: (each: Task) => string, room: Budget): Served[] => {
+    const summaries = room.part(0.5).takeEach(records, (each) => summaryLine(summarise(graph, each)));
+    return summaries.map((each) => withBody(summarise(graph, each), textOf(each), room, 0.7));
+  };
+  const handoffOf = (each: Task): string => labelledSection(workgraph.body(each), 'Handoff', 'Outcome');
+  const before = earlierWork(graph, task).filter((each) => !isOpen(graph, each) || handoffOf(each) !== '');
+  const open = [...turnsOf(graph, task), ...siblingsOf(graph, task)].filter(
+    (each) => each !== task && isOpen(graph, each) && !before.includes(each),
+  );
+  const parents = serve(ancestorsOf(graph, task), (each) => goalOf(each, workgraph.body(each)), budget.part(0.4));
+  const earlier = serve(before, handoffOf, budget.part(0.75));
+  const openTurns = budget.takeEach(
+    open.map((each) => summarise(graph, each)),
+    summaryLine,
+  );
+  return { parents, earlier, openTurns, omitted: before.length + open.length - earlier.length - openTurns.length };
+}
+
+export function surroundingsLines({ parents, earlier, openTurns, omitted }: Surroundings): string[] {
+  const isCut = omitted > 0 || [...parents, ...earlier].some((each) => each.cut);
+  return [
+    ...headed('Part of:', parents.map(servedText)),
+    ...headed('Before it:', earlier.map(servedText)),
+    ...headed('Turns left open:', openTurns.map(summaryLine)),
+    ...(isCut
+      ? [`Shortened${omitted > 0 ? `, and ${omitted} turns left out` : ''}: read_records gives the rest.`]
+      : []),
+  ];
+}
+
+function siblingsOf(graph: Graph, task: Task): Task[] {
+  const parent = parentOf(graph, task);
+  return parent ? turnsOf(graph, parent) : [];
+}
+
+function earlierWork(graph: Graph, task: Task): Task[] {
+  const siblings = siblingsOf(graph, task);
+  const turns = [...siblings.slice(0, Math.max(0, siblings.indexOf(task))), ...turnsOf(graph, task)].reverse();
+  const dependencies = [task, ...ancestorsOf(graph, task)].flatMap((each) => dependenciesOf(graph, each));
+  return [...new Set([...turns, ...dependencies])].filter((each) => !isSupersededTask(graph, each));
+}

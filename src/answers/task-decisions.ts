@@ -1,0 +1,41 @@
+import type { Graph } from '../index/graph.ts';
+import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../index/standing.ts';
+import { ancestorsOf, dependenciesOf, turnsOf } from '../index/task-relations.ts';
+import { findSection } from '../markdown/sections.ts';
+import type { Decision, Task } from '../model/records.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+
+/** A goal is a few sentences. Anything past this is pasted material, which would only dilute the query. */
+const MAX_GOAL_CHARACTERS = 2000;
+
+/** The decisions that say they came from this task, whatever their standing. */
+export function decisionsFrom(graph: Graph, task: Task): Decision[] {
+  return graph.sources(task, 'from').filter((record) => record.kind === 'decision');
+}
+
+/**
+ * The decisions in force that bind a task, best first: those that it links to, that its words and sources bring, that
+ * its family and dependencies made, and its topics' own. Always-on decisions are left to the briefing.
+ */
+export function decisionsForTask(workgraph: Workgraph, task: Task, hosts: Hosts): Decision[] {
+  const { graph, search } = workgraph;
+  const line = [task, ...ancestorsOf(graph, task)];
+  const ask = (query: string, paths: readonly string[] = []): Decision[] =>
+    search.findContext({ query, paths: [...paths], hosts, currentTask: task }).decisions.map((each) => each.decision);
+  const relatives = line.flatMap((each) => [each, ...turnsOf(graph, each), ...dependenciesOf(graph, each)]);
+  const found = [
+    ...line.flatMap((each) => graph.targets(each, 'link')).filter((record) => record.kind === 'decision'),
+    ...ask(requestOf(workgraph, task), task.sources),
+    ...[...new Set(relatives)].flatMap((each) => decisionsFrom(graph, each)),
+    ...line.slice(1).flatMap((each) => ask(requestOf(workgraph, each), each.sources)),
+    ...[...new Set(line.flatMap((each) => each.topics))].flatMap((topic) => ask(topic)),
+  ];
+  const inForce = found.flatMap((each) =>
+    isInForce(standingOf(graph, each, hosts)) ? each : successorsInForce(graph, each, hosts),
+  );
+  return [...new Set(inForce)].filter((decision) => appliesOn(decision, hosts) && !decision.always);
+}
+
+function requestOf(workgraph: Workgraph, task: Task): string {
+  return `${task.title}\n${findSection(workgraph.body(task), 'Goal') ?? ''}`.slice(0, MAX_GOAL_CHARACTERS);
+}
