@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { StoreError } from '../model/errors.ts';
 import { bare, type Scope, scopeOf } from '../model/ids.ts';
 import { STORE_FOLDER } from '../model/layout.ts';
@@ -66,6 +66,11 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Whether `path` is `folder` or lies below it. Both must have had their links resolved. */
+export function isInside(folder: string, path: string): boolean {
+  return relative(folder, path).split(sep)[0] !== '..';
 }
 
 function real(path: string): string {

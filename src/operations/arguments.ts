@@ -1,0 +1,114 @@
+import type { z } from 'zod';
+import { oneLine } from '../answers/lines.ts';
+import { toList } from '../markdown/lists.ts';
+import { StoreError } from '../model/errors.ts';
+import { findDecisionStatus, findTaskStatus } from '../model/statuses.ts';
+import { findNearest } from '../model/suggest.ts';
+import type { Operation } from './operation.ts';
+import { type Schema, schemaOf, withoutArguments } from './schema.ts';
+import type { Session } from './session.ts';
+
+/** Clients add these to every call, so they draw no warning. */
+const CLIENT_KEYS = /^(?:wait_for_previous|_.*)$/;
+const OTHER_NAMES: Record<string, string> = { lifecycle: 'status', source_paths: 'sources', id: 'ids' };
+const MAX_SHOWN_VALUE_CHARACTERS = 60;
+
+/** Validates arguments as models and people really send them. Unknown ones are dropped with a warning. */
+export function readArguments(operation: Operation, given: unknown, session: Session): Record<string, unknown> {
+  const schema = withoutArguments(schemaOf(operation), session.caller === 'agent' ? operation.tool?.omit : []);
+  const values = coerce(given ?? {}, schema, session);
+  const parsed = operation.input.safeParse(values, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const causes = parsed.error.issues.slice(0, 3).map(describeIssue).join(' ');
+  const next =
+    session.caller === 'agent' ? `${operation.name} takes: ${accepted(schema)}.` : 'Add --help to see examples.';
+  throw new StoreError('usage', causes, next);
+}
+
+function coerce(value: unknown, schema: Schema, session: Session): unknown {
+  switch (schema.type) {
+    case 'object':
+      return coerceObject(fromJsonText(value), schema, session);
+    case 'array':
+      return coerceList(fromJsonText(value), schema).map((item) => coerce(item, schema.items ?? {}, session));
+    case 'boolean':
+      return (
+        { true: true, yes: true, 1: true, false: false, no: false, 0: false }[String(value).toLowerCase()] ?? value
+      );
+    case 'integer':
+    case 'number':
+      return typeof value === 'string' && /^-?\d+(?:\.\d+)?$/.test(value.trim()) ? Number(value) : value;
+    default:
+      return coerceText(value, schema);
+  }
+}
+
+function coerceObject(value: unknown, schema: Schema, session: Session): unknown {
+  const { properties = {}, required = [] } = schema;
+  // A bare string stands for an item's one required key, as in a list of titles.
+  if (typeof value === 'string' && required[0]) return { [required[0]]: value };
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const values: Record<string, unknown> = {};
+  for (const [key, each] of Object.entries(value)) {
+    const name = findArgumentName(key, properties);
+    const property = name === undefined ? undefined : properties[name];
+    // Some models fill every argument, with null or "" for those that they do not mean.
+    if (each === null || each === undefined || each === '') continue;
+    if (name && property) values[name] = coerce(each, property, session);
+    else if (!CLIENT_KEYS.test(key)) session.warn(unknownArgumentWarning(key, schema));
+  }
+  return values;
+}
+
+function findArgumentName(key: string, properties: Readonly<Record<string, Schema>>): string | undefined {
+  const name = key.replace(/(?<=[a-z])(?=[A-Z])|-/g, '_').toLowerCase();
+  return [name, OTHER_NAMES[name]].find((each) => each !== undefined && Object.hasOwn(properties, each));
+}
+
+function coerceList(value: unknown, schema: Schema): unknown[] {
+  if (Array.isArray(value)) return value;
+  return typeof value === 'string' && !schema.phrases && schema.items?.type !== 'object' ? toList(value) : [value];
+}
+
+function coerceText(value: unknown, schema: Schema): unknown {
+  if (typeof value === 'number') return String(value);
+  if (Array.isArray(value) && value.every((line) => typeof line === 'string'))
+    return coerceText(value.join('\n'), schema);
+  if (typeof value !== 'string' || !schema.enum) return value;
+  const word = value
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
+  const readings = [value, word, word.replace(/s$/, ''), findTaskStatus(value), findDecisionStatus(value)];
+  return readings.find((reading) => reading !== undefined && schema.enum?.includes(reading)) ?? value;
+}
+
+function fromJsonText(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    // A glob such as {a,b}/*.ts starts the same way. ['a', 'b'] is a list in a model's other languages.
+    const items = /^\s*\[\s*'(.*)'\s*\]\s*$/s.exec(value)?.[1];
+    return items === undefined ? value : items.split(/'\s*,\s*'/);
+  }
+}
+
+function accepted(schema: Schema): string {
+  return Object.keys(schema.properties ?? {}).join(', ');
+}
+
+function unknownArgumentWarning(key: string, schema: Schema): string {
+  const nearest = findNearest(key, Object.keys(schema.properties ?? {}));
+  const hint = nearest ? `Did you mean "${nearest}"?` : `Accepted: ${accepted(schema)}.`;
+  return `Ignored the unknown argument "${oneLine(key, MAX_SHOWN_VALUE_CHARACTERS)}". ${hint}`;
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const name = issue.path.join('.') || 'The arguments';
+  if (issue.input === undefined) return `${name} is required.`;
+  const value = oneLine(JSON.stringify(issue.input), MAX_SHOWN_VALUE_CHARACTERS);
+  if (issue.code === 'invalid_value') return `${name} cannot be ${value}: use one of ${issue.values.join(', ')}.`;
+  if (issue.code === 'invalid_type') return `${name} must be of type ${issue.expected}, not ${value}.`;
+  return `${name} cannot be ${value}: ${issue.message}.`;
+}

@@ -1,0 +1,64 @@
+import { oneLine } from '../../answers/lines.ts';
+import { directPredecessors } from '../../index/standing.ts';
+import { findGlobFault } from '../../index/triggers/globs.ts';
+import { dayOf } from '../../model/dates.ts';
+import { StoreError } from '../../model/errors.ts';
+import type { Scope } from '../../model/ids.ts';
+import { type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
+import { getReferent, referenceTo } from '../lookup.ts';
+import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
+import type { Session } from '../session.ts';
+import type { DecisionInput } from './decision-input.ts';
+
+/** The front matter that the arguments ask for, checked against the store. `old` is the decision being changed. */
+export function decisionKeys(session: Session, input: DecisionInput, scope: Scope, old: Decision | undefined): Keys {
+  const superseded = getSuperseded(session, input.supersedes, scope, 'decision');
+  const refined = getReferents(session, input.refines, scope, 'decision');
+  if (old) refuseCycle(old, 'supersedes', superseded ?? [], (each) => directPredecessors(session.graph, each));
+  for (const pattern of input.paths ?? []) refuseFaultyGlob(pattern);
+  const from = input.from
+    ? getReferent(session, input.from, scope, 'task')
+    : old
+      ? undefined
+      : defaultOrigin(session, scope);
+  return {
+    ...givenKeys({
+      title: input.title && oneLine(input.title),
+      status: input.status,
+      when: input.when?.map((phrase) => oneLine(phrase)),
+      keywords: input.keywords,
+      paths: input.paths,
+      commands: input.commands,
+      hosts: input.hosts,
+      enforce: input.enforce,
+      always: input.always,
+      topics: readTopics(session, input.topics),
+      supersedes: superseded?.map((each) => referenceTo(each, scope)),
+      refines: refined?.map((each) => referenceTo(each, scope)),
+      from: from && referenceTo(from, scope),
+      examples: input.examples,
+      counterexamples: input.counterexamples,
+    }),
+    ...clearedKeys(input),
+  };
+}
+
+/** Keys that the arguments take out of the file. */
+function clearedKeys({ enforce, always, status }: DecisionInput): Keys {
+  return {
+    ...(enforce === 'off' && { enforce: undefined }),
+    ...(always === false && { always: undefined }),
+    ...(status === 'active' && { superseded_by: undefined }),
+  };
+}
+
+/** A closed task stays current until another is activated, but only a decision of the same day is likely its own. */
+function defaultOrigin(session: Session, scope: Scope): Task | undefined {
+  const task = session.currentTask();
+  return task?.scope === scope && (!isClosed(task.status) || task.updated === dayOf()) ? task : undefined;
+}
+
+function refuseFaultyGlob(pattern: string): void {
+  const fault = findGlobFault(pattern);
+  if (fault) throw new StoreError('limit', `paths: ${fault}`, 'Use several simpler patterns.');
+}

@@ -1,0 +1,128 @@
+import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { linksOf } from '../../answers/links.ts';
+import { directSuccessors } from '../../index/standing.ts';
+import { setBody } from '../../markdown/sections.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { StoreError } from '../../model/errors.ts';
+import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
+import type { Decision, WorkRecord } from '../../model/records.ts';
+import { markSuperseded } from '../../store/writing/supersession.ts';
+import type { Writer } from '../../store/writing/writer.ts';
+import { getForWrite } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import type { Session } from '../session.ts';
+import { type DecisionInput, decisionInput } from './decision-input.ts';
+import { decisionKeys } from './decision-keys.ts';
+
+const MAX_DUPLICATES = 3;
+const MAX_AFFECTED = 10;
+const SHARED_FLAGS = Object.keys(decisionInput.shape).filter((name) => name !== 'id' && name !== 'title');
+
+interface Saved {
+  readonly record: Summary;
+  /** The ids of the records that link to it or to what it retired, and may need another look. */
+  readonly affects: readonly string[];
+  readonly duplicates: readonly Summary[];
+}
+
+export const saveDecision = defineOperation({
+  name: 'save_decision',
+  effect: 'write',
+  input: decisionInput,
+  tool: {
+    toolset: 'core',
+    description:
+      'Save a rule that binds later work. Give title, body and when. If a rule changed, save a new one with supersedes.',
+    explain: ['id', 'when', 'keywords', 'paths', 'commands', 'hosts', 'enforce', 'always', 'refines', 'global'],
+  },
+  commands: [
+    {
+      name: 'decision add',
+      summary: 'Save a new decision',
+      positional: ['title...'],
+      flags: SHARED_FLAGS,
+      examples: [
+        'decision add "Test the NGINX config before every reload" --body "Run nginx -t first." --when "changing any NGINX config" --when "프록시 설정을 바꿀 때" --commands "nginx -s reload"',
+      ],
+    },
+    {
+      name: 'decision set',
+      summary: 'Change a decision',
+      positional: ['id'],
+      examples: [
+        'decision set D12 --status obsolete',
+        'decision set D12 --paths "deploy/nginx/**" --enforce read-first',
+      ],
+    },
+  ],
+  run(input, session): Promise<Saved> {
+    const id = input.id && qualify(normaliseId(input.id), input.global ? 'global' : 'project');
+    const scope = input.global ? 'global' : scopeOf(id ?? '');
+    return session.write(scope, (writer) => {
+      const old = id ? getForWrite(session, id, 'decision') : undefined;
+      const decision = old ? change(session, writer, old, input) : create(session, writer, scope, input);
+      const retired = markSuperseded(writer, session.graph, decision);
+      warnOfSurprises(session, decision, input, old);
+      const isReworded = !old || [input.title, input.body, input.when].some(Boolean);
+      return {
+        record: summarise(session.graph, decision, session.hosts()),
+        affects: dependentsOf(session, old ? [decision, ...retired] : retired, decision),
+        duplicates: isReworded ? likelyDuplicates(session, decision) : [],
+      };
+    });
+  },
+  render: ({ record, affects, duplicates }) =>
+    [
+      summaryLine(record),
+      ...(affects.length > 0 ? [`Affects ${listed(affects, MAX_AFFECTED)}.`] : []),
+      ...headed('Likely duplicates; if so, supersede or remove one:', duplicates.map(summaryLine)),
+    ].join('\n'),
+});
+
+function create(session: Session, writer: Writer, scope: Scope, input: DecisionInput): Decision {
+  if (!input.title?.trim())
+    throw new StoreError('usage', 'A new decision needs a title.', 'Give title, or id to change one.');
+  return writer.createDecision({ keys: decisionKeys(session, input, scope, undefined), body: input.body ?? '' });
+}
+
+function change(session: Session, writer: Writer, old: Decision, input: DecisionInput): Decision {
+  const keys = decisionKeys(session, input, old.scope, old);
+  return writer.edit(old, (file) => setKeys(input.body === undefined ? file : setBody(file, input.body), keys));
+}
+
+/** Says so where the saved decision will not do what the caller most likely meant. */
+function warnOfSurprises(session: Session, decision: Decision, input: DecisionInput, old: Decision | undefined): void {
+  const { id, when, keywords, paths, commands, always, enforce } = decision;
+  if (!old && !always && [when, keywords, paths, commands].every((triggers) => triggers.length === 0)) {
+    session.warn(
+      `${id} has no trigger, so only its own words will find it. Add when, in the words and languages that a person would use.`,
+    );
+  }
+  if (enforce && paths.length + commands.length === 0)
+    session.warn(`${id} guards nothing until it has paths or commands.`);
+  const successors = idsOf(directSuccessors(session.graph, decision, session.hosts()));
+  if (input.status === 'active' && successors.length > 0) {
+    session.warn(`${id} is still superseded: take it out of the supersedes of ${listed(successors)}.`);
+  }
+  const dropped = old?.supersedes.filter((each) => !decision.supersedes.includes(each)) ?? [];
+  const stillRetired = dropped.filter(
+    (each) => (session.graph.find(each) as Decision | undefined)?.status === 'superseded',
+  );
+  if (stillRetired.length > 0)
+    session.warn(`${listed(stillRetired)} stays superseded until its status is set to active.`);
+}
+
+function dependentsOf(session: Session, changed: readonly WorkRecord[], saved: Decision): string[] {
+  const links = changed.map((record) => linksOf(session.graph, record));
+  const ids = links.flatMap(({ refined_by = [], linked_from = [] }) => [...refined_by, ...linked_from]);
+  return [...new Set(ids)].filter((id) => id !== saved.id);
+}
+
+function likelyDuplicates(session: Session, decision: Decision): Summary[] {
+  const { graph, workgraph } = session;
+  const declared = new Set([...graph.targets(decision, 'supersedes'), ...graph.targets(decision, 'refines')]);
+  const similar = workgraph.search
+    .findSimilar(decision, workgraph.body(decision))
+    .filter((each) => !declared.has(each));
+  return similar.slice(0, MAX_DUPLICATES).map((each) => summarise(graph, each));
+}

@@ -1,0 +1,75 @@
+import { asText, warningLine } from '../answers/lines.ts';
+import { findCredential } from '../markdown/secrets.ts';
+import { type StoreError, toStoreError } from '../model/errors.ts';
+import { isFolder, noStoreError, storeFolder } from '../store/place.ts';
+import { readArguments } from './arguments.ts';
+import type { Operation } from './operation.ts';
+import type { Session } from './session.ts';
+
+const MAX_WARNINGS = 12;
+
+/** How a call ended. `text` holds the warnings too. */
+export type Answer = { readonly text: string; readonly warnings: readonly string[] } & (
+  | { readonly error: StoreError }
+  | { readonly error?: undefined; readonly result: unknown; readonly foundProblems: boolean }
+);
+
+/** The one way in: validates, brings the store up to date, runs and renders. It never throws. */
+export function dispatch(operation: Operation, given: unknown, session: Session): Promise<Answer> {
+  return session.store.inTurn(async () => {
+    try {
+      const input = readArguments(operation, given, session);
+      await prepare(operation, input, session);
+      const result = await operation.run(input, session);
+      if (operation.effect === 'write') warnOfCredential(input, session);
+      session.warnOfProblems();
+      const text = operation.render(result, session);
+      rememberUids(text, session);
+      return { ...withWarnings(text, session), result, foundProblems: operation.foundProblems?.(result) ?? false };
+    } catch (thrown) {
+      const error = toStoreError(thrown);
+      return { ...withWarnings(errorText(error), session), error };
+    }
+  });
+}
+
+export function errorText({ message, next }: StoreError): string {
+  return `${message}${message.includes('\n') ? '\n' : ' '}${asText(next)}`;
+}
+
+async function prepare(operation: Operation, input: Record<string, unknown>, session: Session): Promise<void> {
+  session.store.relocate();
+  const { place } = session;
+  if (!place.hasStore && operation.store !== 'optional' && input.global !== true) {
+    const error = noStoreError(place);
+    if (!isFolder(storeFolder(place, 'global'))) throw error;
+    if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);
+  }
+  await session.workgraph.refresh();
+  // The session settles on its current task now, before another connection can activate a different one.
+  if (place.hasStore) session.currentTask();
+}
+
+function warnOfCredential(input: Record<string, unknown>, session: Session): void {
+  const texts = (value: unknown): string[] =>
+    typeof value === 'object' && value !== null ? Object.values(value).flatMap(texts) : [String(value)];
+  const found = findCredential(texts(input).join('\n'));
+  if (found)
+    session.warn(
+      `What was saved seems to hold ${found}. The store is committed and synced: remove it, and name where it is kept instead.`,
+    );
+}
+
+function rememberUids(text: string, session: Session): void {
+  for (const [, id = ''] of text.matchAll(/^\[([^\]\s]+)\]/gm)) {
+    const uid = session.graph.find(id)?.uid;
+    if (uid && !session.knownUids.has(id)) session.knownUids.set(id, uid);
+  }
+}
+
+function withWarnings(text: string, session: Session): Pick<Answer, 'text' | 'warnings'> {
+  const warnings = session.takeWarnings();
+  const more = warnings.length > MAX_WARNINGS ? [`${warnings.length - MAX_WARNINGS} more warnings were left out.`] : [];
+  const lines = [...warnings.slice(0, MAX_WARNINGS), ...more].map(warningLine);
+  return { text: [text, ...lines].filter(Boolean).join('\n'), warnings };
+}

@@ -1,0 +1,25 @@
+import { getContext } from './context/get-context.ts';
+import { saveDecision } from './decisions/save-decision.ts';
+import type { Operation } from './operation.ts';
+import { readRecords } from './records/read-records.ts';
+import { removeRecord } from './records/remove-record.ts';
+import { searchWorkgraph } from './records/search-workgraph.ts';
+import { createTasks } from './tasks/create-tasks.ts';
+import { updateTask } from './tasks/update-task.ts';
+import { addSynonyms } from './topics/add-synonyms.ts';
+import { saveTopic } from './topics/save-topic.ts';
+import { checkUpdates } from './updates/check-updates.ts';
+
+/** Every operation, in the order in which tools and commands are listed. */
+export const OPERATIONS: readonly Operation[] = [
+  checkUpdates,
+  getContext,
+  searchWorkgraph,
+  readRecords,
+  createTasks,
+  updateTask,
+  saveDecision,
+  saveTopic,
+  addSynonyms,
+  removeRecord,
+];

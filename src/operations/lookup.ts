@@ -1,0 +1,94 @@
+import { oneLine } from '../answers/lines.ts';
+import { StoreError } from '../model/errors.ts';
+import { bare, fold, normaliseId, qualify, type Scope, scopeOf } from '../model/ids.ts';
+import { roleOf } from '../model/layout.ts';
+import { describeProblem } from '../model/problems.ts';
+import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/records.ts';
+import { findNearest } from '../model/suggest.ts';
+import type { Session } from './session.ts';
+
+const MAX_SHOWN_ID_CHARACTERS = 80;
+
+/** The record with this id, however it was typed. The error names the broken file, the new id or the nearest one. */
+export function getRecord(session: Session, typed: string, kind?: Kind): WorkRecord {
+  const id = normaliseId(typed);
+  const holders = session.graph.withId(id).filter((record) => kind === undefined || record.kind === kind);
+  const record = holders.find((each) => each.uid === session.knownUids.get(id)) ?? holders[0];
+  if (!record) throw missingError(session, id, kind);
+  return record;
+}
+
+export function getTask(session: Session, typed: string): Task {
+  return getRecord(session, typed, 'task') as Task;
+}
+
+export function getDecision(session: Session, typed: string): Decision {
+  return getRecord(session, typed, 'decision') as Decision;
+}
+
+/**
+ * For a write, or a reference that it makes. A sync can give an id to another record while the agent still means the
+ * one that it was shown, so the first such use is refused.
+ */
+export function getForWrite<K extends Kind = Kind>(session: Session, typed: string, kind?: K): RecordOf<K> {
+  const record = getRecord(session, typed, kind);
+  const known = session.knownUids.get(record.id);
+  if (known !== undefined && record.uid !== undefined && record.uid !== known) {
+    session.knownUids.set(record.id, record.uid);
+    const meant = session.graph.findByUid(known);
+    throw new StoreError(
+      'refused',
+      `${record.id} is now another record ("${record.title}"): two hosts issued that id. Nothing was written.`,
+      meant
+        ? `The one that you knew ("${meant.title}") is now ${meant.id}. Use that id, or repeat the call to mean the new ${record.id}.`
+        : `The one that you knew has not arrived under its new id yet. Wait for the sync, or repeat the call to mean the new ${record.id}.`,
+    );
+  }
+  return record as RecordOf<K>;
+}
+
+/** The record that a file in `scope` would mean by this id: a bare id means its own store. */
+export function getReferent<K extends Kind>(session: Session, typed: string, scope: Scope, kind: K): RecordOf<K> {
+  return getForWrite(session, qualify(normaliseId(typed), scope), kind);
+}
+
+/** How a file in `scope` spells a reference to this record. */
+export function referenceTo(record: WorkRecord, scope: Scope): string {
+  return record.scope === scope ? bare(record.id) : record.id;
+}
+
+export function scopeOfTyped(typed: string): Scope {
+  return scopeOf(normaliseId(typed));
+}
+
+/** Refuses where the id belongs to a file that cannot be read. */
+export function refuseIfBroken(session: Session, id: string): void {
+  const problem = session.workgraph.problems().find(({ key, severity }) => {
+    const file = roleOf(key);
+    return severity === 'error' && file.role === 'record' && fold(file.id) === fold(id);
+  });
+  if (!problem) return;
+  const next = 'The file was left as it is. Mend it in an editor, then try again.';
+  throw new StoreError('broken-file', `${id} cannot be read: ${describeProblem(problem)}`, next);
+}
+
+function missingError(session: Session, id: string, kind: Kind | undefined): StoreError {
+  refuseIfBroken(session, id);
+  const other = session.graph.find(id);
+  if (other) return new StoreError('usage', `${id} is a ${other.kind}, not a ${kind}.`, `Give a ${kind}'s id.`);
+  const records = [...session.graph.records()].filter((record) => kind === undefined || record.kind === kind);
+  const moved = records.find((record) => record.formerly.includes(id));
+  const nearest = moved ?? findNearestRecord(session, id, records);
+  const next = nearest ? `${moved ? 'It is now' : 'The nearest is'} ${nearest.id} ("${nearest.title}").` : undefined;
+  const listing = session.caller === 'agent' ? 'search_workgraph' : '`ctxstore search`';
+  const message = `There is no ${kind ?? 'record'} ${oneLine(id, MAX_SHOWN_ID_CHARACTERS)}.`;
+  return new StoreError('not-found', message, next ?? `${listing} lists what there is.`);
+}
+
+function findNearestRecord(session: Session, id: string, records: WorkRecord[]): WorkRecord | undefined {
+  const ids = records.map((record) => record.id).sort();
+  // The same letter first, so that T9 suggests T8 and not D9.
+  const alike = ids.filter((each) => fold(each)[0] === fold(id)[0]);
+  const nearest = ids.find((each) => bare(each) === bare(id)) ?? findNearest(id, alike) ?? findNearest(id, ids);
+  return nearest === undefined ? undefined : session.graph.find(nearest);
+}

@@ -1,0 +1,53 @@
+import { findPlace, isFolder, type Place, type PlaceRequest, storeFolder } from '../store/place.ts';
+import { Workgraph } from '../store/workgraph.ts';
+
+/** A process's one view of a store, shared by all its sessions. Calls take turns on it. */
+export class OpenStore {
+  readonly #request: PlaceRequest;
+  readonly #watch: boolean;
+  #workgraph: Workgraph;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #isClosed = false;
+
+  /** Watching pays only in a process that lives for many calls. */
+  constructor(request: PlaceRequest, { watch = false }: { watch?: boolean } = {}) {
+    this.#request = request;
+    this.#watch = watch;
+    this.#workgraph = new Workgraph(findPlace(request), { watch });
+  }
+
+  get workgraph(): Workgraph {
+    return this.#workgraph;
+  }
+
+  get place(): Place {
+    return this.#workgraph.place;
+  }
+
+  /** Notices a store that was made or removed since the process started. */
+  relocate(): void {
+    if (this.place.hasStore && isFolder(storeFolder(this.place, 'project'))) return;
+    const place = findPlace(this.#request);
+    if (!place.hasStore && !this.place.hasStore) return;
+    this.#workgraph.close();
+    this.#workgraph = new Workgraph(place, { watch: this.#watch });
+  }
+
+  /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */
+  inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastTurn.then(call);
+    this.#lastTurn = result.catch(() => undefined);
+    return result;
+  }
+
+  /** Reads the store ahead of the first call, which reports whatever goes wrong. */
+  warm(): void {
+    if (this.place.hasStore && !this.#isClosed) this.inTurn(() => this.#workgraph.refresh()).catch(() => undefined);
+  }
+
+  /** Waits for the calls under way. */
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.inTurn(async () => this.#workgraph.close());
+  }
+}

@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { Budget } from '../../answers/budget.ts';
+import { listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { linksOf } from '../../answers/links.ts';
+import { StoreError } from '../../model/errors.ts';
+import { bare, normaliseId, topicName } from '../../model/ids.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { pathOf } from '../../store/place.ts';
+import { errorText } from '../dispatch.ts';
+import { getRecord } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import { count, text } from '../schema.ts';
+import type { Session } from '../session.ts';
+import { attachmentText, bundleLines, fullText, keysOf, sectionText } from './record-text.ts';
+
+const MAX_IDS = 100;
+
+const input = z.object({
+  ids: z.array(z.string()).min(1).max(MAX_IDS).describe('Ids, or names of topics'),
+  section: text('Only this section, or "log"'),
+  file: text('Only this attachment'),
+  offset: count('Go on from this character of a text that was cut'),
+});
+type Input = z.output<typeof input>;
+
+interface Read extends Summary {
+  /** Absent for a topic that has no file. */
+  readonly path?: string;
+  readonly keys: Record<string, readonly string[]>;
+  readonly links: Record<string, string[]>;
+  readonly text: string;
+  /** The offset to go on from, when the text was cut. */
+  readonly nextOffset?: number;
+}
+
+export const readRecords = defineOperation({
+  name: 'read_records',
+  effect: 'read',
+  input,
+  tool: {
+    toolset: 'core',
+    description: 'Read records in full with their links, or one section or attachment. A topic gives its bundle.',
+  },
+  commands: [
+    {
+      name: 'show',
+      summary: 'Show records in full, with their links both ways',
+      positional: ['ids...'],
+      flags: ['section', 'file'],
+      examples: ['show D12 T7.1', 'show tls', 'show T7.1 --section Handoff'],
+    },
+  ],
+  run(request, session) {
+    const whole = readEach(session, request);
+    const budget = session.caller === 'agent' ? session.budget().part(0.95) : Budget.unlimited();
+    const named = budget.part(0.5).takeEach(whole, (each) => `${summaryLine(each)}\n${cutNote(each, 1_000_000)}`);
+    const records = named.map((each, at) => fitted(each, request.offset ?? 0, budget, 1 / (named.length - at)));
+    if (named.length < whole.length)
+      session.warn(`No room for ${listed(whole.slice(named.length).map((each) => each.id))}: ask again.`);
+    return { records };
+  },
+  render: ({ records }) => records.map(readText).join('\n'),
+});
+
+/** One wrong id among several costs only itself. */
+function readEach(session: Session, request: Input): Read[] {
+  const failures: StoreError[] = [];
+  const records = [...new Set(request.ids.map(normaliseId))].flatMap((id) => {
+    try {
+      return read(session, id, request);
+    } catch (error) {
+      if (!(error instanceof StoreError)) throw error;
+      failures.push(error);
+      return [];
+    }
+  });
+  const thrown = records.length === 0 ? failures.shift() : undefined;
+  for (const failure of failures) session.warn(errorText(failure));
+  if (thrown) throw thrown;
+  return records;
+}
+
+function read(session: Session, id: string, request: Input): Read[] {
+  const { graph } = session;
+  const name = bare(topicName(id));
+  const holders = graph.withId(id).length > 0 ? graph.withId(id) : graph.topicFiles(name);
+  if (holders.length === 0 && graph.hasTopic(name)) {
+    return [{ id: name, kind: 'topic', title: name, keys: {}, links: {}, text: bundleLines(session, name).join('\n') }];
+  }
+  return (holders.length > 0 ? holders : [getRecord(session, id)]).map((record) => ({
+    ...summarise(graph, record, session.hosts()),
+    path: pathOf(session.place, record.key),
+    keys: keysOf(record),
+    links: linksOf(graph, record),
+    text: textOf(session, record, request),
+  }));
+}
+
+function textOf(session: Session, record: WorkRecord, { section, file }: Input): string {
+  if (file) return attachmentText(session, record, file);
+  return section ? sectionText(session, record, section) : fullText(session, record);
+}
+
+/** The text from `offset` on: all of it if it fits, else its share of the budget. */
+function fitted(read: Read, offset: number, budget: Budget, share: number): Read {
+  const rest = read.text.slice(offset);
+  const start = (budget.fits(rest) ? budget : budget.part(share)).takeStart(rest);
+  // An offset can fall in the middle of a line, just before a bracket.
+  const indent = offset > 0 && read.text[offset - 1] !== '\n' && /^[[!]/.test(start) ? ' ' : '';
+  return { ...read, text: indent + start, nextOffset: start === rest ? undefined : offset + start.length };
+}
+
+function readText(read: Read): string {
+  const note = read.nextOffset === undefined ? '' : cutNote(read, read.nextOffset);
+  return [summaryLine(read), read.text, note].filter(Boolean).join('\n');
+}
+
+function cutNote({ id }: Read, offset: number): string {
+  return `… cut: read ${id} again with offset ${offset}.`;
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { idsOf, listed, summaryLine } from '../../answers/lines.ts';
+import { inIdOrder } from '../../index/graph.ts';
+import { directPredecessors } from '../../index/standing.ts';
+import { turnsOf } from '../../index/task-relations.ts';
+import { StoreError } from '../../model/errors.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { getForWrite, scopeOfTyped } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import type { Session } from '../session.ts';
+
+export const removeRecord = defineOperation({
+  name: 'remove_record',
+  effect: 'destructive',
+  input: z.object({ id: z.string().describe('The task, decision or topic') }),
+  tool: { toolset: 'core', description: 'Remove a record made by mistake. To retire one, set its status instead.' },
+  commands: [
+    {
+      name: 'remove',
+      summary: 'Remove a record; restore brings it back',
+      positional: ['id'],
+      examples: ['remove D12'],
+    },
+  ],
+  run({ id }, session) {
+    return session.write(scopeOfTyped(id), (writer) => {
+      const record = getForWrite(session, id);
+      refuseIfParent(session, record);
+      const referrers = idsOf(inIdOrder(new Set(session.graph.edgesTo(record).map((edge) => edge.source))));
+      const replaced = record.kind === 'decision' ? directPredecessors(session.graph, record) : [];
+      writer.remove(record);
+      const marked = idsOf(replaced.filter((each) => each.status === 'superseded'));
+      if (marked.length > 0) session.warn(`${listed(marked)} stays superseded until its status is set to active.`);
+      return { record: { id: record.id, kind: record.kind, title: record.title }, referrers };
+    });
+  },
+  render: ({ record, referrers }) =>
+    [
+      summaryLine({ ...record, status: 'removed' }),
+      `\`ctxstore restore ${record.id}\` brings it back.${referrers.length > 0 ? ` Still named by ${listed(referrers)}.` : ''}`,
+    ].join('\n'),
+});
+
+function refuseIfParent(session: Session, record: WorkRecord): void {
+  const turns = record.kind === 'task' ? idsOf(turnsOf(session.graph, record)) : [];
+  if (turns.length === 0) return;
+  throw new StoreError(
+    'refused',
+    `${record.id} has turns: ${listed(turns)}.`,
+    'Remove them first, or set its status to obsolete.',
+  );
+}

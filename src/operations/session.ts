@@ -1,0 +1,128 @@
+import { problemTexts } from '../answers/briefing.ts';
+import { Budget } from '../answers/budget.ts';
+import { hostsInPlay } from '../answers/hosts.ts';
+import { warningLine } from '../answers/lines.ts';
+import type { Graph } from '../index/graph.ts';
+import type { Hosts } from '../index/standing.ts';
+import type { Scope } from '../model/ids.ts';
+import { describeProblem } from '../model/problems.ts';
+import type { Task } from '../model/records.ts';
+import { noStoreError, type Place } from '../store/place.ts';
+import { findCurrentTask } from '../store/sync/now.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { type Writer, withWriter } from '../store/writing/writer.ts';
+import type { OpenStore } from './open-store.ts';
+import { UnseenChanges } from './unseen-changes.ts';
+
+/** A person at a terminal. */
+export interface Terminal {
+  /** Shows the text, then asks. */
+  confirm(text: string, question: string): Promise<boolean>;
+  progress(text: string): void;
+}
+
+export interface SessionOptions {
+  /** `agent` for a tool call, `person` for a command. */
+  readonly caller: 'agent' | 'person';
+  readonly terminal?: Terminal | undefined;
+}
+
+/** One connection, or one command: what belongs to the caller and not to the store. */
+export class Session {
+  readonly store: OpenStore;
+  readonly caller: 'agent' | 'person';
+  readonly terminal: Terminal | undefined;
+  readonly unseen = new UnseenChanges();
+  /** The uid that each id had when this caller was first shown it. */
+  readonly knownUids = new Map<string, string>();
+  #current: { readonly task: Task | undefined } | undefined;
+  #warnings = new Set<string>();
+  #toldProblems = new Set<string>();
+
+  constructor(store: OpenStore, { caller, terminal }: SessionOptions) {
+    this.store = store;
+    this.caller = caller;
+    this.terminal = terminal;
+  }
+
+  get workgraph(): Workgraph {
+    return this.store.workgraph;
+  }
+
+  get graph(): Graph {
+    return this.workgraph.graph;
+  }
+
+  get place(): Place {
+    return this.store.place;
+  }
+
+  /** It starts as the task last activated in this checkout, and from then on only this session changes it. */
+  currentTask(): Task | undefined {
+    this.#current ??= { task: findCurrentTask(this.workgraph) };
+    const { task } = this.#current;
+    const now = task && (task.uid ? this.graph.findByUid(task.uid) : this.graph.atKey(task.key));
+    return now?.kind === 'task' ? now : undefined;
+  }
+
+  activate(writer: Writer, task: Task): void {
+    writer.setCurrentTask(task);
+    this.#current = { task };
+  }
+
+  hosts(): Hosts {
+    return hostsInPlay(this.workgraph, this.currentTask());
+  }
+
+  /** Runs `change` under the store's lock, on records read after taking it. Look records up inside, not before. */
+  write<Result>(scope: Scope, change: (writer: Writer) => Result | Promise<Result>): Promise<Result> {
+    if (scope === 'project' && !this.place.hasStore) throw noStoreError(this.place);
+    return withWriter(this.workgraph, scope, (writer) => this.unseen.excluding(() => change(writer)));
+  }
+
+  /** For after `createStore`. */
+  async relocate(): Promise<void> {
+    this.store.relocate();
+    await this.workgraph.refresh();
+  }
+
+  /** An allowance for this call's answer, less what its warnings take. */
+  budget(tokens: number = this.workgraph.config.budgets.answer): Budget {
+    const budget = new Budget(tokens);
+    for (const warning of this.#warnings) budget.spend(warningLine(warning));
+    return budget;
+  }
+
+  progress(text: string): void {
+    this.terminal?.progress(text);
+  }
+
+  /** Adds a line that starts with `!` under this call's answer. */
+  warn(text: string): void {
+    this.#warnings.add(text);
+  }
+
+  /** Each problem is told once. With `repeatErrors`, files that cannot be served are named again: one may be the answer. */
+  warnOfProblems({ repeatErrors = false } = {}): void {
+    const due = this.workgraph
+      .problems()
+      .filter((each) => !this.#toldProblems.has(describeProblem(each)) || (repeatErrors && each.severity === 'error'));
+    for (const text of problemTexts(due)) this.warn(text);
+    this.markProblemsTold();
+  }
+
+  /** For an answer that lists the problems itself. */
+  markProblemsTold(): void {
+    this.#toldProblems = new Set(this.workgraph.problems().map(describeProblem));
+  }
+
+  takeWarnings(): string[] {
+    const warnings = [...this.#warnings];
+    this.#warnings.clear();
+    return warnings;
+  }
+
+  close(): void {
+    this.unseen.stop();
+  }
+}

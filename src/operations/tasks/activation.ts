@@ -1,0 +1,63 @@
+import type { Budget } from '../../answers/budget.ts';
+import { bodyText, type ServedDecisions, serveDecisions, servedLines } from '../../answers/decisions.ts';
+import { headed, listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
+import { decisionsForTask } from '../../answers/task-decisions.ts';
+import { ancestorsOf, isSupersededTask } from '../../index/task-relations.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { isClosed, type Task } from '../../model/records.ts';
+import type { Writer } from '../../store/writing/writer.ts';
+import type { Session } from '../session.ts';
+
+const MAX_LISTED_FILES = 20;
+
+/** What an agent needs in order to start on a task. */
+export interface Activation extends Surroundings {
+  readonly body: string;
+  readonly cut: boolean;
+  readonly sources: readonly string[];
+  /** The task that was current before, if it is still under way and not named above. */
+  readonly leftActive?: Summary;
+  readonly applying: ServedDecisions;
+}
+
+/** Work on a turn is work on its parents, so those that had not begun begin too. */
+export function activate(session: Session, writer: Writer, task: Task): void {
+  for (const parent of ancestorsOf(session.graph, task).filter((each) => each.status === 'todo')) {
+    writer.edit(parent, (file) => setKeys(file, { status: 'active' }));
+  }
+  session.activate(writer, task);
+  if (isSupersededTask(session.graph, task)) session.warn(`${task.id} is superseded work.`);
+  else if (isClosed(task.status))
+    session.warn(`${task.id} stays ${task.status}: set its status to active to reopen it.`);
+}
+
+export function activationOf(session: Session, task: Task, previous: Task | undefined, budget: Budget): Activation {
+  const { workgraph, graph } = session;
+  const hosts = session.hosts();
+  const text = bodyText(workgraph, task);
+  const body = budget.part(0.4).takeStart(text);
+  const surroundings = surroundingsOf(workgraph, task, budget.part(0.5));
+  const named = [task, ...surroundings.parents, ...surroundings.earlier, ...surroundings.openTurns];
+  const isLeft = previous?.status === 'active' && !named.some((each) => each.id === previous.id);
+  const decisions = decisionsForTask(workgraph, task, hosts);
+  return {
+    body,
+    cut: body !== text,
+    sources: task.sources,
+    ...surroundings,
+    leftActive: isLeft ? summarise(graph, previous) : undefined,
+    applying: serveDecisions(workgraph, decisions, hosts, budget.part(0.9, workgraph.config.budgets.context)),
+  };
+}
+
+export function activationLines(activation: Activation): string[] {
+  const { body, cut, sources, leftActive, applying } = activation;
+  return [
+    ...(body ? [cut ? `${body}…\nread_records gives the rest.` : body] : []),
+    ...(sources.length > 0 ? [oneLine(`Sources: ${listed(sources, MAX_LISTED_FILES)}`)] : []),
+    ...surroundingsLines(activation),
+    ...headed('Still active:', leftActive ? [summaryLine(leftActive)] : []),
+    ...headed('Decisions that apply:', servedLines(applying)),
+  ];
+}

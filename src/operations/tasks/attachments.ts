@@ -1,0 +1,35 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { StoreError } from '../../model/errors.ts';
+import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
+import { isInside } from '../../store/place.ts';
+import type { Session } from '../session.ts';
+
+export interface Attachment {
+  readonly name: string;
+  readonly bytes: Buffer;
+  readonly executable: boolean;
+}
+
+/** Reads a file to attach. A tool may take only the project's own files, since the store is committed and synced. */
+export function readAttachment(session: Session, typed: string): Attachment {
+  const { checkout, cwd } = session.place;
+  const path = realpathSync(resolve(session.caller === 'agent' ? checkout : cwd, typed));
+  if (session.caller === 'agent' && !isInside(checkout, path)) {
+    throw new StoreError(
+      'refused',
+      `${typed} is outside the project.`,
+      'The command `ctxstore task set --attach` can take it.',
+    );
+  }
+  const stats = statSync(path);
+  if (!stats.isFile()) throw new StoreError('usage', `${typed} is not a file.`, 'Name each file to attach.');
+  if (stats.size > MAX_ATTACHMENT_BYTES) {
+    throw new StoreError(
+      'limit',
+      `${typed} is larger than ${MAX_ATTACHMENT_BYTES} bytes.`,
+      'Name it in `sources` instead.',
+    );
+  }
+  return { name: basename(typed), bytes: readFileSync(path), executable: (stats.mode & 0o100) !== 0 };
+}

@@ -1,0 +1,122 @@
+import type { Budget } from '../../answers/budget.ts';
+import { headed, idsOf, listed, recordLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { labelledSection } from '../../answers/task-brief.ts';
+import { decisionsFrom } from '../../answers/task-decisions.ts';
+import { openItemLines } from '../../answers/task-progress.ts';
+import type { Graph } from '../../index/graph.ts';
+import { isInForce, standingOf } from '../../index/standing.ts';
+import { isOpen, isReady, parentOf, turnsOf } from '../../index/task-relations.ts';
+import { reach } from '../../index/walk.ts';
+import { StoreError } from '../../model/errors.ts';
+import type { Decision, Task, WorkRecord } from '../../model/records.ts';
+import type { Session } from '../session.ts';
+
+const MAX_REFUSED_TURNS = 30;
+
+/** What closing a task shows, and what it leaves untied. */
+export interface Closing {
+  /** The expectation and the outcome, together. */
+  readonly comparison: readonly string[];
+  readonly unticked: readonly string[];
+  readonly openTurns: readonly Summary[];
+  readonly decisionsInForce: readonly Summary[];
+  readonly ready: readonly Summary[];
+  /** The parent, when this was its last open turn. */
+  readonly parentToClose?: string;
+  readonly omitted: number;
+}
+
+/** `body` is the task's text as it is about to be written. */
+export function refuseUnlessDoable(session: Session, task: Task, body: string): void {
+  const open = openTurnsBelow(session.graph, task);
+  if (open.length > 0) {
+    const lines = open.slice(0, MAX_REFUSED_TURNS).map((turn) => recordLine(session.graph, turn));
+    const message = [`${task.id} cannot be done while ${open.length} of its turns are open:`, ...lines].join('\n');
+    throw new StoreError('refused', message, 'Close each as done, postponed or obsolete first. Nothing was written.');
+  }
+  if (labelledSection(body, 'Expected') && !labelledSection(body, 'Outcome')) {
+    const message = `${task.id} has an Expected section, so it needs an Outcome to be done.`;
+    throw new StoreError('refused', message, 'Say what really happened in `outcome`. Nothing was written.');
+  }
+}
+
+export function closingOf(session: Session, task: Task, budget: Budget): Closing {
+  const { graph } = session;
+  const body = session.workgraph.body(task);
+  const sections = labelledSection(body, 'Expected') ? ['Expected', 'Outcome'] : [];
+  const comparison = sections.map((name) => clipped(labelledSection(body, name), budget.part(0.2))).filter(Boolean);
+  let omitted = 0;
+  const fitting = <Item>(items: Item[], lineOf: (item: Item) => string): Item[] => {
+    const taken = budget.part(0.4).takeEach(items, lineOf);
+    omitted += items.length - taken.length;
+    return taken;
+  };
+  const summaries = (records: WorkRecord[]): Summary[] =>
+    fitting(
+      records.map((each) => summarise(graph, each)),
+      summaryLine,
+    );
+  const parent = parentOf(graph, task);
+  return {
+    comparison,
+    unticked: fitting(openItemLines(body), String),
+    openTurns: summaries(openTurnsBelow(graph, task)),
+    decisionsInForce: summaries(task.status === 'obsolete' ? decisionsStillInForce(session, task) : []),
+    ready: summaries(nextUp(graph, task)),
+    parentToClose:
+      parent && isOpen(graph, parent) && openTurnsBelow(graph, parent).length === 0 ? parent.id : undefined,
+    omitted,
+  };
+}
+
+export function closingLines(closing: Closing): string[] {
+  return [
+    ...closing.comparison,
+    ...headed('Unticked plan items:', closing.unticked),
+    ...headed('Its turns still open:', closing.openTurns.map(summaryLine)),
+    ...headed(
+      'Its decisions still in force; retire those that no longer hold:',
+      closing.decisionsInForce.map(summaryLine),
+    ),
+    ...headed('Ready:', closing.ready.map(summaryLine)),
+    ...(closing.parentToClose ? [`Every turn of ${closing.parentToClose} is closed, so it can be closed too.`] : []),
+    ...(closing.omitted > 0 ? [`${closing.omitted} more lines left out: read_records has them.`] : []),
+  ];
+}
+
+/** Undoing a task's work does not withdraw the decisions that it made. */
+export function warnOfSupersededWork(session: Session, superseded: readonly Task[]): void {
+  for (const task of superseded) {
+    const ids = idsOf(decisionsStillInForce(session, task));
+    if (ids.length > 0) session.warn(`${task.id} is superseded, but its decisions are still in force: ${listed(ids)}.`);
+  }
+}
+
+function clipped(text: string, budget: Budget): string {
+  const start = budget.takeStart(text);
+  return start === text ? text : `${start}…`;
+}
+
+function withTurns(graph: Graph, task: Task): Task[] {
+  return [...new Set([task, ...reach(task, (each) => turnsOf(graph, each))])];
+}
+
+function openTurnsBelow(graph: Graph, task: Task): Task[] {
+  return withTurns(graph, task).filter((turn) => turn !== task && isOpen(graph, turn));
+}
+
+function decisionsStillInForce(session: Session, task: Task): Decision[] {
+  const { graph } = session;
+  const decisions = withTurns(graph, task).flatMap((each) => decisionsFrom(graph, each));
+  return decisions.filter((decision) => isInForce(standingOf(graph, decision, session.hosts())));
+}
+
+/** The next turn, and the tasks that waited for this one. */
+function nextUp(graph: Graph, task: Task): Task[] {
+  const parent = parentOf(graph, task);
+  const turn = parent && turnsOf(graph, parent).find((each) => isReady(graph, each));
+  const freed = graph
+    .sources(task, 'depends_on')
+    .filter((each): each is Task => each.kind === 'task' && isReady(graph, each));
+  return [...new Set([...(turn ? [turn] : []), ...freed])];
+}

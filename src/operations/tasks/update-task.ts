@@ -1,0 +1,111 @@
+import { type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { bodyOf } from '../../markdown/parse-record.ts';
+import { findCredential } from '../../markdown/secrets.ts';
+import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
+import { isClosed, type Task } from '../../model/records.ts';
+import { markSuperseded } from '../../store/writing/supersession.ts';
+import type { Writer } from '../../store/writing/writer.ts';
+import { getForWrite, scopeOfTyped } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import type { Session } from '../session.ts';
+import { type Activation, activate, activationLines, activationOf } from './activation.ts';
+import { type Attachment, readAttachment } from './attachments.ts';
+import { type Closing, closingLines, closingOf, refuseUnlessDoable, warnOfSupersededWork } from './closing.ts';
+import { planTaskEdit } from './task-edit.ts';
+import { type TaskInput, taskInput } from './task-input.ts';
+
+interface Updated {
+  readonly record: Summary;
+  readonly changed: boolean;
+  readonly activation?: Activation;
+  readonly closing?: Closing;
+}
+
+export const updateTask = defineOperation({
+  name: 'update_task',
+  effect: 'write',
+  input: taskInput,
+  tool: {
+    toolset: 'core',
+    description:
+      'Start, edit or close a task. activate makes it current and returns its goal, earlier handoffs and decisions. Lists replace the old ones.',
+    explain: ['outcome', 'section', 'text', 'check', 'attach', 'log'],
+  },
+  commands: [
+    {
+      name: 'task start',
+      summary: 'Make a task the current one, and show what it needs',
+      positional: ['id'],
+      preset: { activate: true },
+      flags: [],
+      examples: ['task start T7.2'],
+    },
+    {
+      name: 'task done',
+      summary: 'Close a task as done',
+      positional: ['id'],
+      preset: { status: 'done' },
+      flags: ['outcome', 'check'],
+      examples: ['task done t7.1 --outcome "First byte fell from 420 ms to 180 ms"'],
+    },
+    {
+      name: 'task set',
+      summary: "Change a task's status, keys or sections",
+      positional: ['id'],
+      examples: [
+        'task set T7.3 --status postponed',
+        'task set T7.1 --section Handoff --text "The upstream is on port 8081"',
+        'task set T7.1 --check 1,2 --attach deploy/reload.sh',
+      ],
+    },
+    {
+      name: 'task log',
+      summary: "Add a note, a stage or a checkpoint to a task's log",
+      positional: ['id', 'log...'],
+      flags: ['log_kind'],
+      examples: ['task log T7.1 Config copied to /root/nginx.bak --log-kind checkpoint'],
+    },
+  ],
+  run(input, session): Promise<Updated> {
+    const attachments = (input.attach ?? []).map((path) => readAttachment(session, path));
+    return session.write(scopeOfTyped(input.id), (writer) => {
+      const before = getForWrite(session, input.id, 'task');
+      const previous = session.currentTask();
+      const task = edit(session, writer, before, input);
+      addFiles(session, writer, task, input, attachments);
+      if (input.activate) activate(session, writer, task);
+      const budget = session.budget();
+      return {
+        record: summarise(session.graph, task),
+        changed: task.hash !== before.hash || Boolean(input.activate || input.log) || attachments.length > 0,
+        activation: input.activate ? activationOf(session, task, previous, budget) : undefined,
+        closing: input.status && isClosed(input.status) ? closingOf(session, task, budget) : undefined,
+      };
+    });
+  },
+  render({ record, changed, activation, closing }) {
+    const details = [...(activation ? activationLines(activation) : []), ...(closing ? closingLines(closing) : [])];
+    return [summaryLine(record), ...(changed ? [] : ['Nothing changed.']), ...details].join('\n');
+  },
+});
+
+function edit(session: Session, writer: Writer, before: Task, input: TaskInput): Task {
+  const change = planTaskEdit(session, before, input);
+  const task = writer.edit(before, (file) => {
+    const edited = change(file);
+    if (input.status === 'done' && before.status !== 'done') refuseUnlessDoable(session, before, bodyOf(edited));
+    return edited;
+  });
+  if (input.supersedes) warnOfSupersededWork(session, markSuperseded(writer, session.graph, task) as Task[]);
+  return task;
+}
+
+function addFiles(session: Session, writer: Writer, task: Task, input: TaskInput, attachments: Attachment[]): void {
+  for (const { name, bytes, executable } of attachments) {
+    writer.attach(task, name, bytes, { executable });
+    const found = findCredential(bytes.toString('utf8', 0, MAX_INDEXED_CHARACTERS));
+    if (found)
+      session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
+  }
+  if (input.log) writer.appendLog(task, { kind: input.log_kind ?? 'note', text: input.log });
+}

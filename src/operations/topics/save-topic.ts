@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { counted, summarise, summaryLine } from '../../answers/lines.ts';
+import { setBody } from '../../markdown/sections.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { StoreError } from '../../model/errors.ts';
+import { bare, qualify, type Scope, topicName } from '../../model/ids.ts';
+import type { Decision, Task } from '../../model/records.ts';
+import { getForWrite, refuseIfBroken, scopeOfTyped } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import { givenKeys, readTopics } from '../references.ts';
+import { flag, names, text } from '../schema.ts';
+import type { Session } from '../session.ts';
+
+export const saveTopic = defineOperation({
+  name: 'save_topic',
+  effect: 'write',
+  input: z.object({
+    name: z.string().trim().min(1).describe('The topic'),
+    title: text('A title, where the name is not enough'),
+    body: text("A summary, or a routine's steps"),
+    aliases: names('Other words for it'),
+    related: names('Related topics'),
+    sources: names("The files that make it up, from the project's root"),
+    members: names('Ids to tag with it'),
+    global: flag('Save it in the host-wide store'),
+  }),
+  tool: {
+    toolset: 'core',
+    description:
+      'Create or change a topic: a bundle of decisions and tasks, a component, or a named routine with its steps as body.',
+    omit: ['title', 'global'],
+    explain: ['members'],
+  },
+  commands: [
+    {
+      name: 'topic',
+      summary: 'Create or change a topic, a component or a routine',
+      positional: ['name'],
+      examples: ['topic tls --aliases ssl,인증서 --members D5,D80', 'topic release --body - < steps.md'],
+    },
+  ],
+  async run({ name: typed, title, body, aliases, related, sources, members = [], global }, session) {
+    const scope = global ? 'global' : scopeOfTyped(typed);
+    const name = bare(topicName(typed));
+    const id = qualify(name, scope);
+    const topic = await session.write(scope, (writer) => {
+      refuseIfBroken(session, id);
+      for (const member of members) getMember(session, member);
+      const keys = givenKeys({ title, aliases, related: readTopics(session, related), sources });
+      const old = session.graph.topicFiles(name).find((each) => each.scope === scope);
+      if (!old) return writer.createTopic(name, { keys, body: body ?? '' });
+      return writer.edit(old, (file) => setKeys(body === undefined ? file : setBody(file, body), keys));
+    });
+    for (const each of new Set(members.map(scopeOfTyped))) await tag(session, each, members, name);
+    return { record: summarise(session.graph, topic), members: session.graph.members(name).length };
+  },
+  render: ({ record, members }) => `${summaryLine(record)}\n${counted(members, 'member')}.`,
+});
+
+function getMember(session: Session, typed: string): Task | Decision {
+  const record = getForWrite(session, typed);
+  if (record.kind !== 'topic') return record;
+  throw new StoreError('usage', `${record.id} is a topic, and cannot be a member.`, 'Name it in related.');
+}
+
+/** Each store has a lock of its own, so each one's members are tagged in turn. */
+function tag(session: Session, scope: Scope, members: readonly string[], name: string): Promise<void> {
+  return session.write(scope, (writer) => {
+    for (const typed of members.filter((each) => scopeOfTyped(each) === scope)) {
+      const member = getMember(session, typed);
+      if (!member.topics.includes(name))
+        writer.edit(member, (file) => setKeys(file, { topics: [...member.topics, name] }));
+    }
+  });
+}
