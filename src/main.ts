@@ -1,1 +1,4 @@
+const { runCli } = await import('./cli/run.ts');
+await runCli(process.argv.slice(2));
+
 export {};

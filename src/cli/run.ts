@@ -1,0 +1,32 @@
+import { CommanderError } from 'commander';
+import { StoreError, systemCode, toStoreError } from '../model/errors.ts';
+import { errorText } from '../operations/dispatch.ts';
+import { printError } from './output.ts';
+import { buildProgram } from './program.ts';
+
+export async function runCli(args: readonly string[]): Promise<void> {
+  // A reader such as `head`, or an agent that has gone, may close the pipe early. Writes under way still finish.
+  process.stdout.on('error', (error) => {
+    if (systemCode(error) !== 'EPIPE') throw error;
+  });
+  try {
+    await buildProgram().parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+  } catch (thrown) {
+    process.exitCode = exitCodeAfter(thrown, args.includes('--json'));
+  }
+}
+
+function exitCodeAfter(thrown: unknown, asJson: boolean): number {
+  if (!(thrown instanceof CommanderError)) return report(toStoreError(thrown), asJson);
+  // The help or the version has been printed.
+  if (thrown.exitCode === 0) return 0;
+  if (thrown.code === 'commander.help') return 2;
+  const message = thrown.message
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replace(/(?<![.)])$/, '.');
+  return report(new StoreError('usage', message, 'Add --help to see the usage and examples.'), asJson);
+}
+
+function report(error: StoreError, asJson: boolean): number {
+  return printError(error, errorText(error), asJson);
+}

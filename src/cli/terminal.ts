@@ -1,0 +1,43 @@
+import { createInterface } from 'node:readline/promises';
+import picocolors from 'picocolors';
+import type { Terminal } from '../operations/session.ts';
+
+const CLEAR_LINE = '\r\u001B[K';
+
+/** Nothing for a script or an agent's shell, where nobody is there to be asked. */
+export function findTerminal(): Terminal | undefined {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  return {
+    progress: (text) => void process.stderr.write(CLEAR_LINE + text),
+    async confirm(text, question) {
+      const reader = createInterface({ input: process.stdin, output: process.stderr });
+      const closed = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
+      try {
+        process.stderr.write(`${CLEAR_LINE}${text}\n`);
+        const reply = await Promise.race([reader.question(`${question} [y/N] `), closed]).catch(() => '');
+        return /^(?:y|yes|네|예)$/i.test(reply.trim());
+      } finally {
+        reader.close();
+      }
+    },
+  };
+}
+
+export function coloured(text: string, stream: NodeJS.WriteStream): string {
+  if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === 'dumb') return text;
+  const { bold, cyan, dim, green, magenta, red, yellow } = picocolors.createColors(true);
+  const byStatus: Record<string, (text: string) => string> = {
+    done: green,
+    active: magenta,
+    blocked: red,
+    proposed: yellow,
+  };
+  return text
+    .replace(/^!.*/gm, (line) => yellow(line))
+    .replace(
+      /^([│├└─ ]*─ |)(\[[^\]\s]+\]) (.*?)( \((\w+)[^()]*\))?$/gm,
+      (_, branch, id, title, marks = '', status = '') => {
+        return `${dim(branch)}${cyan(id)} ${bold(title)}${(byStatus[status] ?? dim)(marks)}`;
+      },
+    );
+}
