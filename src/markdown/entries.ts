@@ -1,9 +1,9 @@
 // A block of `key: value` lines, cut into entries. Reading each by itself gives every fault its line, and tells an
 // edit which bytes belong to which key.
-import { keyName } from './keys.ts';
+import { holdsFreeText, keyName } from './keys.ts';
 import { error, type Fault, nextLine, type Span, shown } from './lines.ts';
-import { withoutQuotes } from './lists.ts';
-import { findBullet, isBlankOrComment, isOpen, readValue, withoutComment } from './values.ts';
+import { startsWithQuote, withoutQuotes } from './lists.ts';
+import { findBullet, isBlankOrComment, isOpen, isTags, readValue, withoutComment } from './values.ts';
 import { isMap, type Reading, readYaml } from './yaml-engine.ts';
 
 /** Its span covers whole lines, without the comments and blank lines that follow it. */
@@ -25,19 +25,19 @@ export interface Entry extends Span {
 type Draft = { -readonly [Field in keyof Entry]: Entry[Field] } & { below: string[]; indent: number; open: boolean };
 
 const KEY = /^(\s*)("[^"]*"|'[^']*'|[\p{L}\p{N}_$@<][^:：]{0,80})[ \t]*[:：]/u;
+const QUOTED = /"(?:[^"\\\n]|\\.)*"?/g;
+const ANCHOR = /(?<=(?:[:,-] |\[)&)[\w-]+/g;
+const ALIAS = /(?<=(?:[:,-] |[[,])\*)[\w-]+/g;
 
 /** `firstLine` is the number, in its file, of the block's first line. Offsets are within the block. */
 export function readEntries(block: string, firstLine: number): { entries: Entry[]; faults: Fault[] } {
   const faults: Fault[] = [];
   const entries = cutEntries(block, firstLine, faults);
-  const anchored = usesAliases(block) ? readYaml(block) : undefined;
-  if (anchored?.fault !== undefined) return { entries, faults: [unreadable('The YAML', firstLine, anchored)] };
+  const anchored = block.includes('&') ? readAnchored(block, entries) : undefined;
   for (const entry of entries) {
-    const reading = isMap(anchored?.value)
-      ? { value: anchored.value[entry.key] }
-      : readValue(entry.inline, entry.below);
+    const reading = anchored?.get(entry) ?? readValue(entry.inline, entry.below, holdsFreeText(entry.name));
     entry.value = reading.value;
-    if (reading.fault !== undefined) faults.push(unreadable(`The value of ${shown(entry.key)}`, entry.line, reading));
+    if (reading.fault !== undefined) faults.push(unreadable(entry, reading));
   }
   return { entries, faults };
 }
@@ -64,16 +64,15 @@ function cutEntries(block: string, firstLine: number, faults: Fault[]): Draft[] 
   let skipped: string[] = [];
   for (let start = 0, end = 0, line = firstLine; start < block.length; start = end, line++) {
     end = nextLine(block, start);
-    const text = block.slice(start, end).trimEnd();
+    const text = block.slice(start, end).replace(/\r?\n$/, '');
     const last = entries.at(-1);
-    if (isBlankOrComment(text) && !isInBlockScalar(last, text)) {
-      skipped.push(text);
-      continue;
-    }
     const match = KEY.exec(text);
     if (last && continues(last, text, match !== null)) {
       for (const each of [...skipped, text]) last.below.push(each);
-      last.end = end;
+      if (!isBlankOrComment(text) || isText(last)) last.end = end;
+    } else if (isBlankOrComment(text)) {
+      skipped.push(text);
+      continue;
     } else if (match) {
       entries.push(startEntry(match, { start, end }, line));
     } else if (faults.length === 0) {
@@ -88,11 +87,13 @@ function cutEntries(block: string, firstLine: number, faults: Fault[]): Draft[] 
 function startEntry(match: RegExpExecArray, { start, end }: Span, line: number): Draft {
   const [head, indent = '', typed = ''] = match;
   const key = withoutQuotes(typed.trim());
-  const inline = withoutComment(match.input.slice(head.length));
-  const open = isOpen(inline);
+  const name = keyName(key);
+  const rest = match.input.slice(head.length);
+  const inline = name === 'topics' && isTags(rest) ? rest.trim() : withoutComment(rest, holdsFreeText(name));
+  const open = isOpen(inline) || isTags(inline);
   return {
     key,
-    name: keyName(key),
+    name,
     line,
     start,
     end,
@@ -105,26 +106,33 @@ function startEntry(match: RegExpExecArray, { start, end }: Span, line: number):
   };
 }
 
-function isInBlockScalar(entry: Draft | undefined, line: string): boolean {
-  return entry?.open === true && /^[|>]/.test(entry.inline) && line.search(/\S/) > entry.indent;
+function isText({ inline }: Draft): boolean {
+  return /^[|>]/.test(inline) || startsWithQuote(inline);
 }
 
-/** A key that is indented by a slip, under a finished value, is still a key. */
 function continues(entry: Draft, line: string, isKey: boolean): boolean {
-  if (line.search(/\S/) > entry.indent) return entry.open || (!isKey && findBullet(line) === undefined);
+  const isIndented = line.search(/\S/) > entry.indent;
+  // Inside text of several lines, a "#" starts no comment.
+  if (isBlankOrComment(line)) return isIndented && entry.open && (isText(entry) || entry.below.length > 0);
+  // A key that is indented by a slip, under a finished value, is still a key.
+  if (isIndented) return entry.open || (!isKey && findBullet(line) === undefined);
   return !isKey && entry.open && (entry.inline !== '' || findBullet(line) !== undefined);
 }
 
-/** `*.conf` and `R&D` are text, unless one really names the other. */
-function usesAliases(block: string): boolean {
-  if (!block.includes('&')) return false;
-  const unquoted = block.replace(/"(?:[^"\\\n]|\\.)*"?/g, '');
-  const anchors = new Set(unquoted.match(/(?<=(?:[:,-] |\[)&)[\w-]+/g));
-  return unquoted.match(/(?<=(?:[:,-] |[[,])\*)[\w-]+/g)?.some((name) => anchors.has(name)) ?? false;
+/** The entries that set or use an anchor are read together. Without an anchor, `*.conf` is a glob and no alias. */
+function readAnchored(block: string, entries: readonly Entry[]): Map<Entry, Reading> {
+  const source = ({ start, end }: Entry): string => block.slice(start, end);
+  const names = (text: string, pattern: RegExp): string[] => text.replace(QUOTED, '').match(pattern) ?? [];
+  const anchors = new Set(names(block, ANCHOR));
+  const usesAlias = (entry: Entry): boolean => names(source(entry), ALIAS).some((name) => anchors.has(name));
+  const linked = entries.filter((entry) => usesAlias(entry) || names(source(entry), ANCHOR).length > 0);
+  if (!linked.some((entry) => usesAlias(entry) || /^&[\w-]+ /.test(entry.inline))) return new Map();
+  const whole = readYaml(linked.map(source).join(''));
+  return new Map(linked.map((entry) => [entry, isMap(whole.value) ? { value: whole.value[entry.key] } : whole]));
 }
 
-function unreadable(what: string, line: number, reading: Reading & { fault: string }): Fault {
-  return reading.isLimit
-    ? error(line, 'limit', `${what} is refused: ${reading.fault}. Write it out plainly.`)
-    : error(line, 'bad-yaml', `${what} cannot be read: ${reading.fault}. Mend it, or put it in quotes.`);
+function unreadable({ key, line }: Entry, { fault, isLimit }: Reading & { fault: string }): Fault {
+  return isLimit
+    ? error(line, 'limit', `The value of ${shown(key)} is refused: ${fault}. Write it out plainly.`)
+    : error(line, 'bad-yaml', `The value of ${shown(key)} cannot be read: ${fault}. Mend it, or put it in quotes.`);
 }

@@ -1,8 +1,9 @@
 import { possibleDays } from './dates.ts';
 import type { Entry } from './entries.ts';
-import { findIntendedKey } from './keys.ts';
+import { findIntendedKey, keyName } from './keys.ts';
 import { detached, error, type Fault, shown, warning } from './lines.ts';
 import { startsWithQuote, toList, toPhrases } from './lists.ts';
+import { isTags, withoutComment } from './values.ts';
 import { isMap } from './yaml-engine.ts';
 
 /** Shared by every record, since most of their lists are empty. */
@@ -30,22 +31,21 @@ export class Fields {
   /** Free text on one line. Brackets and braces are part of it. */
   text(name: string): string | undefined {
     const entry = this.find(name);
-    if (!entry) return undefined;
+    if (!entry || (entry.below.length > 0 && !this.#findFlat(name))) return undefined;
     const text = typeof entry.value === 'string' ? entry.value : [entry.inline, ...entry.below].join('\n');
     const lines = text.split(/[\n\r\u2028\u2029]/).map((line) => line.trim());
     return detached(lines.filter(Boolean).join(' ')) || undefined;
   }
 
-  /** One value that cannot hold a `#`, so that any `#` starts a comment. */
+  /** One value, also if it is written as a list. */
   word(name: string): string | undefined {
     const value = this.find(name)?.value;
-    const text = Array.isArray(value) && !value.some(isMap) ? toPhrases(value).join(', ') : this.text(name);
-    return text?.replace(/(?<!\S)#.*/, '').trim() || undefined;
+    return Array.isArray(value) && !holdsMap(value) ? toPhrases(value).join(', ') || undefined : this.text(name);
   }
 
   /** Names, with commas between them if they are not in a list. */
   list(name: string, spell?: (item: string) => string | string[]): readonly string[] {
-    const entry = this.#findListed(name);
+    const entry = this.#findFlat(name);
     if (!entry) return NONE;
     const isPlain = typeof entry.value === 'string' && !startsWithQuote(entry.inline);
     const value = isPlain ? plainListText(entry) : entry.value;
@@ -54,7 +54,7 @@ export class Fields {
 
   /** Sentences or commands: outside a list, a comma is part of the one phrase. */
   phrases(name: string): readonly string[] {
-    return compact(toPhrases(this.#findListed(name)?.value));
+    return compact(toPhrases(this.#findFlat(name)?.value));
   }
 
   flag(name: string, otherwise: boolean): boolean {
@@ -91,10 +91,28 @@ export class Fields {
     }
   }
 
-  #findListed(name: string): Entry | undefined {
+  /** An indent by a slip makes a key part of the one above it. */
+  warnOfNestedKeys(names: readonly string[]): void {
+    for (const { key, name, value, below } of this.#entries.values()) {
+      const nested = below.length > 0 && isMap(value) ? Object.keys(value).map(keyName) : [];
+      const lost = nested.find((each) => names.includes(each) && !this.#entries.has(each));
+      if (lost)
+        this.warn(
+          name,
+          'loose-key',
+          `${lost} is indented under ${shown(key)}, so it is not read. Start its line with it.`,
+        );
+    }
+  }
+
+  #findFlat(name: string): Entry | undefined {
     const entry = this.find(name);
     if (!entry || !holdsMap(entry.value)) return entry;
-    this.refuse(name, 'bad-value', `${name} holds keys of its own. Write a list, as in ${name}: [a, b].`);
+    this.refuse(
+      name,
+      'bad-value',
+      `${name} holds keys of its own. Check the indent of the lines below it, or quote the value.`,
+    );
     return undefined;
   }
 }
@@ -107,11 +125,11 @@ export function compact(items: readonly string[]): readonly string[] {
   return items.length === 0 ? NONE : [...new Set(items.map(detached))].filter(Boolean);
 }
 
-/** Names on lines of their own are several, though YAML would join them. `#a #b` are tags, and `a #b` has a comment. */
+/** Names on lines of their own are several, though YAML would join them, and so are `#tags`. */
 function plainListText({ value, inline, below }: Entry): string {
-  if (below.length > 0 && inline === '') return below.filter((line) => !/^\s*#/.test(line)).join(',');
-  const text = String(value).replaceAll('\n', ',');
-  return text.startsWith('#') ? text.replaceAll(' #', ',#') : text.replace(/(?<![,\s])\s#.*/, '');
+  if (below.length > 0 && !/^[|>]/.test(inline))
+    return [inline, ...below.map((line) => withoutComment(line, false))].join(',');
+  return String(value).replaceAll(isTags(inline) ? ' ' : '\n', ',');
 }
 
 function holdsMap(value: unknown): boolean {

@@ -40,7 +40,7 @@ export function findFrontMatter(text: string): FrontMatter {
   const start = nextLine(text, offset);
   const opening = OPENING.exec(text.slice(offset, start).trim());
   // Under a heading, "---" is as likely a rule across the page.
-  if (!opening || (passedHeading && !startsWithRecordKey(text, start))) return ABSENT;
+  if (!opening || (passedHeading && !looksLikeKeys(text.slice(start, start + 1000)))) return ABSENT;
   const refuse = (code: string, message: string): FrontMatter => ({
     bodyStart: 0,
     faults: [error(lineAt(text, offset), code, message)],
@@ -86,6 +86,9 @@ function skipPreamble(text: string): { offset: number; passedHeading: boolean } 
   return { offset, passedHeading };
 }
 
-function startsWithRecordKey(text: string, start: number): boolean {
-  return isRecordKey(keyName(findKey(text.slice(start, nextLine(text, start))) ?? ''));
+function looksLikeKeys(rest: string): boolean {
+  const [block = ''] = rest.split('\n---', 1);
+  const lines = block.split('\n').filter((line) => !line.startsWith('#'));
+  const keys = lines.map(findKey);
+  return keys[0] !== undefined && keys.some((key) => isRecordKey(keyName(key ?? '')));
 }

@@ -13,6 +13,13 @@ export const KEYS: Readonly<Record<Kind, readonly string[]>> = {
 
 const RECORD_KEYS = new Set(Object.values(KEYS).flat());
 
+/** Their values are names, globs or commands, in which a `#` after a space can only start a comment. */
+const NAME_KEYS = new Set(
+  [...RECORD_KEYS, 'format', 'toolsets', 'approval', 'targets', 'glossary'].filter(
+    (key) => !['title', 'when', 'keywords', 'aliases', 'examples', 'counterexamples'].includes(key),
+  ),
+);
+
 /** By their letters alone. */
 const SPELLINGS = new Map([
   ['lifecycle', 'status'],
@@ -58,6 +65,10 @@ export function isRecordKey(name: string): boolean {
   return RECORD_KEYS.has(name);
 }
 
+export function holdsFreeText(name: string): boolean {
+  return !NAME_KEYS.has(name);
+}
+
 /** The known key that an unknown one was probably meant to be. Stricter than `findNearest`: people add their own. */
 export function findIntendedKey(name: string, known: readonly string[]): string | undefined {
   if (DELIBERATE.has(name)) return undefined;
@@ -66,6 +77,9 @@ export function findIntendedKey(name: string, known: readonly string[]): string 
   return known.find((key) => {
     const letters = key.replaceAll('_', '');
     const edits = distance(name, letters);
-    return key === synonym || edits <= (name.length < 6 ? 1 : 2) || (edits === 2 && sorted(name) === sorted(letters));
+    if (key === synonym) return true;
+    // As in `created_by`.
+    if (edits > 1 && name.startsWith(letters)) return false;
+    return edits <= (name.length < 6 ? 1 : 2) || (edits === 2 && sorted(name) === sorted(letters));
   });
 }

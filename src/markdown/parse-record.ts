@@ -40,6 +40,7 @@ export function parseRecord(
   const title = fields.text('title') ?? findTitle(text.slice(0, block?.start ?? 0), body) ?? bare(role.id);
   const record = buildRecord(role, fields, { key, hash, title, links: compact(findLinks(key, body)) });
   fields.warnOfMisspeltKeys(KEYS[role.kind]);
+  fields.warnOfNestedKeys(['status', 'enforce']);
   const looseKey = block ? undefined : findLooseKey(text);
   if (looseKey) fields.faults.push(looseKey);
   if (fields.faults.some(isError)) return refused(fields.faults, body);

@@ -85,11 +85,11 @@ export function refsIn(fields: Fields, scope: Scope): Readonly<Record<string, st
   return pins.length === 0 ? NO_REFS : Object.fromEntries(pins);
 }
 
-/** One item may hold several ids, as in `T1 T2`, or an id and a remark, as in `T1 (the proxy)`. */
+/** One item may hold several ids, as in `T1 and T2`, and a remark in brackets. Other words name a record together. */
 function spellIds(item: string, scope: Scope): string[] {
-  const words = item.split(/[\s,;，、]+/).map((word) => findLeadingId(word.replace(/^[[#]+|(?:\]|\|).*/g, '')));
-  const isId = (word?: string): word is string => word !== undefined;
-  const ids = isId(words[0]) ? (words.every(isId) ? words : [words[0]]) : [item];
+  const words = item.replace(/ \(.*/s, '').split(/[\s,;，、]+/);
+  const found = words.map((word) => findLeadingId(word.replace(/^[[#]+|[\]|].*/g, '')));
+  const ids = found[0] === undefined ? [item] : found.filter((id) => id !== undefined);
   return ids.map(normaliseId).flatMap((id) => (/^(?:-|none|n\/a|없음|)$/i.test(id) ? [] : qualify(id, scope)));
 }
 

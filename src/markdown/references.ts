@@ -15,7 +15,7 @@ const ID = /(?<![\w.:/-]|: ["']?)(?:global:)?(?:T\d+(?:\.[A-Z0-9]+)*|D\d+)(?!\w)
 export function renameReferences(text: string, renames: ReadonlyMap<string, string>): string {
   const renamed = (id: string): string => renames.get(normaliseId(id)) ?? id;
   const renameLine = (line: string): string => {
-    const value = withoutComment(line);
+    const value = withoutComment(line, false);
     return line.replace(value, () => value.replace(ID, renamed));
   };
   return editRecord(text, ({ text: whole, block, bodyStart, entries, body }) => {

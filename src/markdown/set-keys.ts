@@ -5,7 +5,7 @@ import { formatItem, formatValue, isSet, type Value } from './format-record.ts';
 import { splitRecord } from './front-matter.ts';
 import { keyName } from './keys.ts';
 import { isError, nextLine } from './lines.ts';
-import { findBullet, isBlankOrComment, isFlatList } from './values.ts';
+import { findBullet, isBlankOrComment } from './values.ts';
 
 /**
  * Changes only the lines of these keys. A key keeps its spelling (`lifecycle`, `Status`), its comment and its style of
@@ -37,13 +37,17 @@ function rewrite(entry: Entry, lines: string, value: Value): string {
   const first = lines.slice(0, nextLine(lines, 0));
   const below = lines.slice(first.length).split(/(?<=\n)/);
   const items = below.filter((line) => !isBlankOrComment(line));
-  if (Array.isArray(value) && Array.isArray(entry.value) && items.length > 0 && isFlatList(items)) {
+  if (Array.isArray(value) && Array.isArray(entry.value) && isOneLineEach(items, entry.value)) {
     return first + rewriteItems(below, entry.value, value);
   }
   const rest = first.slice(entry.head.length);
   const gap = entry.inline === '' ? '' : rest.slice(0, rest.indexOf(entry.inline));
   const comment = rest.slice(gap.length + entry.inline.length);
   return `${entry.head}${gap || ' '}${formatValue(value)}${comment.replace(/^#/, '  #')}`;
+}
+
+function isOneLineEach(lines: readonly string[], items: readonly unknown[]): boolean {
+  return lines.length > 0 && lines.length === items.length && lines.every(findBullet);
 }
 
 /** Items that stay keep their lines, with the comments above and beside them. */

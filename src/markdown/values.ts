@@ -1,22 +1,36 @@
 // One key's value. Plain one-line forms are read here, as typed, because YAML would refuse or misread much of what
 // people write (`a: b`, `fix #12`, `**/*.conf`). Escapes, nesting and text over several lines go to `yaml`.
 import { findBracketEnd, findQuoteEnd, splitAtCommas, startsWithQuote, withoutQuotes } from './lists.ts';
-import { isMap, type Reading, readYaml } from './yaml-engine.ts';
+import { hasDeepBrackets, isMap, type Reading, readYaml, TOO_DEEP } from './yaml-engine.ts';
 
-/** `#12` and `#tag` are text. A comment has a space after its `#`, or stands well apart. */
-const COMMENT = /(?<!\S)#(?![^\s#])(?! \d+(?:\s|$))|(?<=\t| {2})#/;
+/** In free text `#12` and `#tag` are text: a comment has a space after its `#`, or stands well apart. */
+const COMMENT_IN_TEXT = /(?<!\S)#(?![^\s#])(?! \d+(?:\s|$))|(?<=\t| {2})#/;
+const COMMENT = /(?<!\S)#/;
+const TAGS = /^(?:#[^\s#,]+[, ]*)+$/;
 const BULLET = /^[ \t]*(?:-(?!-)|[*+•–](?=\s))[ \t]*/;
 const PLAIN_PAIR = /^(\w[\w.:-]*): +(\w[\w.-]*)$/;
 const BLOCK_SCALAR = /^[|>][-+\d]{0,2}$/;
 
 /** What follows a key's colon or an item's bullet, without its comment. */
-export function withoutComment(typed: string): string {
+export function withoutComment(typed: string, isFreeText: boolean): string {
   const text = typed.trim();
   if (!text.includes('#')) return text;
-  const protectedEnd = (/^[[{]/.test(text) ? findBracketEnd(text) : findQuoteEnd(text)) ?? 0;
+  const protectedEnd = enclosedLength(text);
   const rest = text.slice(protectedEnd);
-  const at = protectedEnd > 0 && /^\s+#/.test(rest) ? 0 : rest.search(COMMENT);
+  const isText = isFreeText && !(protectedEnd > 0 && /^\s+#/.test(rest));
+  const at = rest.search(isText ? COMMENT_IN_TEXT : COMMENT);
   return at < 0 ? text : text.slice(0, protectedEnd + at).trimEnd();
+}
+
+/** How much of the text stands in the quotes or brackets that it starts with, also if they close on a later line. */
+function enclosedLength(text: string): number {
+  if (startsWithQuote(text)) return findQuoteEnd(text) ?? text.length;
+  return /^[[{]/.test(text) ? (findBracketEnd(text) ?? text.lastIndexOf('"') + 1) : 0;
+}
+
+/** As in `#tls #nginx`, which YAML takes for a comment. */
+export function isTags(typed: string): boolean {
+  return TAGS.test(typed.trim());
 }
 
 export function isBlankOrComment(line: string): boolean {
@@ -35,24 +49,42 @@ export function findBullet(line: string): string | undefined {
 }
 
 /** `inline` is what stands on the key's line, and `below` the lines that continue it. */
-export function readValue(inline: string, below: readonly string[]): Reading {
+export function readValue(inline: string, below: readonly string[], isFreeText: boolean): Reading {
   if (below.length === 0) return readInline(inline);
-  const lines = below.filter((line) => !isBlankOrComment(line));
-  if ((inline === '' || inline.startsWith('#')) && isFlatList(lines)) return readItems(lines.map(itemText));
-  const indented = below.map((line) => ` ${line.replace(/^[ \t]+/, (indent) => indent.replaceAll('\t', '  '))}`);
-  const strict = readYaml(`key: ${inline}\n${indented.join('\n')}\n`);
-  if (isMap(strict.value)) return { value: strict.value.key ?? '' };
+  const isBare = inline === '' || inline.startsWith('#');
+  const list = isBare ? findList(below, isFreeText) : undefined;
+  if (list) return list;
+  const strict = readLines(inline, below);
   if (strict.fault === undefined || strict.isLimit) return strict;
-  const joined = [inline, ...lines.map(withoutComment)].join(' ').trim();
-  return joined.startsWith('[') ? readInline(joined) : strict;
+  const lines = below.filter((line) => !isBlankOrComment(line)).map((line) => withoutComment(line, isFreeText));
+  const joined = [inline, ...lines].join(' ').trim();
+  if (joined.startsWith('[')) return readInline(joined);
+  return isBare && !lines.some((line) => line.includes(':')) ? readItems(lines) : strict;
 }
 
-export function itemText(line: string): string {
-  return withoutComment(line.replace(BULLET, ''));
+/** Item by item, so that one which YAML would refuse does not spoil the others. */
+function findList(lines: readonly string[], isFreeText: boolean): Reading | undefined {
+  const items: { inline: string; below: string[]; indent: number }[] = [];
+  for (const line of lines) {
+    const last = items.at(-1);
+    const indent = line.search(/\S/);
+    const isInside = last !== undefined && indent > last.indent && (isOpen(last.inline) || !/^\s*\S\s/.test(line));
+    const bullet = isInside ? undefined : findBullet(line);
+    if (bullet) items.push({ inline: withoutComment(line.slice(bullet.length), isFreeText), below: [], indent });
+    else if (last) last.below.push(line);
+    else if (!isBlankOrComment(line)) return undefined;
+  }
+  const readings = items.map(({ inline, below }) =>
+    isOpen(inline) || !below.every(isBlankOrComment) ? readLines(inline, below) : readInline(inline),
+  );
+  return readings.some(({ fault }) => fault) ? undefined : { value: readings.map(({ value }) => value) };
 }
 
-export function isFlatList(lines: readonly string[]): boolean {
-  return lines.every((line) => BULLET.test(line) && !BLOCK_SCALAR.test(itemText(line)));
+function readLines(inline: string, below: readonly string[]): Reading {
+  // Tabs that indent become spaces, and the one space more lets a "]" stand at the margin.
+  const indented = below.map((line) => ` ${line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))}`);
+  const strict = readYaml(`key: ${inline}\n${indented.join('\n')}\n`);
+  return isMap(strict.value) ? { value: strict.value.key ?? '' } : strict;
 }
 
 export function readInline(text: string): Reading {
@@ -67,10 +99,7 @@ function readBrackets(text: string): Reading {
   if (end === undefined) return { fault: `its "${text.charAt(0)}" is never closed` };
   // As in "[WIP] Move the blog" and "{a,b}/*.conf".
   if (end < text.length) return { value: text };
-  if (/^[[{\s]{8}/.test(text)) {
-    const strict = readYaml(text);
-    if (strict.fault === undefined || strict.isLimit) return strict;
-  }
+  if (hasDeepBrackets(text)) return TOO_DEEP;
   const pieces = splitAtCommas(text.slice(1, -1), ',').filter((piece) => piece !== '');
   return text.startsWith('[') ? readItems(pieces) : readMap(text, pieces);
 }

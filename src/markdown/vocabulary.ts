@@ -6,7 +6,7 @@ import { findFrontMatter } from './front-matter.ts';
 import { type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
 import { findQuoteEnd, splitAtCommas } from './lists.ts';
 import { findRegions, replaceSpans } from './prose.ts';
-import { readInline, withoutComment } from './values.ts';
+import { readInline } from './values.ts';
 
 const BULLET = /^(?:[-*+•·–—](?:\s+|$)|[-•·](?=\p{L})|\d{1,9}[.)]\s+)/u;
 const NOT_AN_ENTRY = /^(?:#|>|\/\/|[-=*_|:+\s]*$|[<=|]{7})/;
@@ -66,13 +66,16 @@ function indentedBelow(lines: readonly string[], at: number): string[] {
 /** The term, then its aliases. */
 function wordsOf(line: string): string[] {
   if (line.startsWith('|')) return line.split('|').flatMap(listed);
-  const text = line.replace(BULLET, '').replace(/^\*\*([^*]+):\*\*/, '$1:');
+  const unquotedFrom = line.lastIndexOf('"') + 1;
+  const comment = line.slice(unquotedFrom).search(/\s#\s/);
+  const typed = comment < 0 ? line : line.slice(0, unquotedFrom + comment);
+  const text = typed.replace(BULLET, '').replace(/^\*\*([^*]+):\*\*/, '$1:');
   const from = findQuoteEnd(text) ?? 0;
   for (const separator of SEPARATORS) {
     const match = separator.exec(text.slice(from));
     if (!match) continue;
     const at = from + match.index;
-    return [...listed(text.slice(0, at)), ...listed(withoutComment(text.slice(at + match[0].length)))];
+    return [...listed(text.slice(0, at)), ...listed(text.slice(at + match[0].length))];
   }
   return isSentence(line) ? [] : listed(text);
 }

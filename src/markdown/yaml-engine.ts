@@ -5,7 +5,7 @@ export type Reading =
   | { readonly value: unknown; readonly fault?: undefined }
   | { readonly value?: undefined; readonly fault: string; readonly isLimit?: boolean };
 
-const TOO_DEEP: Reading = { fault: `it nests deeper than ${MAX_YAML_DEPTH} levels`, isLimit: true };
+export const TOO_DEEP: Reading = { fault: `it nests deeper than ${MAX_YAML_DEPTH} levels`, isLimit: true };
 const TOO_MANY_ALIASES: Reading = { fault: `it expands more than ${MAX_YAML_ALIASES} aliases`, isLimit: true };
 
 /** Strict YAML in which every scalar is a string, so that `1.10`, `0123` and `no` stay as typed. */
@@ -28,7 +28,7 @@ export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function hasDeepBrackets(source: string): boolean {
+export function hasDeepBrackets(source: string): boolean {
   let depth = 0;
   for (const [mark] of source.matchAll(/"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g)) {
     if (mark === '[' || mark === '{') depth++;
