@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { readFrontMatter } from '../markdown/front-matter.ts';
+import { setBody } from '../markdown/sections.ts';
+import { setKeys } from '../markdown/set-keys.ts';
+import { edgesOf } from '../model/edges.ts';
+import { StoreError } from '../model/errors.ts';
+import type { Task, WorkRecord } from '../model/records.ts';
+import { hashBytes } from '../store/hash.ts';
+import { withPins } from '../store/writing/pins.ts';
+import type { Writer } from '../store/writing/writer.ts';
+import type { Skipped } from './draft.ts';
+import type { AttachmentStep } from './plan/attachments.ts';
+import type { LedgerEntry } from './plan/ledger.ts';
+import type { Plan, Step } from './plan/plan.ts';
+import { contentKeys, fingerprint } from './plan/provenance.ts';
+
+/** Between so many records the process attends to signals and to its client. */
+const RECORDS_BETWEEN_PAUSES = 50;
+
+/**
+ * Carries a plan out, and returns what was done. A record that the store refuses costs only itself. Each record holds
+ * its own provenance when it is written, so a run that stops anywhere is finished by the next.
+ */
+export async function applyPlan(
+  writer: Writer,
+  plan: Plan,
+  progress: (done: number, total: number) => void,
+): Promise<Plan> {
+  const done: Plan = { ...plan, steps: [], skipped: [...plan.skipped] };
+  const records = new Map<string, WorkRecord>();
+  for (const [at, step] of plan.steps.entries()) {
+    progress(at, plan.steps.length);
+    if (at % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
+    const sources = [...step.draft.sources, ...step.attachments.map(({ file }) => file.path)];
+    const record = unlessRefused(() => writeRecord(writer, step, records), sources, done.skipped);
+    if (!record) continue;
+    records.set(step.id, record);
+    const attachments = step.attachments.flatMap(
+      (each) =>
+        unlessRefused(() => writeAttachment(writer, record as Task, each), [each.file.path], done.skipped) ?? [],
+    );
+    done.steps.push({ ...step, attachments });
+  }
+  pinLaterRecords(writer, done.steps, records);
+  plan.ledger.add(writer, done.steps.flatMap(ledgerEntries));
+  return done;
+}
+
+/** A fault of the disk stops the import, since every later write would meet it too. */
+function unlessRefused<Result>(
+  write: () => Result,
+  sources: readonly string[],
+  skipped: Skipped[],
+): Result | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (!(error instanceof StoreError) || error.code === 'io') throw error;
+    for (const source of sources) skipped.push({ source, reason: error.message });
+    return undefined;
+  }
+}
+
+function writeRecord(writer: Writer, step: Step, written: ReadonlyMap<string, WorkRecord>): WorkRecord {
+  const { id, draft, earlier, content, provenance } = step;
+  if (earlier)
+    return step.action === 'updated' ? writer.edit(earlier.record, (text) => rewritten(text, step)) : earlier.record;
+  const fresh = { keys: { ...content.keys, imported: provenance }, body: content.body };
+  if (draft.kind === 'topic') return writer.createTopic(id, fresh);
+  if (draft.kind === 'decision') return writer.createDecision({ ...fresh, id });
+  if (step.parent !== undefined && !written.has(step.parent)) {
+    throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Mend that, then import again.');
+  }
+  return writer.createTask({ ...fresh, id });
+}
+
+function rewritten(text: string, { id, earlier, content, provenance }: Step): string {
+  const present = readFrontMatter(text);
+  if (fingerprint(present) !== earlier?.provenance.wrote) {
+    throw new StoreError('refused', `${id} was edited during the import, and is kept as it is.`, 'Import again.');
+  }
+  const dropped = Object.fromEntries(contentKeys(present.values).map((key) => [key, undefined]));
+  const { created: _created, ...keys } = content.keys;
+  return setBody(setKeys(text, { ...dropped, ...keys, imported: provenance }), content.body);
+}
+
+function writeAttachment(writer: Writer, task: Task, step: AttachmentStep): AttachmentStep {
+  if (step.action === 'unchanged') return step;
+  const bytes = readFileSync(step.file.absolute);
+  // These bytes would go in without having been checked for secrets.
+  if (hashBytes(bytes) !== step.hash) throw new StoreError('refused', 'It changed during the import.', 'Import again.');
+  writer.attach(task, step.name, bytes, { executable: step.file.executable });
+  return step;
+}
+
+/** A reference to a record that came later in the run could not be pinned when it was written. */
+function pinLaterRecords(writer: Writer, steps: readonly Step[], records: ReadonlyMap<string, WorkRecord>): void {
+  const pinnable = new Set([...records.values()].flatMap(({ id, uid }) => (uid ? id : [])));
+  for (const step of steps) {
+    const record = records.get(step.id);
+    if (!record || step.earlier?.isEdited) continue;
+    const isUnpinned = edgesOf(record).some(({ target }) => pinnable.has(target) && record.refs[target] === undefined);
+    if (isUnpinned) writer.edit(record, (text) => withPins(writer.store, text, record));
+  }
+}
+
+function ledgerEntries({ id, mark, attachments }: Step): LedgerEntry[] {
+  return [
+    { label: id, mark },
+    ...attachments.map((each) => ({ label: `${id}/${each.name}`, mark: each.mark, hash: each.hash })),
+  ];
+}

@@ -1,0 +1,104 @@
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, relative } from 'node:path';
+import { StoreError } from '../model/errors.ts';
+import { STORE_FOLDER } from '../model/layout.ts';
+import { isInside } from '../store/place.ts';
+import { type Collection, type Draft, type Skipped, UNKNOWN_FORMAT } from './draft.ts';
+import { RECORD_NAME, readDecisionRecords } from './formats/adr/adr.ts';
+import { readBacklogs } from './formats/backlog.ts';
+import { readInstructions } from './formats/instructions.ts';
+import { readMemory } from './formats/memory.ts';
+import { readNotes } from './formats/notes.ts';
+import { readLooseRules, readRules } from './formats/rules.ts';
+import { LIST_NAME, readWorkspaces } from './formats/workspace/workspace.ts';
+import { addEntry, inOrder, type Listing, listFiles } from './source/listing.ts';
+import { Source } from './source/source.ts';
+
+export interface ReadRequest {
+  /** Absolute. */
+  readonly path: string;
+  /** What to make of markdown that has no format of its own. */
+  readonly as: 'decisions' | 'topics' | 'rules' | undefined;
+  /** What a rule's `paths` will be relative to. */
+  readonly checkout: string;
+  /** The id of the record that has this uid. */
+  readonly findExported: (uid: string) => string | undefined;
+  readonly progress: (done: number, total: number) => void;
+}
+
+export interface Found {
+  /** The real path of the folder that sources are relative to. */
+  readonly root: string;
+  readonly collections: Collection[];
+  readonly skipped: Skipped[];
+  /** False for the drafts that were read only because the one file asked for may refer to them. */
+  readonly isAskedFor: (draft: Draft) => boolean;
+  /** False when one file of a folder was asked for, so that nothing can be called gone. */
+  readonly isWhole: boolean;
+  /** What the project's instruction file costs each conversation. */
+  readonly instructionTokens: number;
+}
+
+/** Finds out what a file or a folder holds, and drafts all of it. It only reads. */
+export function readSource(request: ReadRequest): Found {
+  const { path, checkout } = request;
+  if (realpathSync(path).split('/').includes(STORE_FOLDER)) {
+    throw new StoreError(
+      'refused',
+      `${path} is part of a store.`,
+      'Name a folder that holds notes, rules or decision records.',
+    );
+  }
+  const file = statSync(path).isDirectory() ? undefined : basename(path);
+  const named = file === undefined ? path : dirname(path);
+  const root = realpathSync(named);
+  const source = new Source(named, file === undefined ? listFiles(root, ['**']) : listWith(root, file));
+  const total = source.left.length;
+  let done = 0;
+  source.onRead = () => request.progress(done++, total);
+  const base = isInside(checkout, root) ? relative(checkout, root) : '';
+  const { collections, tokens } = readFormats(source, request, base);
+  for (const left of source.left) source.skip(left.path, UNKNOWN_FORMAT);
+  const isWhole = file === undefined || LIST_NAME.test(file);
+  return {
+    root,
+    collections: collections.filter(({ drafts }) => drafts.length > 0),
+    skipped: source.skipped.filter((each) => isWhole || each.source === file),
+    isAskedFor: ({ sources }) => isWhole || sources.includes(file),
+    isWhole,
+    instructionTokens: tokens,
+  };
+}
+
+/** The formats take their files in this order, the most telling names first. */
+function readFormats(
+  source: Source,
+  { as, findExported }: ReadRequest,
+  base: string,
+): Pick<Found, 'collections'> & { tokens: number } {
+  const notes = (kind?: 'decision' | 'topic'): Collection[] => readNotes(source, { kind, findExported });
+  if (as === 'topics') return { collections: notes('topic'), tokens: 0 };
+  if (as === 'rules') return { collections: [...readRules(source), ...readLooseRules(source, true)], tokens: 0 };
+  if (as === 'decisions')
+    return { collections: [...readRules(source), ...readDecisionRecords(source), ...notes('decision')], tokens: 0 };
+  const named = [...readWorkspaces(source), ...readBacklogs(source), ...readMemory(source), ...readRules(source)];
+  const { collections, tokens } = readInstructions(source, base);
+  const byContent = [...readDecisionRecords(source), ...notes(), ...readLooseRules(source, false)];
+  return { collections: [...named, ...collections, ...byContent], tokens };
+}
+
+/** One file, with those beside it that it cannot be understood without: a list's folders, a record's fellows. */
+function listWith(root: string, file: string): Listing {
+  const listing = listFiles(
+    root,
+    LIST_NAME.test(file) ? ['[Tt]?(-)[0-9]*', '[Tt]?(-)[0-9]*/**'] : RECORD_NAME.test(file) ? ['*.md'] : [],
+  );
+  const others: Listing = {
+    files: listing.files.filter(({ path, name }) => path !== file && (LIST_NAME.test(file) || RECORD_NAME.test(name))),
+    folders: listing.folders,
+    skipped: listing.skipped.filter(({ source }) => source !== file),
+  };
+  // The person named this file, so it is read even if it is a link that leads elsewhere.
+  addEntry(others, root, file);
+  return { ...others, files: inOrder(others.files, ({ path }) => path) };
+}

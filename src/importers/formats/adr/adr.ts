@@ -1,0 +1,153 @@
+import { posix } from 'node:path';
+import type { Collection, Draft } from '../../draft.ts';
+import type { SourceFile } from '../../source/listing.ts';
+import type { Source } from '../../source/source.ts';
+import { withMentions } from '../../text/mentions.ts';
+import { byFolder, isMarkdown } from '../by-folder.ts';
+import { type DecisionRecord, parseDecisionRecord } from './record.ts';
+import { findRelation, type Relation } from './status.ts';
+
+/** `0007-slug.md`, `ADR-7.md`, or `20240105-slug.md`, whose digits are a day and so not its number. */
+export const RECORD_NAME =
+  /^(?:adr[-_ ]?|decision-)?(?:(\d{4}-?\d\d-?\d\d)|(\d{1,5}))(?:[-_ .]+(.*))?\.(?:md|markdown)$/i;
+const RECORD_FOLDER = /(?:^|[/_.-])(?:adrs?|decisions?|decision-records?)$/i;
+const RECORD_SECTION = /^#{2,3} *(?:decision(?: outcome)?|considered options|결정|決定) *$/im;
+const STATUS = /^(?:#{2,3} *|[-*] +)?\**status\b/im;
+const NOT_A_RECORD =
+  /^(?:readme|index|toc)\.|^(?:adr[-_])?(?:\d+[-_])?(?:adr[-_])?template(?:[-_](?:bare|minimal))*\./i;
+
+interface Entry {
+  readonly file: SourceFile;
+  readonly number: number | undefined;
+  readonly record: DecisionRecord;
+  readonly related: Record<Relation, Set<Entry>>;
+}
+
+/** Architecture decision records, in Nygard's form or MADR's. */
+export function readDecisionRecords(source: Source): Collection[] {
+  const named = source.take(({ name }) => name === '.adr-dir').map((file) => namedFolder(source, file));
+  const taken = new Set<SourceFile>();
+  for (const [folder, files] of byFolder(source.left.filter(isMarkdown))) {
+    const isHome = named.includes(folder) || RECORD_FOLDER.test(source.fullPath(folder));
+    for (const file of recordsAmong(source, files, isHome)) taken.add(file);
+  }
+  const files = source.take((file) => taken.has(file));
+  return [...byFolder(files)].map(([folder, each]) => ({ format: 'adr', folder, drafts: draftRecords(source, each) }));
+}
+
+function namedFolder(source: Source, file: SourceFile): string {
+  source.skip(file.path, 'it only names the folder of decision records');
+  return posix.join(file.folder, source.peek(file).trim(), '.').replace(/^\.$/, '');
+}
+
+function recordsAmong(source: Source, files: SourceFile[], isHome: boolean): SourceFile[] {
+  const isNumbered = ({ name }: SourceFile): boolean => RECORD_NAME.test(name);
+  const readsLikeOne = (file: SourceFile): boolean => {
+    const text = source.peek(file);
+    return RECORD_SECTION.test(text) || (STATUS.test(text) && /^#{2,3} *context/im.test(text));
+  };
+  const numbered = files.filter(isNumbered);
+  if (isHome) return files.filter((file) => isNumbered(file) || NOT_A_RECORD.test(file.name) || readsLikeOne(file));
+  // Chapters and diaries are numbered too, so elsewhere the text has to tell.
+  const sample = numbered.filter(({ name }) => !RECORD_NAME.exec(name)?.[1]).slice(0, 20);
+  return sample.length > 0 && sample.filter(readsLikeOne).length * 2 >= sample.length ? numbered : [];
+}
+
+/** Drafts for the records of one folder, which may refer to one another. */
+export function draftRecords(source: Source, files: readonly SourceFile[]): Draft[] {
+  const entries = files.flatMap((file) => findEntry(source, file) ?? []);
+  const byName = new Map(entries.map((entry) => [entry.file.name, entry]));
+  const byNumber = new Map(entries.toReversed().map((entry) => [entry.number, entry]));
+  const namedIn = (sentence: string): Entry[] => {
+    const linked = [...sentence.matchAll(/\]\(<?(?:[^()]*\/)?([^/()#>]+)/g)].flatMap(
+      ([, name = '']) => byName.get(name.replaceAll('%20', ' ')) ?? [],
+    );
+    const numbers = sentence.matchAll(
+      /(?:\badr[\s_#-]*|\bdecision-|#|(?:\bby|des|ded|and|,) \[?)(\d{1,5})\b(?![-/.]\d)/gi,
+    );
+    return linked.length > 0 ? linked : [...numbers].flatMap(([, number]) => byNumber.get(Number(number)) ?? []);
+  };
+  for (const entry of entries) relate(entry, namedIn);
+  return entries.map((entry) => toDraft(entry, byName));
+}
+
+function findEntry(source: Source, file: SourceFile): Entry | undefined {
+  if (NOT_A_RECORD.test(file.name)) return source.skip(file.path, 'an index or a template, not a decision record');
+  const text = source.findText(file);
+  if (text === undefined) return undefined;
+  const [, , digits, slug] = RECORD_NAME.exec(file.name) ?? [];
+  const number = digits === undefined ? undefined : Number(digits);
+  const record = parseDecisionRecord(text, slug ? `${slug}.md` : file.name, number);
+  const related = {
+    supersedes: new Set<Entry>(),
+    superseded_by: new Set<Entry>(),
+    refines: new Set<Entry>(),
+    refined_by: new Set<Entry>(),
+  };
+  return { file, number, record, related };
+}
+
+const INVERSE: Record<Relation, Relation> = {
+  supersedes: 'superseded_by',
+  superseded_by: 'supersedes',
+  refines: 'refined_by',
+  refined_by: 'refines',
+};
+
+/**
+ * The status is taken at its word. Elsewhere "superseded" may be said of one table or of some product, so only a
+ * sentence about the record itself, or a line that starts with the verb, counts.
+ */
+function relate(entry: Entry, namedIn: (sentence: string) => Entry[]): void {
+  const { statusText, body } = entry.record;
+  const own = body.match(
+    /^(?:[-*+] +)?\**(?:super[sc]ede[sd]|refine[sd]|amend(?:s|ed))\b.*|\bthis (?:adr|decision|record)\b.*/gim,
+  );
+  const clauses = [...statusText.split('\n'), ...(own ?? [])].flatMap((line) =>
+    line.split(/;|(?<=[a-z)])\. (?![^[]*\])/),
+  );
+  for (const clause of clauses) {
+    const relation = findRelation(clause);
+    if (!relation) continue;
+    for (const other of namedIn(clause).filter((each) => each !== entry)) {
+      entry.related[relation].add(other);
+      other.related[INVERSE[relation]].add(entry);
+    }
+  }
+}
+
+function isPartlySuperseded({ record }: Entry): boolean {
+  return record.status === 'active' && record.statusText.split('\n').some(isPartial);
+}
+
+function isPartial(line: string): boolean {
+  return findRelation(line) === 'refined_by' && !/\b(?:amended|clarified|extended|refined)\b/i.test(line);
+}
+
+function toDraft(entry: Entry, byName: ReadonlyMap<string, Entry>): Draft {
+  const { file, number, record, related } = entry;
+  const items = (entries: Entry[]): string[] => [...new Set(entries.map((each) => each.file.name))];
+  // A record that calls itself partly superseded stays in force, whatever its successor claims.
+  const successors = isPartlySuperseded(entry)
+    ? []
+    : [...related.superseded_by].filter(({ record: { status } }) => status !== 'proposed' && status !== 'rejected');
+  const replaced = [...related.supersedes];
+  const isReplaced = successors.length > 0 && (record.status === 'active' || record.status === 'proposed');
+  const link = (target: string): { item: string } | undefined =>
+    byName.has(posix.basename(target)) ? { item: posix.basename(target) } : undefined;
+  return {
+    kind: 'decision',
+    item: file.name,
+    sources: [file.path],
+    wanted: number === undefined ? undefined : `D${number}`,
+    title: [record.title],
+    keys: { status: isReplaced ? 'superseded' : record.status, created: record.created },
+    references: {
+      supersedes: items(replaced.filter((old) => !isPartlySuperseded(old))),
+      superseded_by: items(successors),
+      refines: items([...related.refines, ...replaced.filter(isPartlySuperseded)]),
+    },
+    body: withMentions(record.body, { link }),
+    note: record.isUnderstood ? undefined : 'its status was not understood, so it is proposed',
+  };
+}

@@ -1,0 +1,95 @@
+import {
+  asComment,
+  type Document,
+  findDay,
+  findString,
+  joinParagraphs,
+  otherValues,
+  outermost,
+  parseDocument,
+  type Section,
+  sectionsOf,
+  tidy,
+} from '../../text/document.ts';
+import { titleFromName } from '../../text/titles.ts';
+import { readStatus, type StatedStatus } from './status.ts';
+
+/** One architecture decision record, read without regard to the others. */
+export interface DecisionRecord extends StatedStatus {
+  readonly title: string;
+  readonly statusText: string;
+  readonly created: string | undefined;
+  readonly body: string;
+}
+
+const STATUS_SECTION = /^(?:status|상태|ステータス|状態):?$/i;
+const FIELD_LINE =
+  /^(?:[-*+] +)?\**(status|date|deciders|decision[- ]makers|consulted|informed|authors?|tags|상태|날짜|ステータス|日付)\**\s*[:：]\**[ \t]*(.*)$/gim;
+const TABLE_STATUS = /^\| *\**status\** *\|([^|\n]+)\|/im;
+/** An answer cuts a long decision from its end, so what was decided leads, and the rest keeps its order. */
+const LEADING_SECTIONS = [
+  /^reasons? for reject/i,
+  /^(?:(?:the |our )?decisions?(?: outcome)?|결정(?: ?사항| ?내용)?|決定(?:事項)?):?$/i,
+  /^(?:proposal|what.s proposed|proposed solution)/i,
+  /^(?:consequences|결과|영향|影響|結果)/i,
+];
+
+/** `stem` is the file's name without its number. */
+export function parseDecisionRecord(text: string, stem: string, number: number | undefined): DecisionRecord {
+  const document = parseDocument(text);
+  const { values, body } = document;
+  const all = sectionsOf(document);
+  const [firstSection] = all;
+  const fields = readFields(body.slice(0, firstSection?.start));
+  const statusSection = outermost(all).find(({ name }) => STATUS_SECTION.test(name));
+  const sectionText = statusSection && tidy(body.slice(statusSection.contentStart, statusSection.end));
+  const statusText = findString(values, 'status') ?? fields.status ?? sectionText ?? '';
+  const stated = readStatus(statusText);
+  const statusLines = [...new Set([statusText, fields.status, sectionText])].flatMap((each) =>
+    each ? { line: `Status: ${each}`, isShown: readStatus(each).saysMore } : [],
+  );
+  return {
+    ...stated,
+    statusText: statusLines.map(({ line }) => line).join('\n'),
+    title: withoutNumber(findString(values, 'title') ?? document.heading ?? '', number) || titleFromName(stem),
+    created: findDay(findString(values, 'date') ?? fields.date),
+    body: joinParagraphs([
+      ...statusLines.map(({ line, isShown }) => (isShown ? line : '')),
+      ...arrange(document, outermost(all), statusSection, fields.rest),
+      asComment([
+        ...statusLines.flatMap(({ line, isShown }) => (isShown ? [] : line)),
+        ...fields.lines,
+        ...otherValues(values, ['title', 'status']),
+      ]),
+    ]),
+  };
+}
+
+/** The `Date: …` and `* Status: …` lines between the title and the first section. */
+function readFields(preamble: string): { status?: string; date?: string; lines: string[]; rest: string } {
+  const fields: { status?: string; date?: string; lines: string[] } = { lines: [] };
+  const rest = preamble.replace(FIELD_LINE, (_line, name: string, value: string) => {
+    if (STATUS_SECTION.test(name) && value) fields.status = value;
+    else fields.lines.push(`${name}: ${value}`);
+    if (/^(?:date|날짜|日付)$/i.test(name)) fields.date = value;
+    return '';
+  });
+  fields.status ??= TABLE_STATUS.exec(rest)?.[1]?.trim();
+  return { ...fields, rest };
+}
+
+function arrange({ body }: Document, sections: Section[], status: Section | undefined, preamble: string): string[] {
+  const rank = ({ name }: Section): number => LEADING_SECTIONS.findIndex((pattern) => pattern.test(name));
+  const textOf = ({ start, end }: Section): string => body.slice(start, end);
+  const others = sections.filter((section) => section !== status);
+  const leading = others.filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
+  // Text above the sections is a summary or a warning, as a rule, so it stays on top.
+  return [preamble, ...[...leading, ...others.filter((section) => rank(section) < 0)].map(textOf)];
+}
+
+/** The id carries the number. A title such as "2 factor login" keeps its own. */
+function withoutNumber(title: string, number: number | undefined): string {
+  const [prefix = '', label, digits, mark] =
+    /^\[?(adr[\s_#-]*)?(\d+)\]?(\.(?!\d)|\s*[:–—-](?!\S))?\s*/i.exec(title) ?? [];
+  return label || mark || Number(digits) === number ? title.slice(prefix.length) : title;
+}

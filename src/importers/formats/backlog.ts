@@ -1,0 +1,111 @@
+import { toList } from '../../markdown/lists.ts';
+import { normaliseId } from '../../model/ids.ts';
+import type { TaskStatus } from '../../model/records.ts';
+import { findTaskStatus } from '../../model/statuses.ts';
+import type { Collection, Draft } from '../draft.ts';
+import type { SourceFile } from '../source/listing.ts';
+import type { Source } from '../source/source.ts';
+import {
+  asComment,
+  type Document,
+  findDay,
+  findString,
+  joinParagraphs,
+  otherValues,
+  parseDocument,
+  sectionsOf,
+} from '../text/document.ts';
+import { withMentions } from '../text/mentions.ts';
+import { titleFromName, topicNameFor } from '../text/titles.ts';
+import { draftRecords } from './adr/adr.ts';
+import { byFolder, holds } from './by-folder.ts';
+import { draftNotes } from './notes.ts';
+import { placeOf, withParents } from './task-ids.ts';
+
+/** `task-4.1 - Title.md`. A project may choose another prefix. */
+const FILE_NAME = /^([a-z]+)-(\d+(?:\.\d+)*) - (.*)\.md$/i;
+const TASK_FOLDER = /(?:^|\/)(?:archive\/)?(?:tasks|drafts|completed)$/;
+const MARKER = /^<!-- (?:SECTION:\w+|AC|DOD):(?:BEGIN|END) -->\n?/gm;
+const STANDARD_SECTIONS: readonly [RegExp, string][] = [
+  [/^description\b/i, 'Goal'],
+  [/^acceptance criteria\b/i, 'Expected'],
+  [/^implementation plan\b/i, 'Plan'],
+  [/^final summary\b/i, 'Outcome'],
+];
+const USED_KEYS = ['id', 'title', 'status', 'labels', 'dependencies', 'created_date'];
+
+/** The folder of a Backlog.md project: its tasks, its decisions, and its other documents as topics. */
+export function readBacklogs(source: Source): Collection[] {
+  const isDecision = ({ name }: SourceFile): boolean => /^decision-/i.test(name);
+  const isTask = ({ name, folder }: SourceFile): boolean =>
+    FILE_NAME.test(name) && (/^task-/i.test(name) || TASK_FOLDER.test(source.fullPath(folder)));
+  const homes = [...new Set(source.left.filter(isTask).map(({ folder }) => folder.replace(TASK_FOLDER, '')))];
+  homes.sort((a, b) => b.length - a.length);
+  const homeOf = ({ path }: SourceFile): string | undefined => homes.find((home) => holds(home, path));
+  const files = source.take((file) => FILE_NAME.test(file.name) && homeOf(file) !== undefined);
+  return [...byFolder(files, homeOf)].map(([folder, each]) => {
+    const documents = each.filter((file) => !isTask(file) && !isDecision(file));
+    const drafts = [
+      ...draftTasks(source, each.filter(isTask)),
+      ...draftRecords(source, each.filter(isDecision)),
+      ...draftNotes(source, folder, documents, { kind: 'topic', findExported: () => undefined }),
+    ];
+    return { format: 'backlog', folder, drafts };
+  });
+}
+
+function draftTasks(source: Source, files: readonly SourceFile[]): Draft[] {
+  const isArchived = ({ path }: SourceFile): boolean => /\/archive\/\w+\/[^/]+$/.test(source.fullPath(path));
+  const drafts = new Map<string, Draft>();
+  // Backlog.md issues an archived task's number again, and then the living task keeps it.
+  for (const file of files.toSorted((a, b) => Number(isArchived(a)) - Number(isArchived(b)))) {
+    const text = source.findText(file);
+    if (text === undefined) continue;
+    const [, prefix = '', number = ''] = FILE_NAME.exec(file.name) ?? [];
+    const id = normaliseId(`T${number}`);
+    const keepsId = !drafts.has(id) && !/^draft$/i.test(prefix);
+    const place = keepsId ? placeOf(id) : { kind: 'task' as const, item: file.name };
+    const content = readTask(file, parseDocument(text.replace(MARKER, '')), prefix, isArchived(file));
+    drafts.set(place.item, { ...place, ...content });
+  }
+  return withParents([...drafts.values()]);
+}
+
+function readTask(
+  file: SourceFile,
+  document: Document,
+  prefix: string,
+  isArchived: boolean,
+): Omit<Draft, 'kind' | 'item'> {
+  const { values, heading } = document;
+  const typed = findString(values, 'status') ?? 'todo';
+  const known: TaskStatus | undefined = /^draft$/i.test(typed) ? 'todo' : findTaskStatus(typed);
+  const itemOf = (reference: string): string => normaliseId(reference.replace(/^(?:[a-z]+-)?(?=\d)/i, 'T'));
+  const unused = otherValues(values, known ? USED_KEYS : USED_KEYS.filter((key) => key !== 'status'));
+  return {
+    sources: [file.path],
+    title: [findString(values, 'title') ?? heading ?? titleFromName(FILE_NAME.exec(file.name)?.[3] ?? '')],
+    keys: {
+      status: isArchived && known !== 'done' ? 'obsolete' : (known ?? 'todo'),
+      topics: toList(values.labels).map(topicNameFor),
+      created: findDay(findString(values, 'created_date')),
+    },
+    references: { depends_on: toList(values.dependencies).map(itemOf) },
+    body: withMentions(joinParagraphs([withStandardSections(document), asComment(unused)]), {
+      words: {
+        pattern: new RegExp(`(?<![\\w/-])(?:task|${prefix})-\\d+(?:\\.\\d+)*(?![\\w-])`, 'gi'),
+        read: ([written]) => [{ item: itemOf(written), written }],
+      },
+    }),
+    note: known ? undefined : `its status "${typed}" was not understood, so it is todo`,
+  };
+}
+
+function withStandardSections(document: Document): string {
+  let text = document.body;
+  for (const { name, depth, start, contentStart } of sectionsOf(document).reverse()) {
+    const standard = depth === 2 && STANDARD_SECTIONS.find(([pattern]) => pattern.test(name))?.[1];
+    if (standard) text = `${text.slice(0, start)}## ${standard}${text.slice(contentStart)}`;
+  }
+  return text;
+}

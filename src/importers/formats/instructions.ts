@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { estimateTokens } from '../../model/tokens.ts';
+import type { Collection, Draft } from '../draft.ts';
+import type { SourceFile } from '../source/listing.ts';
+import type { Source } from '../source/source.ts';
+import {
+  asComment,
+  inside,
+  joinParagraphs,
+  otherValues,
+  outermost,
+  parseDocument,
+  type Section,
+  sectionsOf,
+  tidy,
+} from '../text/document.ts';
+import { partNamer } from '../text/titles.ts';
+import { byFolder } from './by-folder.ts';
+
+export const INSTRUCTIONS = 'instructions';
+
+const FILE_NAME = /^(?:(?:agents|claude|gemini|copilot-instructions)\.md|\.cursorrules)$/i;
+/** A file in one of these speaks for the folder above it. */
+const TOOL_FOLDER = /(?:^|\/)\.(?:claude|gemini|codex|github)$/;
+const ALWAYS_HEADING =
+  /\b(?:always|general|important|critical|golden|non-negotiable|must)\b|항상|공통|필수|중요|常に|共通|必須|重要/i;
+/** A longer section is split again at its own headings. */
+const MOST_SECTION_TOKENS = 250;
+
+interface Part {
+  readonly headings: readonly string[];
+  readonly text: string;
+}
+
+export interface Instructions {
+  readonly collections: Collection[];
+  /** What the largest of the project's own files costs each conversation: a client reads one of them. */
+  readonly tokens: number;
+}
+
+/** AGENTS.md and its like, a decision a section. `base` is the source's root, relative to the project's. */
+export function readInstructions(source: Source, base: string): Instructions {
+  let tokens = 0;
+  const collections = [...byFolder(source.take(({ name }) => FILE_NAME.test(name)))].map(([folder, files]) => {
+    const area = posix.join(base, folder, '.').replace(TOOL_FOLDER, '').replace(/^\.$/, '');
+    // CLAUDE.md is often a copy of AGENTS.md, or a link to it.
+    const drafts = new Map<string, Draft>();
+    for (const file of files) {
+      const text = source.findText(file);
+      if (text !== undefined && area === '') tokens = Math.max(tokens, estimateTokens(text));
+      for (const draft of text === undefined ? [] : draftsOf(source, file, text, area)) {
+        const content = JSON.stringify([draft.keys, draft.body]);
+        const same = drafts.get(content);
+        drafts.set(content, same ? { ...same, sources: [...new Set([...same.sources, file.path])] } : draft);
+      }
+    }
+    return { format: INSTRUCTIONS, folder, drafts: [...drafts.values()] };
+  });
+  return { collections, tokens };
+}
+
+function draftsOf(source: Source, file: SourceFile, text: string, area: string): Draft[] {
+  const document = parseDocument(text);
+  const { body, heading, values } = document;
+  const sections = sectionsOf(document);
+  const opening = joinParagraphs([body.slice(0, sections[0]?.start), asComment(otherValues(values, []))]);
+  const parts = [
+    { headings: [], text: opening },
+    ...outermost(sections).flatMap((each) => partsOf(body, each, sections, [])),
+  ];
+  const stated = parts.filter((part) => part.text.replace(/<!--[\s\S]*?-->|^(?:@\S+|-{3,})\s*$/gm, '').trim() !== '');
+  if (stated.length === 0) source.skip(file.path, 'it holds no instructions of its own');
+  const itemFor = partNamer(file.name);
+  return stated.map(({ headings, text: own }) => {
+    const isGeneral = headings.length === 0 || ALWAYS_HEADING.test(headings.join(' '));
+    const name = headings.join(': ') || (heading && !FILE_NAME.test(heading) ? heading : 'General instructions');
+    return {
+      kind: 'decision',
+      item: itemFor(headings.join(' ')),
+      sources: [file.path],
+      title: [area ? `${name} (${area})` : name],
+      keys: {
+        when: headings.slice(-1),
+        paths: area ? [`${area.replace(/[*?[\]{}()!]/g, '\\$&')}/**`] : [],
+        always: (area === '' && isGeneral) || undefined,
+      },
+      body: [own],
+    };
+  });
+}
+
+function partsOf(body: string, section: Section, all: readonly Section[], above: readonly string[]): Part[] {
+  const headings = [...above, section.name];
+  const text = tidy(body.slice(section.contentStart, section.end));
+  const children = outermost(inside(all, section));
+  if (children.length === 0 || (section.depth > 1 && estimateTokens(text) <= MOST_SECTION_TOKENS))
+    return [{ headings, text }];
+  const own = tidy(body.slice(section.contentStart, children[0]?.start));
+  return [{ headings, text: own }, ...children.flatMap((child) => partsOf(body, child, all, headings))];
+}

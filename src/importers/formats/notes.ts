@@ -1,0 +1,142 @@
+import { posix } from 'node:path';
+import { toList, toPhrases } from '../../markdown/lists.ts';
+import { fold, isNumberedDecisionId, normaliseId } from '../../model/ids.ts';
+import type { Collection, Draft, Passage } from '../draft.ts';
+import { parentFolder, type SourceFile } from '../source/listing.ts';
+import type { Source } from '../source/source.ts';
+import {
+  asComment,
+  type Document,
+  findString,
+  joinParagraphs,
+  otherValues,
+  parseDocument,
+  type Values,
+} from '../text/document.ts';
+import { withMentions } from '../text/mentions.ts';
+import { stemOf, topicNameFor } from '../text/titles.ts';
+import { readStatus } from './adr/status.ts';
+import { byFolder, holds, isMarkdown, pathWithin } from './by-folder.ts';
+
+export interface NoteOptions {
+  /** What all the source's markdown is to become. Without it, only a vault's notes are read, each as what it says it is. */
+  readonly kind: 'decision' | 'topic' | undefined;
+  /** The id of the record that has this uid. */
+  readonly findExported: (uid: string) => string | undefined;
+}
+
+const WIKI_LINK = /(?<!!)\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
+/** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
+const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
+
+/** An Obsidian vault, or any folder of markdown notes. */
+export function readNotes(source: Source, options: NoteOptions): Collection[] {
+  const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian');
+  const vaults = options.kind ? [''] : marks.map((each) => parentFolder(each.source)).reverse();
+  const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
+  const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
+  return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({
+    format: 'notes',
+    folder,
+    drafts: draftNotes(source, folder, files, options),
+  }));
+}
+
+export function draftNotes(
+  source: Source,
+  folder: string,
+  files: readonly SourceFile[],
+  options: NoteOptions,
+): Draft[] {
+  const items = files.map((file) => pathWithin(folder, file.path));
+  // As in Obsidian, a link names a note by its path or by its file's name alone, in any case.
+  const byName = new Map(
+    [
+      ...items.toReversed().map((item) => [posix.basename(item), item] as const),
+      ...items.map((item) => [item, item] as const),
+    ].map(([name, item]) => [fold(stemOf(name)), item]),
+  );
+  const findItem = (name: string): string | undefined => byName.get(fold(name.trim().replace(/\.md$/i, '')));
+  return files.flatMap((file) => {
+    const text = source.findText(file);
+    if (text === undefined) return [];
+    const document = parseDocument(text);
+    const exported = options.findExported(findString(document.values, 'uid') ?? '');
+    if (exported) return source.skip(file.path, `an export of ${exported}, which the store holds`) ?? [];
+    const item = pathWithin(folder, file.path);
+    const draft = toDraft(file, document, options.kind ?? kindOf(item, document.values));
+    return { ...draft, item, body: linked(draft.text, item, findItem) };
+  });
+}
+
+function kindOf(item: string, values: Values): 'decision' | 'topic' {
+  const labels = [findString(values, 'kind', 'type') ?? '', ...tagsOf(values), ...item.split('/').slice(0, -1)];
+  return labels.some((label) => /^(?:decisions?|adrs?|rules?|결정|규칙|決定)$/i.test(label)) ? 'decision' : 'topic';
+}
+
+function tagsOf(values: Values): string[] {
+  return toList(values.tags)
+    .flatMap((tags) => tags.split(/\s+/))
+    .map((tag) => tag.replace(/^#/, ''));
+}
+
+function toDraft(
+  file: SourceFile,
+  { values, heading, body }: Document,
+  kind: 'decision' | 'topic',
+): Omit<Draft, 'item' | 'body'> & { text: string } {
+  const stem = stemOf(file.name);
+  const title = findString(values, 'title') ?? heading ?? stem;
+  const common = { kind, sources: [file.path], title: [title] };
+  const textWithout = (used: string[]): string =>
+    joinParagraphs([
+      heading && heading !== title ? `# ${heading}` : '',
+      body,
+      asComment(otherValues(values, ['title', ...used])),
+    ]);
+  if (kind === 'topic') {
+    return {
+      ...common,
+      wanted: topicNameFor(stem),
+      keys: { aliases: toList(values.aliases) },
+      text: textWithout(['aliases']),
+    };
+  }
+  const { status, isUnderstood, saysMore } = readStatus(findString(values, 'status') ?? '');
+  const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(stem)?.[0] ?? '');
+  const tags = tagsOf(values).filter((tag) => kindOf('', { type: tag }) === 'topic');
+  return {
+    ...common,
+    wanted: isNumberedDecisionId(id) ? id : undefined,
+    keys: {
+      status,
+      ...Object.fromEntries(
+        TRIGGERS.map((key) => [key, (key === 'when' || key === 'commands' ? toPhrases : toList)(values[key])]),
+      ),
+      always: /^true$/i.test(String(values.always)) || undefined,
+      topics: [...new Set([...toList(values.topics), ...tags].map(topicNameFor))],
+    },
+    text: textWithout([...TRIGGERS, 'always', 'topics', 'tags', ...(saysMore ? [] : ['status'])]),
+    note: isUnderstood ? undefined : 'its status was not understood, so it is proposed',
+  };
+}
+
+function linked(text: string, item: string, findItem: (name: string) => string | undefined): Passage {
+  const findNear = (name: string): string | undefined =>
+    findItem(posix.join(parentFolder(item), name)) ?? findItem(name);
+  return withMentions(text, {
+    link(target) {
+      const found = findNear(target);
+      return found === undefined ? undefined : { item: found };
+    },
+    words: {
+      pattern: WIKI_LINK,
+      read([written, name = '', alias]) {
+        const found = findNear(name.replace(/\\$/, ''));
+        const label = alias || name;
+        const isSpelt = fold(label) === topicNameFor(label) && !alias;
+        return found === undefined ? undefined : [{ item: found, written, ...(isSpelt ? {} : { label }) }];
+      },
+    },
+  });
+}

@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from 'node:fs';
+import { decode } from '../../markdown/encoding.ts';
+import { toStoreError } from '../../model/errors.ts';
+import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
+import { hashBytes } from '../../store/hash.ts';
+import type { Attachment } from '../draft.ts';
+import { findSecret } from '../source/source.ts';
+import { type LedgerEntry, unlessMissing } from './ledger.ts';
+
+export type Action = 'created' | 'updated' | 'unchanged';
+
+export interface AttachmentStep extends Attachment {
+  readonly action: Action;
+  /** Of the source's bytes. They are read again when written, so that a large import holds none of them. */
+  readonly hash: string;
+  readonly mark: string;
+}
+
+/**
+ * What to do with one attachment, or the reason to skip it. `stored` is the path where its task would hold it, and
+ * `history` what the ledger has under its mark.
+ */
+export function planAttachment(
+  attachment: Attachment,
+  stored: string | undefined,
+  { mark, history }: { mark: string; history: readonly LedgerEntry[] },
+): AttachmentStep | string {
+  const { file } = attachment;
+  if (file.size > MAX_ATTACHMENT_BYTES) return `larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB`;
+  try {
+    const bytes = readFileSync(file.absolute);
+    const secret = findSecret(textIn(bytes));
+    if (secret) return secret;
+    const hash = hashBytes(bytes);
+    const step = (action: Action): AttachmentStep => ({ ...attachment, action, hash, mark });
+    if (stored === undefined) return step('created');
+    const storedHash = unlessMissing(() => hashBytes(readFileSync(stored)), undefined);
+    if (storedHash === undefined) return history.length > 0 ? 'removed from its task after an import' : step('created');
+    // Only a gained executable bit is brought in: one that the store's copy alone has may be the person's.
+    if (storedHash === hash) return step(file.executable && !(statSync(stored).mode & 0o111) ? 'updated' : 'unchanged');
+    if (history.some((entry) => entry.hash === storedHash)) return step('updated');
+    if (history.some((entry) => entry.hash === hash)) return step('unchanged');
+    return "its task's copy was edited since the import, so that one is kept";
+  } catch (error) {
+    return toStoreError(error).message.replace(file.absolute, 'it');
+  }
+}
+
+function textIn(bytes: Buffer): string {
+  try {
+    return decode(bytes).text;
+  } catch {
+    return bytes.toString('latin1');
+  }
+}

@@ -1,0 +1,62 @@
+import { readFrontMatter } from '../../markdown/front-matter.ts';
+import { compareText, type Scope } from '../../model/ids.ts';
+import { KINDS, type WorkRecord } from '../../model/records.ts';
+import { hashBytes } from '../../store/hash.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
+import type { Draft } from '../draft.ts';
+
+/** A record's `imported` key. */
+export type Provenance = {
+  readonly format: string;
+  /** Names the collection. It stays as it was first written, wherever the folder moves. */
+  readonly folder: string;
+  readonly item: string;
+  /** Of the draft: it tells whether the source has changed. */
+  readonly read: string;
+  /** Of the record: it tells whether someone has edited it. */
+  readonly wrote: string;
+};
+
+/** A record that an earlier run made. */
+export interface Imported {
+  readonly record: WorkRecord;
+  readonly provenance: Provenance;
+  readonly isEdited: boolean;
+}
+
+/** Keys that the store keeps up by itself. A change to them is no edit. */
+const BOOKKEEPING = ['uid', 'created', 'updated', 'refs', 'formerly', 'imported'];
+const PROVENANCE_KEYS = ['format', 'folder', 'item', 'read', 'wrote'] as const;
+
+export function findImported(workgraph: Workgraph, scope: Scope): Imported[] {
+  const records = KINDS.flatMap((kind): readonly WorkRecord[] => workgraph.graph.all(kind));
+  return records.flatMap((record) => {
+    const text = record.scope === scope ? workgraph.text(record.key) : '';
+    if (!/^imported\s*:/m.test(text)) return [];
+    const parsed = readFrontMatter(text);
+    const provenance = parsed.values.imported as Provenance | undefined;
+    if (!provenance || PROVENANCE_KEYS.some((key) => typeof provenance[key] !== 'string')) return [];
+    return { record, provenance, isEdited: fingerprint(parsed) !== provenance.wrote };
+  });
+}
+
+/** A hash of what a record says, whatever its line endings, its quoting and the order of its keys. */
+export function fingerprint({ values, body }: { values: Record<string, unknown>; body: string }): string {
+  const entries = contentKeys(values).map((key) => [key, values[key]]);
+  return hashBytes(JSON.stringify([entries, body.replaceAll('\r\n', '\n').trim()]));
+}
+
+export function contentKeys(values: Record<string, unknown>): string[] {
+  return Object.keys(values)
+    .filter((key) => !BOOKKEEPING.includes(key))
+    .sort(compareText);
+}
+
+/** A hash of what a draft says. Its own name is left out, so that a renamed file is known again. */
+export function digest({ kind, title, keys, references = {}, body }: Draft): string {
+  const stated = (entries: object): unknown[] =>
+    Object.entries(entries)
+      .filter(([, value]) => value !== undefined && value.length !== 0)
+      .sort(([a], [b]) => compareText(a, b));
+  return hashBytes(JSON.stringify([kind, title, stated(keys), stated(references), body]));
+}

@@ -1,0 +1,157 @@
+import { hostname } from 'node:os';
+import { basename, join, relative } from 'node:path';
+import { distance } from 'fastest-levenshtein';
+import { MultiMap } from '../../index/multi-map.ts';
+import { fold, type Scope } from '../../model/ids.ts';
+import { hashBytes } from '../../store/hash.ts';
+import { isFolder, isInside, type Place } from '../../store/place.ts';
+import type { Collection, Draft } from '../draft.ts';
+import { digest, type Imported } from './provenance.ts';
+import { plainText } from './render.ts';
+
+/** A collection, set beside what earlier runs made of it. */
+export interface Recognised {
+  readonly collection: Collection;
+  /** Its name in provenance. */
+  readonly folder: string;
+  readonly earlier: ReadonlyMap<Draft, Imported>;
+  /** Made by an earlier run, and no longer in the source. */
+  readonly gone: readonly Imported[];
+}
+
+export interface Surroundings {
+  readonly place: Place;
+  readonly scope: Scope;
+  /** The real path of the folder that collections are relative to. */
+  readonly root: string;
+  readonly host: string | undefined;
+}
+
+/** The records that earlier runs made of one collection, by item. */
+interface Group {
+  readonly format: string;
+  readonly folder: string;
+  readonly members: Map<string, Imported>;
+}
+
+/**
+ * Decides which earlier import each collection continues. Ids prove nothing, since every Workspace has a T1: one in
+ * the same place continues it unless its tasks are plainly others, and one elsewhere only if most of it is the same.
+ */
+export function recognise(
+  collections: readonly Collection[],
+  imported: Imported[],
+  around: Surroundings,
+): Recognised[] {
+  const groups = groupsOf(imported);
+  const unclaimed = new Set(groups);
+  const claim = (collection: Collection, fits: (group: Group) => boolean): Group | undefined => {
+    const found = [...unclaimed].find((group) => group.format === collection.format && fits(group));
+    if (found) unclaimed.delete(found);
+    return found;
+  };
+  const locations = collections.map((collection) => locationOf(collection, around));
+  const inPlace = collections.map((collection, at) =>
+    claim(
+      collection,
+      (group) => withoutSerial(group.folder) === locations[at] && !isAnother(collection, group, around),
+    ),
+  );
+  return collections.map((collection, at) => {
+    const group = inPlace[at] ?? claim(collection, (each) => hasMoved(collection, each, around));
+    if (group) return { collection, folder: group.folder, ...pair(collection.drafts, group) };
+    return { collection, folder: freeName(collection, locations[at] ?? '', groups), earlier: new Map(), gone: [] };
+  });
+}
+
+function groupsOf(imported: readonly Imported[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const each of imported) {
+    const { format, folder, item } = each.provenance;
+    const group = groups.get(`${format} ${folder}`) ?? { format, folder, members: new Map() };
+    groups.set(`${format} ${folder}`, group);
+    // A record copied by hand carries its original's provenance, and comes after it.
+    if (!group.members.has(item)) group.members.set(item, each);
+  }
+  return [...groups.values()];
+}
+
+/** A path inside the project, which is the same on every host. Any other is hashed, because the store is shared. */
+function locationOf({ folder }: Collection, { place, scope, root }: Surroundings): string {
+  const path = join(root, folder);
+  if (scope === 'project' && isInside(place.checkout, path))
+    return relative(place.checkout, path).normalize('NFC') || '.';
+  return `${basename(path).normalize('NFC')}@${hashBytes(`${hostname()}:${path}`).slice(0, 6)}`;
+}
+
+function withoutSerial(folder: string): string {
+  return folder.replace(/~\d+$/, '');
+}
+
+function freeName({ format }: Collection, location: string, groups: readonly Group[]): string {
+  let name = location;
+  for (let serial = 2; groups.some((group) => group.format === format && group.folder === name); serial++) {
+    name = `${location}~${serial}`;
+  }
+  return name;
+}
+
+function isAnother(collection: Collection, group: Group, around: Surroundings): boolean {
+  if (changedOtherHost(group, around)) return !isMostlySame(collection, group, Math.min);
+  const shared = collection.drafts.filter((draft) => draft.kind === 'task' && group.members.has(draft.item));
+  const alike = shared.filter((draft) => likeness(draft, group.members.get(draft.item)) > 0);
+  return shared.length > 1 && alike.length * 3 < shared.length;
+}
+
+function hasMoved(collection: Collection, group: Group, around: Surroundings): boolean {
+  if (changedOtherHost(group, around)) return false;
+  // While the old folder is still there, a few items in common, such as a template's first record, show no move.
+  const remains = around.scope === 'project' && isFolder(join(around.place.checkout, withoutSerial(group.folder)));
+  return isMostlySame(collection, group, remains ? Math.max : Math.min);
+}
+
+function changedOtherHost({ members }: Group, { host }: Surroundings): boolean {
+  const hosts = [...members.values()].flatMap(({ record }) => (record.kind === 'task' ? record.hosts : []));
+  return host !== undefined && hosts.length > 0 && !hosts.some((each) => fold(each) === fold(host));
+}
+
+function isMostlySame({ drafts }: Collection, { members }: Group, sizeOf: (a: number, b: number) => number): boolean {
+  const scores = drafts.map((draft) => likeness(draft, members.get(draft.item)));
+  return scores.includes(1) && scores.reduce((sum, score) => sum + score, 0) * 2 > sizeOf(drafts.length, members.size);
+}
+
+/** 1 for the same content, a half for much the same title, and otherwise 0. */
+function likeness(draft: Draft, earlier: Imported | undefined): number {
+  if (earlier?.record.kind !== draft.kind) return 0;
+  if (earlier.provenance.read === digest(draft)) return 1;
+  const [a, b] = [fold(plainText(draft.title)), fold(earlier.record.title)];
+  return a.includes(b) || b.includes(a) || distance(a, b) <= Math.max(a.length, b.length) * 0.4 ? 0.5 : 0;
+}
+
+/** By item; failing that, as a renamed file with the same content, or a reworded part of the same whole. */
+function pair(drafts: readonly Draft[], { members }: Group): Pick<Recognised, 'earlier' | 'gone'> {
+  const earlier = new Map<Draft, Imported>();
+  const gone = new Set(members.values());
+  const settle = (draft: Draft, found: Imported | undefined): void => {
+    if (found?.record.kind === draft.kind && gone.delete(found)) earlier.set(draft, found);
+  };
+  for (const draft of drafts) settle(draft, members.get(draft.item));
+  const [byDigest, byWhole] = [new MultiMap<Imported>(), new MultiMap<Imported>()];
+  for (const each of gone) {
+    byDigest.add(each.provenance.read, each);
+    byWhole.add(wholeOf(each.provenance.item), each);
+  }
+  for (const draft of gone.size > 0 ? drafts.filter((each) => !earlier.has(each)) : []) {
+    const reworded = byWhole.get(wholeOf(draft.item)).filter((each) => likeness(draft, each) > 0);
+    settle(
+      draft,
+      [...byDigest.get(digest(draft)), ...reworded].find((each) => gone.has(each)),
+    );
+  }
+  return { earlier, gone: [...gone] };
+}
+
+/** What stays of an item when its words change: `T1#` of `T1#use-tabs`, and `0007` of `0007-use-tabs.md`. */
+function wholeOf(item: string): string {
+  return /^.*#|^\d+(?=-\D)/.exec(item)?.[0] ?? item;
+}

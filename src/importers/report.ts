@@ -1,0 +1,77 @@
+import { withoutComments } from '../markdown/sections.ts';
+import { qualify, type Scope } from '../model/ids.ts';
+import { estimateTokens } from '../model/tokens.ts';
+import type { Found } from './detect.ts';
+import type { Skipped } from './draft.ts';
+import { INSTRUCTIONS } from './formats/instructions.ts';
+import type { Action } from './plan/attachments.ts';
+import type { Plan, Step } from './plan/plan.ts';
+import { inOrder } from './source/listing.ts';
+
+/** One source file's part in one record. A task has an entry for its line, each note and each attachment. */
+export interface Entry {
+  readonly id: string;
+  readonly source: string;
+  readonly action: Action;
+  readonly title: string;
+  readonly status?: string;
+  readonly note?: string;
+}
+
+/** What `--json` prints. */
+export interface Report {
+  readonly records: readonly Entry[];
+  readonly skipped: readonly Skipped[];
+  /** The ids of records whose source is no longer there. They are kept. */
+  readonly gone: readonly string[];
+  readonly dry_run: boolean;
+  /** What an instruction file costs each conversation, and what its always-on decisions cost in its place. */
+  readonly tokens?: { readonly before: number; readonly after: number };
+}
+
+export function reportOn(found: Found, plan: Plan, scope: Scope, isDryRun: boolean): Report {
+  const skipped = new Map([...found.skipped, ...plan.skipped].map((each) => [`${each.source}\0${each.reason}`, each]));
+  const before = found.instructionTokens;
+  return {
+    records: plan.steps.flatMap((step) => entriesOf(step, scope)),
+    skipped: inOrder([...skipped.values()], ({ source, reason }) => `${source} ${reason}`),
+    gone: found.isWhole ? plan.gone.map(({ record }) => record.id) : [],
+    dry_run: isDryRun,
+    ...(before > 0 ? { tokens: { before, after: alwaysOnTokens(plan.steps) } } : {}),
+  };
+}
+
+function entriesOf(step: Step, scope: Scope): Entry[] {
+  const { draft, content, action, earlier } = step;
+  const standing = action === 'created' || action === 'updated' ? undefined : earlier?.record;
+  const status = standing && standing.kind !== 'topic' ? standing.status : content.keys.status;
+  const entry = (source: string, done: Action): Entry => ({
+    id: qualify(step.id, scope),
+    source,
+    action: done,
+    title: standing?.title ?? content.title,
+    ...(draft.kind === 'topic' ? {} : { status: String(status ?? 'active') }),
+    ...(standing ? {} : noteOn(step)),
+  });
+  return [
+    ...(action === 'kept' ? [] : draft.sources.map((source) => entry(source, action))),
+    ...step.attachments.map((each) => entry(each.file.path, each.action)),
+  ];
+}
+
+function noteOn({ draft, id, action, content }: Step): Pick<Entry, 'note'> {
+  const former = draft.kind === 'task' && draft.wanted ? draft.item : draft.wanted;
+  const notes = [
+    action === 'created' && former !== undefined && former !== id ? `${former} in the source` : undefined,
+    content.keys.status === 'proposed' && draft.keys.status !== 'proposed' ? 'needs approval' : undefined,
+    draft.note,
+  ].filter(Boolean);
+  return notes.length > 0 ? { note: notes.join('; ') } : {};
+}
+
+function alwaysOnTokens(steps: readonly Step[]): number {
+  const always = steps.filter(({ provenance, content }) => provenance.format === INSTRUCTIONS && content.keys.always);
+  return estimateTokens(
+    always.map(({ id, content }) => `[${id}] ${content.title}\n${withoutComments(content.body)}`).join('\n'),
+  );
+}

@@ -1,0 +1,3 @@
+import { importFolder } from './import-folder.ts';
+
+export const importOperations = [importFolder];

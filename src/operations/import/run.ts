@@ -1,0 +1,73 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { applyPlan } from '../../importers/apply.ts';
+import { type Found, type ReadRequest, readSource } from '../../importers/detect.ts';
+import { type Plan, planImport } from '../../importers/plan/plan.ts';
+import { type Report, reportOn } from '../../importers/report.ts';
+import { StoreError } from '../../model/errors.ts';
+import { fold, type Scope } from '../../model/ids.ts';
+import { isInside, noStoreError } from '../../store/place.ts';
+import { createStore } from '../../store/writing/create-store.ts';
+import type { Session } from '../session.ts';
+
+interface ImportRequest {
+  readonly path: string;
+  readonly dry_run?: boolean | undefined;
+  readonly host?: string | undefined;
+  readonly global?: boolean | undefined;
+  readonly as?: ReadRequest['as'];
+}
+
+const FILES_BETWEEN_PROGRESS = 25;
+
+export async function runImport(request: ImportRequest, session: Session): Promise<Report> {
+  const { caller } = session;
+  if (caller === 'agent' && !session.place.hasStore) throw noStoreError(session.place);
+  const scope: Scope = request.global ? 'global' : 'project';
+  const progress = (verb: string) => (done: number, total: number) => {
+    if (done % FILES_BETWEEN_PROGRESS === 0) session.progress(`${verb} ${done} of ${total}`);
+  };
+  const found = readSource({
+    path: getPath(request.path, session),
+    as: request.as,
+    checkout: session.place.checkout,
+    findExported: (uid) => session.graph.findByUid(uid)?.id,
+    progress: progress('Reading'),
+  });
+  const host = request.host && fold(request.host.trim());
+  const plan = (): Plan =>
+    planImport(session.workgraph, found.collections, {
+      ...found,
+      scope,
+      host,
+      caller,
+      progress: progress('Comparing'),
+    });
+  if (request.dry_run || isEmpty(found)) return reportOn(found, plan(), scope, request.dry_run ?? false);
+  if (scope === 'project' && !session.place.hasStore) {
+    createStore(session.place);
+    await session.relocate();
+  }
+  const done = await session.write(scope, (writer) => applyPlan(writer, plan(), progress('Writing')));
+  return reportOn(found, done, scope, false);
+}
+
+function isEmpty({ collections, isAskedFor }: Found): boolean {
+  return !collections.some(({ drafts }) => drafts.some(isAskedFor));
+}
+
+/** A person's path is relative to where they stand, and an agent's to the project, which it may not leave. */
+function getPath(typed: string, { place, caller }: Session): string {
+  const expanded = typed.replace(/^~(?=\/|$)/, () => place.env.HOME ?? '~');
+  const path = resolve(caller === 'agent' ? place.checkout : place.cwd, expanded);
+  const exists = existsSync(path);
+  if (caller === 'agent' && !isInside(place.checkout, exists ? realpathSync(path) : path)) {
+    throw new StoreError(
+      'refused',
+      `${typed} is outside the project, and this tool reads only inside it.`,
+      'The command can take it: ask the user to run `ctxstore import` with that path.',
+    );
+  }
+  if (!exists) throw new StoreError('not-found', `There is no file or folder at ${path}.`, 'Check the path.');
+  return path;
+}
