@@ -1,166 +1,136 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { Graph } from '../index/graph.ts';
-import { SearchIndex } from '../index/search-index.ts';
-import { parseConfig } from '../markdown/config.ts';
+import type { Graph } from '../index/graph.ts';
+import type { SearchIndex } from '../index/search-index.ts';
 import { decode } from '../markdown/encoding.ts';
 import { parseLog } from '../markdown/log.ts';
-import { bodyOf, parseRecord } from '../markdown/parse-record.ts';
-import { parseVocabulary } from '../markdown/vocabulary.ts';
-import { type Config, DEFAULT_CONFIG } from '../model/config.ts';
-import { toStoreError } from '../model/errors.ts';
-import { compareText, scopeOf } from '../model/ids.ts';
-import { type FileRole, folderOf, LOCAL_FOLDER, roleOf } from '../model/layout.ts';
+import { bodyOf } from '../markdown/parse-record.ts';
+import type { Config } from '../model/config.ts';
+import { StoreError, toStoreError } from '../model/errors.ts';
+import { compareText } from '../model/ids.ts';
+import type { FileRole } from '../model/layout.ts';
 import type { Problem } from '../model/problems.ts';
 import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
-import { hashBytes } from './hash.ts';
-import { type Place, pathOf } from './place.ts';
+import type { Place } from './place.ts';
+import { PARTS } from './reading/keys.ts';
+import { type Change, Mirror } from './reading/mirror.ts';
+import { readWhole } from './reading/read-file.ts';
+import type { FileOf, StoredFile } from './reading/reading.ts';
+import { Refresher } from './reading/refresher.ts';
 
-export type StoredFile = FileRole & { readonly key: string; readonly hash: string };
-export type FileOf<Role extends FileRole['role']> = StoredFile & { readonly role: Role };
+export type { Change, FileOf, StoredFile };
 
-export interface Change {
-  readonly key: string;
-  readonly before?: WorkRecord;
-  readonly after?: WorkRecord;
+export interface WorkgraphOptions {
+  /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
+  readonly watch?: boolean;
+  /** Reads decisions, topics and the config, and no task but those given to `reload`. */
+  readonly only?: 'triggers';
 }
 
-/** The project's store and the host-wide one, as of the last `refresh`. */
+/**
+ * The project's store and the host-wide one, as of the last `refresh`. Either folder may be missing, and is noticed
+ * when it appears. Nothing is read before the first `refresh`, and nothing is ever written inside a store.
+ */
 export class Workgraph {
   readonly place: Place;
-  readonly graph = new Graph();
-  readonly search = new SearchIndex(this.graph);
-  readonly mode: 'watch' | 'sweep' = 'sweep';
-  config: Config = DEFAULT_CONFIG;
-  vocabulary: readonly Synonyms[] = [];
-  readonly #files = new Map<string, StoredFile>();
-  readonly #problems = new Map<string, Problem[]>();
-  readonly #groups = new Map<string, Synonyms[]>();
-  readonly #listeners = new Set<(change: Change) => void>();
-  #isLoaded = false;
+  readonly graph: Graph;
+  readonly search: SearchIndex;
+  readonly #mirror: Mirror;
+  readonly #refresher: Refresher;
 
-  constructor(place: Place, _options: { watch?: boolean; only?: 'triggers' } = {}) {
+  constructor(place: Place, { watch = false, only }: WorkgraphOptions = {}) {
     this.place = place;
+    this.#mirror = new Mirror(place, only ? [only] : PARTS);
+    this.#refresher = new Refresher(place, this.#mirror, watch);
+    this.graph = this.#mirror.catalog.graph;
+    this.search = this.#mirror.search.facade;
   }
 
-  async refresh(): Promise<void> {
-    this.reload([...new Set([...this.#files.keys(), ...this.#walk(''), ...this.#walk('global:')])]);
-    if (!this.#isLoaded) this.#configure();
-    this.#isLoaded = true;
+  /** The project's. */
+  get config(): Config {
+    return this.#mirror.catalog.settings.config;
   }
 
+  /** Of both stores. */
+  get vocabulary(): readonly Synonyms[] {
+    return this.#mirror.catalog.settings.vocabulary;
+  }
+
+  get mode(): 'watch' | 'sweep' {
+    return this.#refresher.mode;
+  }
+
+  /** Afterwards, every edit that was saved before the call is seen. Calls may overlap. */
+  refresh(): Promise<void> {
+    return this.#refresher.refresh();
+  }
+
+  /** Takes in files that were just written or removed, by the same route as a hand edit. */
   reload(keys: readonly string[]): void {
-    for (const key of keys) this.#load(key);
+    this.#mirror.lookAt(keys);
+    this.#mirror.takeIn();
   }
 
+  /** By key. The role `record` includes broken files, and is the only one whose cost follows the store's size. */
   files<Role extends FileRole['role']>(role: Role): FileOf<Role>[] {
-    const files = [...this.#files.values()].filter((file): file is FileOf<Role> => file.role === role);
-    return files.sort((a, b) => compareText(a.key, b.key));
+    return this.#mirror.catalog.files(role);
   }
 
   findFile(key: string): StoredFile | undefined {
-    return this.#files.get(key);
+    return this.#mirror.catalog.findFile(key);
   }
 
+  /** Its logs and attachments, by key, without those of its turns and those that cannot be read. */
   filesOf(task: Task): FileOf<'log' | 'attachment'>[] {
-    return [...this.files('attachment'), ...this.files('log')].filter((file) => file.task === task.id);
+    return this.#mirror.catalog.filesOf(task);
   }
 
+  /** Those of single files, and ids that two files hold, by key. */
   problems(): Problem[] {
-    return [...this.#problems.values()].flat().sort((a, b) => compareText(a.key, b.key));
+    return this.#mirror.catalog.problems();
   }
 
+  /** Read from disk now. It refuses a pipe or device, a file over the limit, and an attachment linked from outside. */
+  bytes(key: string): Uint8Array {
+    return naming(key, () => readWhole(this.place, key));
+  }
+
+  /** Read from disk now, as `bytes` does, and decoded. */
   text(key: string): string {
-    return decode(readFileSync(pathOf(this.place, key))).text;
+    return naming(key, () => decode(readWhole(this.place, key)).text);
   }
 
   body(record: WorkRecord): string {
     return bodyOf(this.text(record.key));
   }
 
+  /** All hosts' entries, by time. */
   log(task: Task): (LogEntry & { host: string })[] {
     return this.filesOf(task)
-      .flatMap((file) =>
-        file.role === 'log' ? parseLog(this.text(file.key)).map((entry) => ({ ...entry, host: file.host })) : [],
-      )
+      .filter((file) => file.role === 'log')
+      .flatMap(({ key, host }) => parseLog(this.text(key)).map((entry) => ({ ...entry, host })))
       .sort((a, b) => compareText(a.time, b.time));
   }
 
+  /** Tells of each file whose content changes after the first refresh. Returns the way to stop. */
   onChange(listener: (change: Change) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    this.#refresher.listeners.add(listener);
+    return () => this.#refresher.listeners.delete(listener);
   }
 
+  /** Stops watching, and saves the cache if that is worth it. It never throws. */
   close(): void {
-    this.#listeners.clear();
+    this.#refresher.stop();
+    if (this.#mirror.isWorthSaving) this.#mirror.save();
+    this.#mirror.close();
   }
+}
 
-  #walk(prefix: string): string[] {
-    try {
-      return readdirSync(pathOf(this.place, prefix), { withFileTypes: true }).flatMap((entry) => {
-        if (entry.name === LOCAL_FOLDER) return [];
-        return entry.isDirectory() ? this.#walk(`${prefix}${entry.name}/`) : [prefix + entry.name];
-      });
-    } catch {
-      return [];
-    }
-  }
-
-  #load(key: string): void {
-    const role = roleOf(key);
-    if (role.role === 'ignored') return;
-    const path = pathOf(this.place, key);
-    const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
-    const hash = bytes && hashBytes(bytes);
-    if (hash === this.#files.get(key)?.hash) return;
-    const before = this.graph.atKey(key);
-    this.graph.delete(key);
-    if (before) this.search.delete(key);
-    for (const map of [this.#files, this.#problems, this.#groups]) map.delete(key);
-    if (role.role === 'config' && scopeOf(key) === 'project') this.config = DEFAULT_CONFIG;
-    if (bytes && hash) {
-      this.#files.set(key, { ...role, key, hash });
-      this.#problems.set(key, this.#parse({ ...role, key, hash }, bytes));
-    }
-    if (role.role === 'vocabulary' || role.role === 'config') this.#configure();
-    const task = 'task' in role && this.graph.atKey(`${folderOf(key.replace(/\/files\/.*/, '/files'))}/task.md`);
-    if (task) this.#index(task, this.body(task));
-    if (this.#isLoaded) for (const listener of this.#listeners) listener({ key, before, after: this.graph.atKey(key) });
-  }
-
-  #parse(file: StoredFile, bytes: Uint8Array): Problem[] {
-    const { key, role, hash } = file;
-    try {
-      if (role === 'record') {
-        const { record, body, problems } = parseRecord(key, decode(bytes).text, hash);
-        if (record) this.graph.set(record);
-        if (record) this.#index(record, body);
-        return problems;
-      }
-      if (role === 'vocabulary') {
-        const { groups, problems } = parseVocabulary(key, decode(bytes).text);
-        this.#groups.set(key, groups);
-        return problems;
-      }
-      if (role === 'config' && scopeOf(key) === 'project') {
-        const { config, problems } = parseConfig(key, decode(bytes).text);
-        this.config = config;
-        return problems;
-      }
-    } catch (error) {
-      return [{ key, severity: 'error', code: 'unreadable', message: toStoreError(error).message }];
-    }
-    const isMisplaced = role === 'stray' || role === 'conflict-copy';
-    return isMisplaced ? [{ key, severity: 'warning', code: role, message: `This ${role} is not served.` }] : [];
-  }
-
-  #index(record: WorkRecord, body: string): void {
-    const files = record.kind === 'task' ? this.filesOf(record) : [];
-    const texts = files.map((file) => readFileSync(pathOf(this.place, file.key), 'utf8'));
-    this.search.set(record, [body, ...texts].join('\n'));
-  }
-
-  #configure(): void {
-    this.vocabulary = this.files('vocabulary').flatMap((file) => this.#groups.get(file.key) ?? []);
-    this.search.configure({ vocabulary: this.vocabulary, glossary: this.config.glossary });
+/** A failed system call names its path, but the other reasons for not reading a file do not. */
+function naming<T>(key: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof StoreError
+      ? new StoreError(error.code, `${key}: ${error.message}`, error.next)
+      : toStoreError(error);
   }
 }

@@ -1,0 +1,66 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { decode } from '../../markdown/encoding.ts';
+import { roleOf } from '../../model/layout.ts';
+import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS, MAX_RECORD_BYTES } from '../../model/limits.ts';
+import { hashBytes } from '../hash.ts';
+import { type Place, pathOf } from '../place.ts';
+import { Fault, notRegularFault } from './fault.ts';
+import { refuseOutsideAttachment } from './links.ts';
+
+const MEGABYTE = 1024 * 1024;
+/** Enough for the searchable start of a text in any encoding. */
+export const SEARCHABLE_BYTES = 3 * MAX_INDEXED_CHARACTERS;
+
+export interface Start {
+  readonly bytes: Uint8Array;
+  readonly isWhole: boolean;
+  /** Of the bytes if they are the whole file. Else its size and time go in too, so that it changes with the rest. */
+  readonly hash: string;
+}
+
+/** All of a regular file that is within the limit for its role. */
+export function readWhole(place: Place, key: string): Uint8Array {
+  const limit = ['attachment', 'log', 'claims'].includes(roleOf(key).role) ? MAX_ATTACHMENT_BYTES : MAX_RECORD_BYTES;
+  return withFile(place, key, (descriptor, size) => {
+    if (size <= limit) return readFileSync(descriptor);
+    const message = `This file is over the limit of ${limit / MEGABYTE} MB, so it is not read.`;
+    throw new Fault('too-large', message, 'Shorten it, or keep the bulk of it outside the store.');
+  });
+}
+
+/** At most `limit` bytes of a regular file of any size. */
+export function readStart(place: Place, key: string, limit: number): Start {
+  return withFile(place, key, (descriptor) => {
+    const { size, mtimeMs } = fstatSync(descriptor);
+    const buffer = Buffer.allocUnsafe(Math.min(size, limit));
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, 0));
+    const isWhole = size <= limit;
+    return { bytes, isWhole, hash: isWhole ? hashBytes(bytes) : hashBytes(`${hashBytes(bytes)} ${size} ${mtimeMs}`) };
+  });
+}
+
+/** Empty for a binary file. */
+export function textOfStart({ bytes, isWhole }: Start): string {
+  // A character cut in half would make the whole text undecodable. An ASCII byte at an even place ends one.
+  const end = isWhole ? bytes.length : bytes.findLastIndex((byte, index) => byte < 0x80 && index % 2 === 1) + 1;
+  try {
+    const { text } = decode(bytes.subarray(0, end));
+    return text.includes('\0') ? '' : text;
+  } catch {
+    return '';
+  }
+}
+
+function withFile<T>(place: Place, key: string, read: (descriptor: number, size: number) => T): T {
+  const path = pathOf(place, key);
+  const stats = statSync(path);
+  if (!stats.isFile()) throw notRegularFault();
+  if (key.includes('/files/')) refuseOutsideAttachment(place, key, false);
+  // Were it swapped for a pipe just now, a blocking open would wait for ever.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return read(descriptor, stats.size);
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,92 @@
+import { parseConfig } from '../../markdown/config.ts';
+import { decode } from '../../markdown/encoding.ts';
+import { parseRecord } from '../../markdown/parse-record.ts';
+import { parseVocabulary } from '../../markdown/vocabulary.ts';
+import type { Config } from '../../model/config.ts';
+import { scopeOf } from '../../model/ids.ts';
+import { type FileRole, roleOf } from '../../model/layout.ts';
+import type { Problem } from '../../model/problems.ts';
+import type { Synonyms, WorkRecord } from '../../model/records.ts';
+import { hashBytes } from '../hash.ts';
+import type { Place } from '../place.ts';
+import { toProblem } from './fault.ts';
+import { readStart, readWhole, SEARCHABLE_BYTES } from './read-file.ts';
+
+/**
+ * `hash` changes whenever the content does. It is `hashBytes` of the file, except for long attachments, logs and
+ * claims, which are never read whole just to be listed. It is empty for a record that cannot be read.
+ */
+export type StoredFile = FileRole & { readonly key: string; readonly hash: string };
+export type FileOf<Role extends FileRole['role']> = StoredFile & { readonly role: Role };
+
+/** All that is kept of one file. Plain data, so that the cache holds it as it is. */
+export interface Reading {
+  readonly key: string;
+  readonly file?: StoredFile;
+  readonly record?: WorkRecord;
+  readonly problems?: readonly Problem[];
+  readonly synonyms?: readonly Synonyms[];
+  readonly config?: Config;
+}
+
+/** Files with these roles can be long, and nothing of them is kept, so only this many bytes are read. */
+const START_BYTES: Partial<Record<FileRole['role'], number>> = {
+  attachment: SEARCHABLE_BYTES,
+  log: SEARCHABLE_BYTES,
+  claims: 4096,
+  stray: SEARCHABLE_BYTES,
+  'conflict-copy': SEARCHABLE_BYTES,
+};
+
+/** Throws if the file cannot be read. Gives 'same' without parsing if its hash is the known one. */
+export function readFile(place: Place, key: string, knownHash: string | undefined): Reading | 'same' {
+  const role = roleOf(key);
+  if (role.role === 'ignored') return { key };
+  const limit = START_BYTES[role.role];
+  const { bytes, hash } = limit ? readStart(place, key, limit) : withHash(readWhole(place, key));
+  if (hash === knownHash) return 'same';
+  const file = { ...role, key, hash };
+  try {
+    // A parsed string is a slice that keeps the file's whole text alive. The copy is also just what the cache gives.
+    return { key, file, ...JSON.parse(JSON.stringify(understand(file, bytes))) };
+  } catch (error) {
+    return { key, file, problems: [toProblem(key, error)] };
+  }
+}
+
+/** A record that cannot be read still holds its id. Any other such file is left out, so that nothing else opens it. */
+export function unreadableFile(key: string, problem: Problem): Reading {
+  const role = roleOf(key);
+  return { key, file: role.role === 'record' ? { ...role, key, hash: '' } : undefined, problems: [problem] };
+}
+
+function withHash(bytes: Uint8Array): { bytes: Uint8Array; hash: string } {
+  return { bytes, hash: hashBytes(bytes) };
+}
+
+function understand(file: StoredFile, bytes: Uint8Array): Omit<Reading, 'key' | 'file'> {
+  const { key } = file;
+  switch (file.role) {
+    case 'record': {
+      const { record, problems } = parseRecord(key, decode(bytes).text, file.hash);
+      return { record, problems };
+    }
+    case 'vocabulary': {
+      const { groups, problems } = parseVocabulary(key, decode(bytes).text);
+      return { synonyms: groups, problems };
+    }
+    case 'config':
+      return scopeOf(key) === 'project' ? parseConfig(key, decode(bytes).text) : {};
+    case 'conflict-copy': {
+      const message = `This is a sync tool's conflict copy of ${file.original}, and is not served. Move what you need into that file, then remove this one.`;
+      return { problems: [{ key, severity: 'error', code: 'conflict-copy', message }] };
+    }
+    case 'stray': {
+      const message =
+        'This file is not served. A task is tasks/T7/task.md, and its other files go in tasks/T7/files/. Move or rename it.';
+      return { problems: [{ key, severity: 'warning', code: 'stray', message }] };
+    }
+    default:
+      return {};
+  }
+}
