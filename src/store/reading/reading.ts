@@ -47,8 +47,7 @@ export function readFile(place: Place, key: string, knownHash: string | undefine
   if (hash === knownHash) return 'same';
   const file = { ...role, key, hash };
   try {
-    // A parsed string is a slice that keeps the file's whole text alive. The copy is also just what the cache gives.
-    return { key, file, ...JSON.parse(JSON.stringify(understand(file, bytes))) };
+    return { key, file, ...understand(file, bytes) };
   } catch (error) {
     return { key, file, problems: [toProblem(key, error)] };
   }
