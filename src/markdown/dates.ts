@@ -1,9 +1,12 @@
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+/** Most of the days that the product writes, which need no calendar. */
+const ALWAYS_A_DAY = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])$/;
 const YEAR_FIRST = /^(\d{4}) ?[-/.년年] ?(\d\d?) ?[-/.월月] ?(\d\d?)(?!\d)|^(\d{4})(\d\d)(\d\d)(?!\d)/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})(?!\d)/;
 
 /** Every day, as YYYY-MM-DD, that the text may mean: none if it is no date, and two for `01/02/2026`. */
 export function possibleDays(typed: string): string[] {
+  if (ALWAYS_A_DAY.test(typed)) return [typed];
   const text = typed.slice(0, 80).normalize('NFKC').toLowerCase();
   return [...new Set(candidates(text).flatMap(([year, month, day]) => findDay(year, month, day) ?? []))];
 }

@@ -4,16 +4,18 @@ import { findBracketEnd, findQuoteEnd, splitAtCommas, startsWithQuote, withoutQu
 import { hasDeepBrackets, isMap, type Reading, readYaml, TOO_DEEP } from './yaml-engine.ts';
 
 /** In free text `#12` and `#tag` are text: a comment has a space after its `#`, or stands well apart. */
-const COMMENT_IN_TEXT = /(?<!\S)#(?![^\s#])(?! \d+(?:\s|$))|(?<=\t| {2})#/;
-const COMMENT = /(?<!\S)#/;
+const COMMENT_IN_TEXT = /(?<![^ \t])#(?![^\s#])(?! \d+(?:\s|$))|(?<=\t| {2})#/;
+const COMMENT = /(?<![^ \t])#/;
 const TAGS = /^(?:#[^\s#,]+[, ]*)+$/;
 const BULLET = /^[ \t]*(?:-(?!-)|[*+•–](?=\s))[ \t]*/;
-const PLAIN_PAIR = /^(\w[\w.:-]*): +(\w[\w.-]*)$/;
+const PLAIN_PAIR = /^(\w[\w.:-]*): +(?:([\p{L}\d_/](?:[\p{L}\d_ ./@-]*[\p{L}\d_./-])?)|"([^"\\]*)")$/u;
 const BLOCK_SCALAR = /^[|>][-+\d]{0,2}$/;
 
 /** What follows a key's colon or an item's bullet, without its comment. */
 export function withoutComment(typed: string, isFreeText: boolean): string {
   const text = typed.trim();
+  // An open quote's line is all text, down to an escaped space at its end.
+  if (startsWithQuote(text) && isOpen(text)) return typed.trimStart();
   if (!text.includes('#')) return text;
   const protectedEnd = enclosedLength(text);
   const rest = text.slice(protectedEnd);
@@ -24,8 +26,7 @@ export function withoutComment(typed: string, isFreeText: boolean): string {
 
 /** How much of the text stands in the quotes or brackets that it starts with, also if they close on a later line. */
 function enclosedLength(text: string): number {
-  if (startsWithQuote(text)) return findQuoteEnd(text) ?? text.length;
-  return /^[[{]/.test(text) ? (findBracketEnd(text) ?? text.lastIndexOf('"') + 1) : 0;
+  return /^[[{]/.test(text) ? (findBracketEnd(text) ?? text.lastIndexOf('"') + 1) : (findQuoteEnd(text) ?? 0);
 }
 
 /** As in `#tls #nginx`, which YAML takes for a comment. */
@@ -52,8 +53,8 @@ export function findBullet(line: string): string | undefined {
 export function readValue(inline: string, below: readonly string[], isFreeText: boolean): Reading {
   if (below.length === 0) return readInline(inline);
   const isBare = inline === '' || inline.startsWith('#');
-  const list = isBare ? findList(below, isFreeText) : undefined;
-  if (list) return list;
+  const plain = isBare ? (findList(below, isFreeText) ?? findPlainMap(below)) : undefined;
+  if (plain) return plain;
   const strict = readLines(inline, below);
   if (strict.fault === undefined || strict.isLimit) return strict;
   const lines = below.filter((line) => !isBlankOrComment(line)).map((line) => withoutComment(line, isFreeText));
@@ -80,6 +81,23 @@ function findList(lines: readonly string[], isFreeText: boolean): Reading | unde
   return readings.some(({ fault }) => fault) ? undefined : { value: readings.map(({ value }) => value) };
 }
 
+/** Spares the usual `budgets` and `refs` the loading of `yaml`. */
+function findPlainMap(lines: readonly string[]): Reading | undefined {
+  const pairs = lines.filter((line) => !isBlankOrComment(line));
+  const isFlat = new Set(pairs.map((line) => line.search(/\S/))).size === 1;
+  return isFlat ? findPlainPairs(pairs.map((line) => withoutComment(line, false))) : undefined;
+}
+
+function findPlainPairs(texts: readonly string[]): Reading | undefined {
+  const pairs = new Map<string, string>();
+  for (const text of texts) {
+    const [, key, plain, quoted = ''] = PLAIN_PAIR.exec(text) ?? [];
+    if (key === undefined || pairs.has(key)) return undefined;
+    pairs.set(key, plain ?? quoted);
+  }
+  return { value: Object.fromEntries(pairs) };
+}
+
 function readLines(inline: string, below: readonly string[]): Reading {
   // Tabs that indent become spaces, and the one space more lets a "]" stand at the margin.
   const indented = below.map((line) => ` ${line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length))}`);
@@ -101,7 +119,8 @@ function readBrackets(text: string): Reading {
   if (end < text.length) return { value: text };
   if (hasDeepBrackets(text)) return TOO_DEEP;
   const pieces = splitAtCommas(text.slice(1, -1), ',').filter((piece) => piece !== '');
-  return text.startsWith('[') ? readItems(pieces) : readMap(text, pieces);
+  if (text.startsWith('[')) return readItems(pieces);
+  return findPlainPairs(pieces) ?? (text.includes(':') ? readYaml(text) : { value: text });
 }
 
 function readItems(texts: readonly string[]): Reading {
@@ -112,12 +131,6 @@ function readItems(texts: readonly string[]): Reading {
     items.push(item.value);
   }
   return { value: items };
-}
-
-function readMap(text: string, pieces: readonly string[]): Reading {
-  const pairs = pieces.map((piece) => PLAIN_PAIR.exec(piece));
-  if (pairs.every((pair) => pair !== null)) return { value: Object.fromEntries(pairs.map((pair) => pair.slice(1))) };
-  return text.includes(':') ? readYaml(text) : { value: text };
 }
 
 function readQuoted(text: string): Reading {

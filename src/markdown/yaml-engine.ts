@@ -29,6 +29,7 @@ export function isMap(value: unknown): value is Record<string, unknown> {
 }
 
 export function hasDeepBrackets(source: string): boolean {
+  if (!/.[[{]/s.test(source)) return false;
   let depth = 0;
   for (const [mark] of source.matchAll(/"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g)) {
     if (mark === '[' || mark === '{') depth++;

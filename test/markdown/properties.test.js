@@ -126,7 +126,7 @@ test('what a YAML library writes reads as that library reads it', () => {
   const value = fc.oneof(
     item,
     fc.array(item, { maxLength: 3 }),
-    fc.record({ a: item, b: fc.array(item, { maxLength: 2 }) }),
+    fc.record({ a: item, b: fc.oneof(item, fc.array(item, { maxLength: 2 })) }),
   );
   const style = fc.record({
     defaultStringType: fc.constantFrom('PLAIN', 'QUOTE_DOUBLE', 'QUOTE_SINGLE'),
@@ -228,6 +228,6 @@ test.each([
   const saved = file('x: 1', `a ${pasted}\n\n## Plan\n- [ ] one\n`);
   expect(clean(saved, TASK).status).toBe('todo');
   expect(planItems(withoutComments(bodyOf(saved)))).toHaveLength(1);
-  expect(writeSection(saved, 'Outcome', pasted, 'append')).toContain('## Outcome');
+  expect(writeSection('## Plan\n', 'Goal', pasted, 'append').slice(-8)).toBe('## Plan\n');
   expect(findCredential(pasted)).toBeUndefined();
 });
