@@ -5,7 +5,7 @@ import { appliesOn, type Hosts } from '../standing.ts';
 import { matchesCommand, patternWords } from './command-patterns.ts';
 import { coversGlob, isLiteral, matchesNames, namesOf, parseGlobs } from './globs.ts';
 import { type Effects, effectsOf, type Run } from './shell/effects.ts';
-import { type Folders, spellingsOf } from './spellings.ts';
+import { type Folders, type Spellings, spellingsOf } from './spellings.ts';
 import { triggerIndexOf } from './trigger-index.ts';
 
 /** Something that an agent is about to do. */
@@ -31,16 +31,18 @@ export interface ActionMatch {
   readonly isRead: boolean;
 }
 
-type File = Effects['files'][number];
+export interface ActionEffects {
+  readonly runs: readonly Run[];
+  readonly files: readonly File[];
+}
+
+type File = Effects['files'][number] & Spellings;
 type Hit = Pick<ActionMatch, 'decision' | 'trigger' | 'pattern' | 'isRead'> & { readonly targets: readonly string[] };
 
 /** Decisions of any status whose `paths` or `commands` match and whose `hosts` apply: each once, most specific first. */
 export function matchAction(graph: Graph, action: Action, hosts: Hosts): ActionMatch[] {
   const { runs, files } = effectsOfAction(action);
-  const hits = [
-    ...runs.flatMap((run) => matchRun(graph, run)),
-    ...files.flatMap((file) => matchFile(graph, file, action.folders)),
-  ];
+  const hits = [...runs.flatMap((run) => matchRun(graph, run)), ...files.flatMap((file) => matchFile(graph, file))];
   const best = new Map<Decision, ActionMatch>();
   for (const { targets, ...hit } of hits) {
     const specificity = hit.pattern.replace(/[*?/\s]|\{.*\}/g, '').length;
@@ -56,9 +58,14 @@ export function matchAction(graph: Graph, action: Action, hosts: Hosts): ActionM
   );
 }
 
-export function effectsOfAction({ paths = [], isRead = false, command }: Action): Effects {
+/** The simple commands that an action runs, and the files that it reads or changes. */
+export function effectsOfAction({ paths = [], isRead = false, command, folders }: Action): ActionEffects {
   const { runs, files } = command ? effectsOf(command) : { runs: [], files: [] };
-  return { runs, files: [...paths.map((path) => ({ path, isEdit: !isRead, hosts: [] })), ...files] };
+  const named = [...paths.map((path) => ({ path, isEdit: !isRead, hosts: [] })), ...files];
+  return {
+    runs,
+    files: named.flatMap((file) => spellingsOf(file.path, folders).map((each) => ({ ...file, ...each }))),
+  };
 }
 
 /** An edit is kept before a read, so that reading a file in the same line does not hide the edit from a guard. */
@@ -77,10 +84,9 @@ function matchRun(graph: Graph, run: Run): Hit[] {
   );
 }
 
-function matchFile(graph: Graph, file: File, folders: Folders | undefined): Hit[] {
-  const spellings = spellingsOf(file.path, folders);
-  const local = namesOf(spellings.local);
-  const absolute = spellings.absolute.map(namesOf);
+function matchFile(graph: Graph, file: File): Hit[] {
+  const local = namesOf(file.local);
+  const absolute = file.absolute.map(namesOf);
   const isWide = file.isEdit && (file.isTree || !isLiteral(file.path));
   const names = (pattern: string, mayCover: boolean): boolean =>
     parseGlobs(pattern).some((glob) => {

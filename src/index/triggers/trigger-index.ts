@@ -7,7 +7,7 @@ import { type Glob, isLiteral, parseGlobs } from './globs.ts';
 /** Holds the patterns that no word narrows down, such as `*`. */
 const ANYWHERE = '';
 
-const indexes = new WeakMap<object, TriggerIndex>();
+const indexes = new WeakMap<Graph, TriggerIndex>();
 
 /**
  * Files each decision under a word that every match of its pattern must hold, so that an action is tested against a
@@ -44,12 +44,11 @@ class TriggerIndex {
 }
 
 export function triggerIndexOf(graph: Graph): TriggerIndex {
-  const decisions = graph.all('decision');
-  let index = indexes.get(decisions);
+  let index = indexes.get(graph);
   if (!index) {
     index = new TriggerIndex();
-    for (const decision of decisions) index.add(decision);
-    indexes.set(decisions, index);
+    graph.follow(index);
+    indexes.set(graph, index);
   }
   return index;
 }

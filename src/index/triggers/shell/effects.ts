@@ -6,9 +6,10 @@ import { type FileUse, fileUses } from './file-uses.ts';
 import { assign, expandWord, type Variables } from './words.ts';
 import { foundPaths, unwrap } from './wrappers.ts';
 
-/** Wrappers inside wrappers, as in `ssh vps sudo docker exec app sh -c …`. */
+/** Wrappers and subshells inside one another, as in `ssh vps sudo docker exec app sh -c …`. */
 const MAX_LAYERS = 16;
 const MAX_COMMANDS = 5000;
+const SUBSHELLS: readonly SyntaxNode['type'][] = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'];
 
 interface Remote {
   /** The names of the ssh targets that it runs on, or that the file is on. */
@@ -52,10 +53,13 @@ function visit(node: SyntaxNode, shell: Shell, input?: string): void {
   } else {
     if (node.type === 'Redirected') noteRedirects(node.redirects, shell);
     if (node.type === 'For') shell.variables.set(node.name.value, node.wordlist?.map((word) => word.value) ?? []);
-    const isSubshell = node.type === 'Subshell' || node.type === 'CommandExpansion';
-    const inner = isSubshell ? { ...shell, variables: new Map(shell.variables) } : shell;
-    forEachChild(node, (child) => visit(child, inner, input));
+    const inner = SUBSHELLS.includes(node.type) ? subshellOf(shell) : shell;
+    if (inner.layer <= MAX_LAYERS) forEachChild(node, (child) => visit(child, inner, input));
   }
+}
+
+function subshellOf(shell: Shell): Shell {
+  return { ...shell, variables: new Map(shell.variables), layer: shell.layer + 1 };
 }
 
 function visitPipeline(pipeline: Pipeline, shell: Shell, input: string | undefined): void {
@@ -103,11 +107,9 @@ function run([program, ...args]: readonly string[], shell: Shell, input: string 
   for (const use of uses) if (use.isEdit || !innerWords.has(use.path)) noteFile(use, shell);
   for (const { words, script, host, folder } of inners) {
     const inner: Shell = {
-      ...shell,
+      ...subshellOf(shell),
       hosts: [...shell.hosts, ...namesOfHost(host)],
       folder: resolveIn(name === 'ssh' ? '.' : shell.folder, folder ?? '.'),
-      variables: new Map(shell.variables),
-      layer: shell.layer + 1,
     };
     if (words) run(words, inner, input);
     if (script) visit(parse(script), inner, script === input ? undefined : input);
