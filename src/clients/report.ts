@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { toStoreError } from '../model/errors.ts';
+import { scopeOf } from '../model/ids.ts';
+import type { Problem } from '../model/problems.ts';
+import { estimateTokens } from '../model/tokens.ts';
+import type { Place } from '../store/place.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, shownPath } from './clients.ts';
+import { clientsInUse, isOnPath } from './detect.ts';
+import { Drafts } from './drafts.ts';
+import { findBlock } from './instructions/block.ts';
+import { exportBlock, findExportSource } from './instructions/exported.ts';
+import { CODEX_MAX_BYTES, type Loaded, loadedFiles } from './instructions/loading.ts';
+import { wiringOf } from './settings/wiring.ts';
+import { NOT_ON_PATH } from './setup.ts';
+
+export interface ClientReport {
+  readonly client: Client;
+  /** The files that register the server, and those that register the hooks. */
+  readonly server: readonly string[];
+  readonly hooks: readonly string[];
+  /** In the order that the client loads them. Tokens are estimates. */
+  readonly instructions: readonly { readonly path: string; readonly tokens: number; readonly block: boolean }[];
+  /** What is worth knowing, though nothing is wrong with the store. */
+  readonly notes: readonly string[];
+}
+
+/** One report for each client in use on this machine or in this project. */
+export function reportClients(workgraph: Workgraph): Promise<ClientReport[]> {
+  return Promise.all(clientsInUse(workgraph.place).map((client) => reportClient(workgraph, client)));
+}
+
+export function renderClients(reports: readonly ClientReport[]): string {
+  if (reports.length === 0) return 'No agent client was found. `ctxstore setup CLIENT` wires one.';
+  return reports.flatMap(reportLines).join('\n');
+}
+
+/** Exported blocks that no longer say what the store says. Their keys are paths from the checkout, or from `~`. */
+export function findClientProblems(workgraph: Workgraph): Problem[] {
+  const drafts = new Drafts();
+  const problems = new Map<string, Problem>();
+  for (const client of CLIENTS) {
+    try {
+      for (const file of loadedFiles(workgraph.place, drafts, client)) {
+        const problem = findStaleBlock(workgraph, file);
+        if (problem) problems.set(drafts.targetOf(file.path), problem);
+      }
+    } catch {
+      // The client's own report names the file that cannot be read.
+    }
+  }
+  return [...problems.values()];
+}
+
+async function reportClient({ place }: Workgraph, client: Client): Promise<ClientReport> {
+  const drafts = new Drafts();
+  const wired = { server: new Set<string>(), hooks: new Set<string>() };
+  const notes: string[] = [];
+  let instructions: ClientReport['instructions'] = [];
+  try {
+    for (const level of LEVELS) {
+      const wiring = await wiringOf(place, drafts, client, level);
+      for (const part of ['server', 'hooks'] as const) {
+        if (wiring[part].isWired()) wired[part].add(shownPath(place, wiring[part].path));
+      }
+    }
+    const files = loadedFiles(place, drafts, client);
+    instructions = files.map(({ path, text }) => ({
+      path: shownPath(place, path),
+      tokens: estimateTokens(text),
+      block: findBlock(text, path) !== undefined,
+    }));
+    notes.push(...loadingNotes(place, drafts, client, files));
+  } catch (error) {
+    notes.push(toStoreError(error).message);
+  }
+  const [server, hooks] = [[...wired.server], [...wired.hooks]];
+  if (server.length === 0 || hooks.length === 0) notes.push(`\`ctxstore setup ${client}\` wires what is missing.`);
+  if (hooks.length > 1)
+    notes.push('The hooks are registered twice, and may run twice. `setup --remove` drops one set.');
+  if (server.length + hooks.length > 0 && !isOnPath(place, 'ctxstore')) notes.push(NOT_ON_PATH);
+  return { client, server, hooks, instructions, notes };
+}
+
+function loadingNotes(place: Place, drafts: Drafts, client: Client, files: readonly Loaded[]): string[] {
+  const loaded = new Set(files.map((file) => drafts.targetOf(file.path)));
+  const agents = join(place.checkout, 'AGENTS.md');
+  const bytes = files.reduce((sum, file) => sum + (file.level === 'project' ? Buffer.byteLength(file.text) : 0), 0);
+  const notes =
+    drafts.read(agents)?.trim() && !loaded.has(drafts.targetOf(agents)) ? ['It does not load AGENTS.md.'] : [];
+  if (client === 'codex' && bytes > CODEX_MAX_BYTES) {
+    notes.push(`It drops the last ${bytes - CODEX_MAX_BYTES} bytes of these, unless project_doc_max_bytes is raised.`);
+  }
+  return notes;
+}
+
+function findStaleBlock(workgraph: Workgraph, { path, level, text }: Loaded): Problem | undefined {
+  const { graph, place } = workgraph;
+  const block = findBlock(text, path);
+  const source = block && findExportSource(block);
+  // A block above the project, or one in the user's files with a project's task, may come from another store.
+  const isOurs =
+    level === 'user' ? !source?.task || scopeOf(source.task) === 'global' : path.startsWith(`${place.checkout}/`);
+  if (!source || !isOurs) return undefined;
+  const record = source.task === undefined ? undefined : graph.find(source.task);
+  const task = record?.kind === 'task' ? record : undefined;
+  if (block.content === exportBlock(workgraph, level, task).content) return undefined;
+  const flags = `${level === 'user' ? ' --user' : ''}${task ? ` --task ${task.id}` : ''}`;
+  return {
+    key: shownPath(place, path),
+    line: text.slice(0, block.start).split('\n').length,
+    severity: 'warning',
+    code: 'stale-block',
+    message: `its ctxstore block is out of date. Run \`ctxstore export agents${flags}\`.`,
+  };
+}
+
+function reportLines({ client, server, hooks, instructions, notes }: ClientReport): string[] {
+  const where = (paths: readonly string[]): string => (paths.length > 0 ? paths.join(', ') : 'not wired');
+  const total = instructions.reduce((sum, file) => sum + file.tokens, 0);
+  return [
+    CLIENT_LABELS[client],
+    `  Server: ${where(server)}`,
+    `  ${client === 'opencode' ? 'Plugin' : 'Hooks'}: ${where(hooks)}`,
+    `  Instructions: ${instructions.length > 0 ? `about ${total} tokens in every request` : 'none'}`,
+    ...instructions.map(
+      ({ path, tokens, block }, index) =>
+        `    ${index + 1}. ${path}: about ${tokens} tokens${block ? ', with the ctxstore block' : ''}`,
+    ),
+    ...notes.map((note) => `  ${note}`),
+  ];
+}

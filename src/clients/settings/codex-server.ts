@@ -1,0 +1,52 @@
+import { type Drafts, lineEndingOf, unreadableError } from '../drafts.ts';
+import type { Part } from './part.ts';
+
+const KEY = 'mcp_servers.ctxstore';
+/** Codex hands a server few variables, and the server must find the same folders and host name as the hooks. */
+const FORWARDED = ['CTXSTORE_HOME', 'CTXSTORE_HOST', 'CTXSTORE_ROOT'];
+const BARE_HEADER = /^\[mcp_servers\]\n\n?/m;
+
+interface Settings {
+  readonly mcp_servers?: { readonly ctxstore?: { readonly command?: string; readonly env_vars?: unknown[] } };
+}
+
+/** The server's entry in Codex's config.toml. */
+export async function codexServer(drafts: Drafts, path: string): Promise<Part> {
+  const toml = await import('@rainbowatcher/toml-edit-js');
+  const withToml = <Result>(use: (text: string) => Result): Result => {
+    const text = drafts.read(path) ?? '';
+    toml.initSync();
+    try {
+      return use(text);
+    } catch (error) {
+      const lines = String(error).trim().split('\n');
+      const line = /at line (\d+)/.exec(lines[0] ?? '')?.[1];
+      throw unreadableError(
+        line ? `${path}:${line}` : path,
+        `${line ? 'not valid TOML' : 'cannot edit it'} (${lines.at(-1)})`,
+      );
+    }
+  };
+  const findEntry = () => (drafts.has(path) ? withToml<Settings>(toml.parse).mcp_servers?.ctxstore : undefined);
+  const set = (key: string, value: unknown): void =>
+    withToml((text) => {
+      const edited = toml.edit(text, key, value, { inline: false, finalNewline: text === '' || text.endsWith('\n') });
+      // The library adds a header for the parent table, and writes only \n.
+      const tidy = BARE_HEADER.test(text.replaceAll('\r', '')) ? edited : edited.replace(BARE_HEADER, '');
+      drafts.write(path, tidy.trim() === '' ? undefined : tidy.replace(/\r?\n/g, lineEndingOf(text)));
+    });
+  return {
+    path,
+    isWired: () => findEntry() !== undefined,
+    wire() {
+      const entry = findEntry();
+      const present = Array.isArray(entry?.env_vars) ? entry.env_vars : [];
+      const missing = FORWARDED.filter((name) => !present.includes(name));
+      if (!entry) set(KEY, { command: 'ctxstore', args: ['mcp'], env_vars: FORWARDED });
+      else if (entry.command && missing.length > 0) set(`${KEY}.env_vars`, [...present, ...missing]);
+    },
+    unwire() {
+      if (findEntry()) set(KEY, undefined);
+    },
+  };
+}

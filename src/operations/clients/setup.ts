@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { headed } from '../../answers/lines.ts';
+import { CLIENT_LABELS, CLIENTS, type Client, type Level } from '../../clients/clients.ts';
+import { clientsInUse } from '../../clients/detect.ts';
+import { Drafts } from '../../clients/drafts.ts';
+import { type FileChange, saveDrafts } from '../../clients/save-drafts.ts';
+import { StoreError } from '../../model/errors.ts';
+import { STORE_FOLDER } from '../../model/layout.ts';
+import { saveHostName } from '../../store/host.ts';
+import { createStore } from '../../store/writing/create-store.ts';
+import { defineOperation } from '../operation.ts';
+import { flag, text } from '../schema.ts';
+import type { Session } from '../session.ts';
+import { changeLines } from './change-lines.ts';
+
+export const setup = defineOperation({
+  name: 'setup',
+  effect: 'write',
+  store: 'optional',
+  input: z.object({
+    client: z.enum(CLIENTS).optional().describe('By default, every client that is in use here'),
+    user: flag('For every project of this user, instead of this project'),
+    remove: flag('Take out what setup put in. The store stays'),
+    dry_run: flag('List the changes without making them'),
+    host: text("Name this machine, for decisions' `hosts`"),
+  }),
+  commands: [
+    {
+      name: 'setup',
+      summary: 'Register the server and the hooks with Claude Code, Codex, Gemini CLI or opencode',
+      positional: ['client?'],
+      examples: ['setup', 'setup codex --user --host vps', 'setup claude --remove --dry-run'],
+    },
+  ],
+  async run({ client, user, remove = false, dry_run: dryRun = false, host }, session) {
+    const { planRemoval, planSetup, stepsLeft } = await import('../../clients/setup.ts');
+    const { place } = session;
+    const level: Level = user ? 'user' : 'project';
+    const clients = client ? [client] : remove ? [...CLIENTS] : detect(session);
+    const drafts = new Drafts();
+    await (remove ? planRemoval : planSetup)(place, drafts, clients, level);
+    if (host !== undefined && !dryRun) saveHostName(place, host);
+    const needsStore = level === 'project' && !remove && !place.hasStore;
+    if (needsStore && !dryRun) createStore(place);
+    const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
+    const files = [...store, ...saveDrafts(place, drafts, dryRun)];
+    return { clients, level, removed: remove, dryRun, files, steps: remove ? [] : stepsLeft(place, clients, level) };
+  },
+  render({ clients, level, removed, dryRun, files, steps }) {
+    const names = clients.map((client) => CLIENT_LABELS[client]).join(', ');
+    const where = level === 'user' ? 'for this user' : 'in this project';
+    const done = removed ? 'Removed from' : 'Set up';
+    const idle = removed ? `Nothing to remove ${where}.` : `Already set up ${where}: ${names}.`;
+    const heading = dryRun ? `Dry run for ${names} ${where}. Nothing was written:` : `${done} ${names} ${where}:`;
+    const left = headed(
+      'Left to you, if not done before:',
+      steps.map((step) => `  ${step}`),
+    );
+    return [...(files.length > 0 ? [heading, ...changeLines(files)] : [idle]), ...left].join('\n');
+  },
+});
+
+function detect({ place }: Session): Client[] {
+  const clients = clientsInUse(place);
+  if (clients.length > 0) return clients;
+  throw new StoreError(
+    'not-found',
+    'No agent client was found on PATH, in this project or in your home folder.',
+    `Name one: ctxstore setup ${CLIENTS.toSorted().join('|')}.`,
+  );
+}
