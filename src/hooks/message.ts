@@ -1,0 +1,115 @@
+import { problemTexts } from '../answers/briefing.ts';
+import { Budget } from '../answers/budget.ts';
+import { serveDecisions, servedLines } from '../answers/decisions.ts';
+import { hostsInPlay } from '../answers/hosts.ts';
+import { warningLine } from '../answers/lines.ts';
+import { type Hosts, isInForce, standingOf } from '../index/standing.ts';
+import { describeProblem, type Problem } from '../model/problems.ts';
+import type { Decision, Task } from '../model/records.ts';
+import { hashBytes } from '../store/hash.ts';
+import { findCurrentTask } from '../store/sync/now.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { Deliveries } from './deliveries.ts';
+import { findAgain, type Memory } from './memory.ts';
+
+/** It says where the text comes from. The rest states facts: clients distrust injected text that gives orders. */
+const OPENING = "From ctxstore, this project's record of tasks and decisions.";
+
+/** What one hook is about to say. Whatever is added is noted in the memory, which is saved only once it is printed. */
+export class Message {
+  readonly workgraph: Workgraph;
+  readonly memory: Memory;
+  readonly deliveries: Deliveries;
+  readonly budget: Budget;
+  readonly #lines: string[] = [];
+  readonly #bytes: number;
+  readonly #named = new Set<Decision>();
+  #hosts: Hosts | undefined;
+
+  constructor(workgraph: Workgraph, memory: Memory, bytes: number) {
+    this.workgraph = workgraph;
+    this.memory = memory;
+    this.deliveries = new Deliveries(workgraph, memory);
+    this.budget = new Budget(workgraph.config.budgets.context, bytes);
+    this.#bytes = bytes;
+  }
+
+  get text(): string {
+    return this.#lines.length > 0 ? [OPENING, ...this.#lines].join('\n') : '';
+  }
+
+  get bytesLeft(): number {
+    return this.#bytes - Buffer.byteLength(this.text);
+  }
+
+  get task(): Task | undefined {
+    return findConversationTask(this.workgraph, this.memory);
+  }
+
+  get hosts(): Hosts {
+    this.#hosts ??= hostsInPlay(this.workgraph, this.task);
+    return this.#hosts;
+  }
+
+  isInForce(decision: Decision): boolean {
+    return isInForce(standingOf(this.workgraph.graph, decision, this.hosts));
+  }
+
+  /** For lines that the budget has already been charged for, or that have a budget of their own. */
+  say(...lines: string[]): void {
+    this.#lines.push(...lines);
+  }
+
+  /** Says the line if it fits, and tells whether it did. */
+  offer(line: string): boolean {
+    const fits = this.budget.take(line);
+    if (fits) this.say(line);
+    return fits;
+  }
+
+  /** Leaves out those that the conversation has as they are now, and those that this message has named. */
+  addNewDecisions(heading: string, decisions: readonly Decision[], hosts: Hosts, share = 1): void {
+    const due = decisions.filter((each) => !this.#named.has(each) && !this.deliveries.isCurrent(each));
+    this.addDecisions(heading, due, hosts, share);
+  }
+
+  /** One whose body did not fit is not delivered, and comes whole at its next match. */
+  addDecisions(heading: string, decisions: readonly Decision[], hosts: Hosts, share = 1): void {
+    if (decisions.length === 0) return;
+    const isAlone = decisions.length === 1 && this.#lines.length === 0;
+    this.budget.spend(heading);
+    const served = serveDecisions(this.workgraph, decisions, hosts, this.budget.part(isAlone ? 1 : share));
+    this.say(heading, ...servedLines(served));
+    for (const [index, decision] of decisions.slice(0, served.decisions.length).entries()) {
+      this.#named.add(decision);
+      // One that is too long for a whole message would otherwise be sent in part at every match.
+      if (!served.decisions[index]?.cut || isAlone) this.deliveries.add(decision);
+    }
+  }
+
+  hasMark(mark: string): boolean {
+    return this.memory.once.includes(hashBytes(mark));
+  }
+
+  mark(mark: string): void {
+    if (!this.hasMark(mark)) this.memory.once.push(hashBytes(mark));
+  }
+
+  /** A file that cannot be read may be the very decision that applies, so the agent hears of each, once. */
+  addNewErrors(): void {
+    const isDue = (problem: Problem): boolean =>
+      problem.severity === 'error' && !this.hasMark(describeProblem(problem));
+    const due = this.workgraph.problems().filter(isDue);
+    if (due.length > 0 && this.offer(problemTexts(due).map(warningLine).join('\n'))) this.markTold(due);
+  }
+
+  markTold(problems: readonly Problem[]): void {
+    for (const problem of problems) if (problem.severity === 'error') this.mark(describeProblem(problem));
+  }
+}
+
+/** The task that the conversation activated, or else the one last activated in this checkout. */
+function findConversationTask(workgraph: Workgraph, memory: Memory): Task | undefined {
+  const record = memory.activated ? findAgain(workgraph.graph, memory.activated) : findCurrentTask(workgraph);
+  return record?.kind === 'task' ? record : undefined;
+}

@@ -1,0 +1,114 @@
+import { bodyText } from '../answers/decisions.ts';
+import { directPredecessors } from '../index/standing.ts';
+import { type Action, effectsOfAction } from '../index/triggers/actions.ts';
+import { programName } from '../index/triggers/command-patterns.ts';
+import { readOptions } from '../index/triggers/shell/options.ts';
+import { fold, normaliseId } from '../model/ids.ts';
+import { pathOf } from '../store/place.ts';
+import { asFields, type HookEvent, mayUseStore, type ToolCall, textAt } from './events.ts';
+import { type Identity, identityOf, OUTDATED } from './memory.ts';
+import type { Message } from './message.ts';
+import { acceptOwnChanges, keepOutsideChanges, watchCurrentTask } from './task-changes.ts';
+
+const READING_TOOLS = ['check_workgraph_updates', 'get_context', 'search_workgraph', 'read_records'];
+const WRITING_COMMAND = /^(?:task (?:start|done|set|log)|decision set|remove|restore|report|verify|approve)\b/;
+const PROGRAM = /^ctxstore(?:\.js|-mcp)?(?:@.*)?$/;
+const RECORD_LINE = /^\[([^\]\s]+)\]/gm;
+
+/** What a tool call does with the store itself: through our tools, our command, or by editing its files. */
+export interface OwnWork {
+  readonly writtenIds: readonly string[];
+  readonly writtenPaths: readonly string[];
+  readonly activated: string | undefined;
+}
+
+export function findOwnWork(tool: ToolCall, action: Action): OwnWork | undefined {
+  if (!mayUseStore(tool)) return undefined;
+  if (tool.own) {
+    const ids = READING_TOOLS.includes(tool.own)
+      ? []
+      : [textAt(tool.input, 'id', 'task') ?? [], textsIn(tool.input.members)];
+    const activates = tool.own === 'update_task' && String(tool.input.activate) === 'true';
+    return { writtenIds: ids.flat(), writtenPaths: [], activated: activates ? textAt(tool.input, 'id') : undefined };
+  }
+  const { runs, files } = effectsOfAction(action);
+  const calls = runs.flatMap(({ words, hosts, isPipeline }) => {
+    const at = words.slice(0, words[0] === 'node' ? 2 : 1).findIndex((word) => PROGRAM.test(programName(word)));
+    return at < 0 || hosts.length > 0 || isPipeline ? [] : readCommand(words.slice(at + 1));
+  });
+  const writtenPaths = files.flatMap(({ isEdit, absolute }) =>
+    isEdit && absolute[0]?.includes('/.workgraph/') ? absolute[0] : [],
+  );
+  if (calls.length + writtenPaths.length === 0) return undefined;
+  const activated = calls.findLast((call) => call.activates)?.id;
+  return { writtenIds: calls.flatMap((call) => call.id ?? []), writtenPaths, activated };
+}
+
+/** Before the call: notes what others changed in the records that it will write, which its write must not hide. */
+export function beforeOwnWork(message: Message, work: OwnWork): void {
+  const { workgraph, memory, deliveries } = message;
+  for (const watched of memory.tasks) if (isWritten(message, work, watched)) keepOutsideChanges(workgraph, watched);
+  for (const { entry, decision } of deliveries.all()) {
+    if (decision && isWritten(message, work, entry) && !deliveries.isCurrent(decision)) entry.version = OUTDATED;
+  }
+  noteActivation(message, work);
+}
+
+/** After it: the conversation knows what it wrote and what it was answered, and is told neither again. */
+export function afterOwnWork(message: Message, work: OwnWork, event: HookEvent): void {
+  const { workgraph, memory, deliveries } = message;
+  memory.tasks = memory.tasks.filter((each) => !isWritten(message, work, each) || acceptOwnChanges(workgraph, each));
+  noteActivation(message, work);
+  for (const { entry, decision } of deliveries.all()) {
+    if (!isWritten(message, work, entry) || entry.version === OUTDATED) continue;
+    if (decision && message.isInForce(decision)) deliveries.add(decision);
+    else deliveries.remove(entry);
+  }
+  noteAnswer(message, event);
+}
+
+/** A decision counts as delivered only if the call or its answer really held all of its text. */
+function noteAnswer(message: Message, { client, tool }: HookEvent): void {
+  const { workgraph, deliveries } = message;
+  const { graph } = workgraph;
+  const answer = textsIn(tool?.response).join('\n');
+  // A Codex model calls tools from a script and sees only what that prints, which the answer to a write may not be.
+  const isAnswerSeen = client !== 'codex' || !tool?.own || READING_TOOLS.includes(tool.own);
+  const seen = [...textsIn(tool?.input), isAnswerSeen ? answer : ''].join('\n');
+  for (const [, id = ''] of answer.matchAll(RECORD_LINE)) {
+    const decision = graph.find(id);
+    if (decision?.kind !== 'decision' || !message.isInForce(decision) || !seen.includes(decision.title)) continue;
+    if (!seen.includes(bodyText(workgraph, decision))) continue;
+    deliveries.add(decision);
+    // Its line has said what it replaces.
+    for (const old of directPredecessors(graph, decision))
+      if (!message.isInForce(old)) deliveries.remove(deliveries.find(old));
+  }
+}
+
+function readCommand(args: readonly string[]): { id: string | undefined; activates: boolean } {
+  const { operands, options } = readOptions(args, '--root');
+  const command = WRITING_COMMAND.exec(operands.join(' '))?.[0];
+  const id = command && operands[command.split(' ').length];
+  return { id, activates: command === 'task start' || options.has('--activate') };
+}
+
+function noteActivation(message: Message, { activated }: OwnWork): void {
+  const task = message.workgraph.graph.find(normaliseId(activated ?? ''));
+  if (task?.kind !== 'task') return;
+  message.memory.activated = identityOf(task);
+  watchCurrentTask(message);
+}
+
+function isWritten({ workgraph }: Message, work: OwnWork, { id, key }: Identity): boolean {
+  return (
+    work.writtenIds.some((each) => fold(normaliseId(each)) === fold(id)) ||
+    work.writtenPaths.includes(pathOf(workgraph.place, key))
+  );
+}
+
+/** Every string in a value. Clients wrap a tool's text in different ways, and some then encode that as JSON. */
+function textsIn(value: unknown): string[] {
+  const inner = Object.values(asFields(value));
+  return inner.length === 0 && typeof value === 'string' ? [value] : inner.flatMap(textsIn);
+}

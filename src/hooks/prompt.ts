@@ -1,0 +1,32 @@
+import { bodyText, servedText, withBody } from '../answers/decisions.ts';
+import { summarise, summaryLine } from '../answers/lines.ts';
+import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
+import type { Topic } from '../model/records.ts';
+import { addDecisionChanges } from './decision-changes.ts';
+import type { Message } from './message.ts';
+import { addTaskChanges } from './task-changes.ts';
+
+/** What changed behind the conversation's back, then what the request calls for. */
+export function addForPrompt(message: Message, prompt: string): void {
+  const { workgraph, hosts, task } = message;
+  addDecisionChanges(message);
+  addTaskChanges(message);
+  const query = prompt.slice(0, MAX_QUERY_CHARACTERS);
+  const found = workgraph.search.findContext({ query, hosts, currentTask: task, strict: true });
+  for (const routine of found.routines) addRoutine(message, routine);
+  const decisions = found.decisions.map((match) => match.decision);
+  const inForce = decisions.filter((decision) => message.isInForce(decision));
+  message.addNewDecisions('Decisions that apply to this request:', inForce, hosts);
+  message.addNewErrors();
+}
+
+function addRoutine(message: Message, routine: Topic): void {
+  const steps = bodyText(message.workgraph, routine);
+  const mark = `routine ${routine.id} ${steps}`;
+  const summary = summarise(message.workgraph.graph, routine);
+  const heading = 'The request names this routine:';
+  if (steps === '' || message.hasMark(mark) || !message.budget.take(`${heading}\n${summaryLine(summary)}`)) return;
+  const served = withBody(summary, steps, message.budget.part(0.5), 1);
+  message.say(heading, servedText(served), ...(served.cut ? [`read_records ${routine.id} gives the rest.`] : []));
+  message.mark(mark);
+}
