@@ -16,9 +16,12 @@ export function findConflictMarker(text: string): Fault | undefined {
   return error(lineAt(text, at), 'conflict-markers', message);
 }
 
-/** In a file without front matter: a `status: rejected` that is read as prose would leave the decision in force. */
-export function findLooseKey(text: string): Fault | undefined {
-  const head = proseOf(text).slice(0, HEAD_CHARACTERS);
+/** For a file without front matter, in which a `status: rejected` that is read as prose leaves a decision in force. */
+export function findLostKeys(text: string): Fault | undefined {
+  if (text.trim() === '') return warning(1, 'empty-file', 'The file is empty. Write it, or remove it.');
+  // A whole file in a fence is how a chat hands one over.
+  const isFenced = /^`{3,}\w*\n---\n/.test(text);
+  const head = (isFenced ? text : proseOf(text)).slice(0, HEAD_CHARACTERS);
   const match = LOOSE_KEY.exec(head);
   if (!match) return undefined;
   const typed = text.slice(match.index, match.index + match[0].length);

@@ -1,7 +1,7 @@
 // A block of `key: value` lines, cut into entries. Reading each by itself gives every fault its line, and tells an
 // edit which bytes belong to which key.
 import { holdsFreeText, keyName } from './keys.ts';
-import { error, type Fault, nextLine, type Span, shown } from './lines.ts';
+import { asSeen, error, type Fault, nextLine, type Span, shown } from './lines.ts';
 import { startsWithQuote, withoutQuotes } from './lists.ts';
 import { findBullet, isBlankOrComment, isOpen, isTags, readValue, withoutComment } from './values.ts';
 import { isMap, type Reading, readYaml } from './yaml-engine.ts';
@@ -35,7 +35,8 @@ export function readEntries(block: string, firstLine: number): { entries: Entry[
   const entries = cutEntries(block, firstLine, faults);
   const anchored = block.includes('&') ? readAnchored(block, entries) : undefined;
   for (const entry of entries) {
-    const reading = anchored?.get(entry) ?? readValue(entry.inline, entry.below, holdsFreeText(entry.name));
+    const reading =
+      anchored?.get(entry) ?? readValue(asSeen(entry.inline), entry.below.map(asSeen), holdsFreeText(entry.name));
     entry.value = reading.value;
     if (reading.fault !== undefined) faults.push(unreadable(entry, reading));
   }
@@ -87,7 +88,7 @@ function cutEntries(block: string, firstLine: number, faults: Fault[]): Draft[] 
 function startEntry(match: RegExpExecArray, { start, end }: Span, line: number): Draft {
   const [head, indent = '', typed = ''] = match;
   const key = withoutQuotes(typed.trim());
-  const name = keyName(key);
+  const name = keyName(asSeen(key));
   const rest = match.input.slice(head.length);
   const inline = name === 'topics' && isTags(rest) ? rest.trim() : withoutComment(rest, holdsFreeText(name));
   const open = isOpen(inline) || isTags(inline);

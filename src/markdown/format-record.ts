@@ -3,7 +3,7 @@ import { trimLines, withLineFeeds } from './lines.ts';
 
 export type Value = NonNullable<Keys[string]>;
 
-const PLAIN = /^[\p{L}\p{N}_/][^\p{C}\u2028\u2029#]*$/u;
+const PLAIN = /^[\p{L}\p{N}_/][^\p{C}\u00a0\u202f\u2028\u2029#]*$/u;
 /** What other YAML readers would take for something else than text. */
 const TYPED = /^(?:true|false|yes|no|on|off|null|[\d_.]+(?:e[-+]?\d+)?|0[xo][\da-f]+)$/i;
 
@@ -39,7 +39,8 @@ function formatText(text: string): string {
   return PLAIN.test(text) && !/:\s|[:\s]$/.test(text) && !TYPED.test(text) ? text : quoted(text);
 }
 
-function quoted(text: string): string {
+/** Escapes what YAML forbids, and what `asSeen` would drop. */
+export function quoted(text: string): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
+  return JSON.stringify(text).replace(/[\x7f-\xa0\u200b\u202f\u2060\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }

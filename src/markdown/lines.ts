@@ -8,6 +8,9 @@ export interface Span {
   readonly end: number;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
+const UNSEEN = /[\0\u00a0\u202f\u200b\u2060\ufeff]|\x1b\[[\d;]*m/g;
+
 export function error(line: number, code: string, message: string): Fault {
   return { line, severity: 'error', code, message };
 }
@@ -32,6 +35,11 @@ export function shown(text: string): string {
 
 export function withLineFeeds(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+
+/** Text pasted from a web page or a terminal brings characters that nobody sees, and a trigger with one never fires. */
+export function asSeen(text: string): string {
+  return text.replace(UNSEEN, (found) => (found === '\u00a0' || found === '\u202f' ? ' ' : ''));
 }
 
 export function lineAt(text: string, offset: number): number {

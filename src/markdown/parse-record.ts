@@ -3,7 +3,7 @@ import { roleOf } from '../model/layout.ts';
 import { MAX_RECORD_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
 import type { Kind, WorkRecord } from '../model/records.ts';
-import { findConflictMarker, findLooseKey } from './damage.ts';
+import { findConflictMarker, findLostKeys } from './damage.ts';
 import { compact, Fields } from './fields.ts';
 import { findFrontMatter, splitRecord } from './front-matter.ts';
 import { findHeadings, standardRank } from './headings.ts';
@@ -41,8 +41,8 @@ export function parseRecord(
   const record = buildRecord(role, fields, { key, hash, title, links: compact(findLinks(key, body)) });
   fields.warnOfMisspeltKeys(KEYS[role.kind]);
   fields.warnOfNestedKeys(['status', 'enforce']);
-  const looseKey = block ? undefined : findLooseKey(text);
-  if (looseKey) fields.faults.push(looseKey);
+  const lost = block ? undefined : findLostKeys(text);
+  if (lost) fields.faults.push(lost);
   if (fields.faults.some(isError)) return refused(fields.faults, body);
   return { record, body, problems: inFile(key, fields.faults) };
 }

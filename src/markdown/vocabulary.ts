@@ -2,8 +2,9 @@ import type { Problem } from '../model/problems.ts';
 import type { Synonyms } from '../model/records.ts';
 import { findConflictMarker } from './damage.ts';
 import { compact } from './fields.ts';
+import { quoted } from './format-record.ts';
 import { findFrontMatter } from './front-matter.ts';
-import { type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
+import { asSeen, type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
 import { findQuoteEnd, splitAtCommas } from './lists.ts';
 import { findRegions, replaceSpans } from './prose.ts';
 import { readInline } from './values.ts';
@@ -16,7 +17,7 @@ const SEPARATORS = [/:(?:\s|$)|：/, /\s(?:=>?|->|→)\s|\t/, /[:=→]/, /\s[-�
 
 /** A line that is not understood costs only itself. */
 export function parseVocabulary(key: string, saved: string): { groups: Synonyms[]; problems: Problem[] } {
-  const text = withLineFeeds(saved);
+  const text = asSeen(withLineFeeds(saved));
   const groups: Synonyms[] = [];
   // Both sides of a conflict are good synonyms, so they are read all the same.
   const conflict = findConflictMarker(text);
@@ -39,9 +40,7 @@ export function parseVocabulary(key: string, saved: string): { groups: Synonyms[
 /** One line, with its `\n`. */
 export function formatSynonyms({ term, aliases }: Synonyms): string {
   const word = (text: string): string =>
-    /^[\p{L}\p{N}](?:[\p{L}\p{N} .'/+_-]*[\p{L}\p{N}+])?$/u.test(text)
-      ? text
-      : JSON.stringify(text).replaceAll('<', '\\u003c');
+    /^[\p{L}\p{N}](?:[\p{L}\p{N} .'/+_-]*[\p{L}\p{N}+])?$/u.test(text) ? text : quoted(text).replaceAll('<', '\\u003c');
   return `- ${word(term)}: ${aliases.map(word).join(', ')}\n`;
 }
 

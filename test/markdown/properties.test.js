@@ -134,8 +134,8 @@ test('what a YAML library writes reads as that library reads it', () => {
     indentSeq: fc.boolean(),
     lineWidth: fc.constantFrom(0, 24),
   });
-  // Curly quotes around a value are taken for quotes here, on purpose.
-  const document = fc.record({ one: value, two: value }).filter((keys) => !JSON.stringify(keys).includes('“'));
+  // On purpose, curly quotes are taken for quotes here, and a no-break space for a space.
+  const document = fc.record({ one: value, two: value }).filter((keys) => !/[“‘\u00a0]/.test(JSON.stringify(keys)));
   holds(document, style, (keys, options) => {
     const written = stringify(keys, options);
     expect(readFrontMatter(`---\n${written}---\n`).values).toEqual(parseYaml(written, { schema: 'failsafe' }));

@@ -129,6 +129,10 @@ describe('values are read as typed', () => {
     expect(clean(file('topics: &unused [tls]')).topics).toEqual(['tls']);
   });
 
+  test('characters that nobody sees do not disarm a trigger', () => {
+    expect(clean(file('commands\u200b: [docker\u00a0rm\u200b]')).commands).toEqual(['docker rm']);
+  });
+
   test('decomposed Hangul is read composed', () => {
     const record = clean(
       file('title: 인증서\naliases: [증명서]').normalize('NFD'),
@@ -224,6 +228,7 @@ describe('a file that may not mean what it seems to is not served', () => {
     ['no closing mark', '---\nstatus: rejected\nBody.\n', '1 error unclosed-front-matter'],
     ['no opening mark', 'status: rejected\n---\nBody.\n', '1 error loose-key'],
     ['text above the front matter', `Note\n${file('status: rejected')}`, '3 error loose-key'],
+    ['a fence around the file', `\`\`\`markdown\n${file('status: rejected')}\`\`\`\n`, '3 error loose-key'],
     ['JavaScript', '---js\n{status: globalThis.ran = true}\n---\n', '1 error bad-front-matter'],
     ['TOML', '+++\nstatus = "rejected"\n+++\n', '1 error bad-front-matter'],
     ['a conflict in the keys', file('<<<<<<< HEAD\nstatus: a\n=======\n>>>>>>> b'), '2 error conflict-markers'],
@@ -279,6 +284,11 @@ describe('a doubtful value draws a warning', () => {
   test('and a task with an unknown status stays open', () => {
     const result = parse(file('status: dnoe'), TASK);
     expect([result.record.status, summary(result)]).toEqual(['todo', ['2 warning unknown-status']]);
+  });
+
+  test('as does an empty file, or a status in the prose', () => {
+    expect(summary(parse('\n'))).toEqual(['1 warning empty-file']);
+    expect(summary(parse('# A\nStatus: rejected\n'))).toEqual(['2 warning loose-key']);
   });
 
   test("but people's own keys draw none", () => {
