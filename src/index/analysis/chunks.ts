@@ -1,12 +1,6 @@
-export type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
+import { isNounEnding } from './korean.ts';
 
-/** A stretch of one script: a word, a code word with its inner punctuation, or an unspaced CJK run. */
-export interface Chunk {
-  readonly text: string;
-  readonly script: Script;
-  /** No space lies between it and the chunk before, as with the particle in `nginx를`. */
-  readonly attached: boolean;
-}
+export type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
 
 // Ranges, because Unicode property classes take milliseconds to compile and a hook compiles them at every start.
 const LETTER = '[0-9A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff]';
@@ -14,30 +8,32 @@ const LETTER = '[0-9A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-
 const RUN = '{1,64}';
 const CHUNK = new RegExp(
   [
-    `((?:(?<![\\w.])\\.(?=[A-Za-z]))?${LETTER}${RUN}(?:[-.'’]${LETTER}${RUN}){0,8}(?:(?:\\+\\+|#)(?!\\w))?)`,
-    `([가-힣]${RUN})`,
-    `([ァ-ヺー]${RUN})`,
+    `(?:(?<![\\w.])\\.(?=[A-Za-z]))?${LETTER}${RUN}(?:[-.'’]${LETTER}${RUN}){0,8}(?:(?:\\+\\+|#)(?!\\w))?`,
+    `[가-힣]${RUN}`,
+    `[ァ-ヺー]${RUN}`,
     // Hiragana is left out: it spells particles and endings.
     `[\\u3400-\\u9fff々]${RUN}`,
   ].join('|'),
   'g',
 );
+/** Hangul that follows another script with no space, as in `nginx를` and `` `reload`한다 ``. */
+const ATTACHED_HANGUL = /(?<=[^\s가-힣(["'`])[가-힣]+|(?<=\S["'`])[가-힣]+/g;
 
-/** Composes Hangul and accents, and narrows full-width letters. Case is kept, for camelCase. */
-export function chunksOf(text: string): Chunk[] {
-  const chunks: Chunk[] = [];
-  let end = -1;
-  for (const match of text.normalize('NFKC').matchAll(CHUNK)) {
-    chunks.push({ text: match[0], script: scriptOf(match), attached: match.index === end });
-    end = match.index + match[0].length;
-  }
-  return chunks;
+/**
+ * Cuts text into stretches of one script: words, code words with their inner punctuation, and unspaced CJK runs.
+ * Hangul and accents are composed and full-width letters narrowed. Case is kept, for camelCase.
+ */
+export function chunksOf(text: string): string[] {
+  let normal = text.normalize('NFKC');
+  if (/[가-힣]/.test(normal)) normal = normal.replace(ATTACHED_HANGUL, (run) => (isNounEnding(run) ? ' ' : run));
+  return normal.match(CHUNK) ?? [];
 }
 
-function scriptOf([, alphabet, hangul, katakana]: RegExpMatchArray): Script {
-  if (alphabet) return 'alphabet';
-  if (hangul) return 'hangul';
-  return katakana ? 'katakana' : 'han';
+export function scriptOf(chunk: string): Script {
+  const code = chunk.charCodeAt(0);
+  if (code < 0x3000) return 'alphabet';
+  if (code >= 0xac00) return 'hangul';
+  return code >= 0x30a0 && code < 0x3100 ? 'katakana' : 'han';
 }
 
 /** Overlapping pairs of characters, which find a word inside unspaced text without a dictionary. */

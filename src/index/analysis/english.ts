@@ -1,4 +1,6 @@
 import { stem } from 'porter2';
+import { COMMON_STEMS } from './common-words.ts';
+import { remember } from './remember.ts';
 
 /** Grammar, and the words that requests are wrapped in. */
 const STOP_WORDS = new Set(
@@ -40,3 +42,9 @@ export function uninflected(word: string): string {
     .replace(/y$/, 'i')
     .replace(/([^s])\1$/, '$1');
 }
+
+/** Where this stem stands among the common words, from 0 for the commonest to 1. Nothing for an uncommon one. */
+export const findCommonRank: (stem: string) => number | undefined = remember((stem) => {
+  const at = COMMON_STEMS.indexOf(` ${stem} `);
+  return at < 0 ? undefined : at / COMMON_STEMS.length;
+});

@@ -14,7 +14,8 @@ const COPULA = `(?:인[데지가]|이[야다고면며지]|이에요|예요|입�
 /** 하다, 되다 and 시키다, which make a verb of a noun. */
 const LIGHT_VERB = `(?:중|(?:안|못)?(?:[하해했할한함합되돼됐될된됨됩]|시[키켜켰킨킬]))${MORE_ENDINGS}`;
 
-const NOUN_ENDING = new RegExp(`^들?(?:${PARTICLE}|${COPULA}|${LIGHT_VERB})$`);
+const MAX_ENDING_SYLLABLES = 12;
+const NOUN_ENDING = new RegExp(`^[들용]?(?:${PARTICLE}|${COPULA}|${LIGHT_VERB})$`);
 const VERB = new RegExp(`^(.+?)(?:${VERB_ENDING})?$`);
 
 const STOP_WORDS = new Set(
@@ -41,7 +42,7 @@ function openSyllable(initial: string, vowel: string): string {
 
 /** Whether this is nothing but particles, the copula or a light verb: what may follow a noun. */
 export function isNounEnding(text: string): boolean {
-  return NOUN_ENDING.test(text);
+  return text.length <= MAX_ENDING_SYLLABLES && NOUN_ENDING.test(text);
 }
 
 /** Particles come in pairs, chosen by the sound before them. So the 가 of 국가 and the 로 of 경로 are none. */

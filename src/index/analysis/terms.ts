@@ -1,30 +1,23 @@
-import { bigramsOf, type Chunk, chunksOf, withoutLongVowel } from './chunks.ts';
+import { bigramsOf, chunksOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { isStopWord, stemOf } from './english.ts';
-import { isKoreanStopWord, isNounEnding, nounOf, verbStemOf } from './korean.ts';
+import { isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
+import { remember } from './remember.ts';
 
-const MAX_REMEMBERED_CHUNKS = 50_000;
-const remembered = new Map<string, readonly string[]>();
+const termsOfChunk = remember((text): readonly string[] => {
+  const script = scriptOf(text);
+  if (script === 'hangul') return koreanTerms(text);
+  if (script !== 'alphabet') return bigramsOf(withoutLongVowel(text));
+  const { whole, words } = readCodeWord(text);
+  const terms = words.flatMap((word) => [word.text, ...word.parts]).flatMap(wordTerms);
+  return whole ? [whole, ...terms] : terms;
+});
 
 /** What a text is indexed under: every term by which a request may ask for one of its words. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const chunk of chunksOf(text)) {
-    if (isParticle(chunk)) continue;
-    let own = remembered.get(chunk.text);
-    if (!own) {
-      if (remembered.size >= MAX_REMEMBERED_CHUNKS) remembered.clear();
-      own = termsOfChunk(chunk);
-      remembered.set(chunk.text, own);
-    }
-    for (const term of own) terms.push(term);
-  }
+  for (const chunk of chunksOf(text)) for (const term of termsOfChunk(chunk)) terms.push(term);
   return terms;
-}
-
-/** The Korean ending of a word in another script: `nginx를`, `reload한다`. */
-export function isParticle({ text, script, attached }: Chunk): boolean {
-  return attached && script === 'hangul' && isNounEnding(text);
 }
 
 /** The term of a word in an alphabet, unless it says nothing. */
@@ -35,14 +28,6 @@ export function wordTerms(word: string): string[] {
 /** Marked, so that a verb's stem never meets a noun or a bigram that is spelt the same. */
 export function verbTerm(stem: string): string {
   return `${stem}~`;
-}
-
-function termsOfChunk({ text, script }: Chunk): string[] {
-  if (script === 'hangul') return koreanTerms(text);
-  if (script !== 'alphabet') return bigramsOf(withoutLongVowel(text));
-  const { whole, words } = readCodeWord(text);
-  const terms = words.flatMap((word) => [word.text, ...word.parts]).flatMap(wordTerms);
-  return whole ? [whole, ...terms] : terms;
 }
 
 function koreanTerms(word: string): string[] {

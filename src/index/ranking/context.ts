@@ -1,10 +1,9 @@
 import type { Decision, Task, Topic } from '../../model/records.ts';
 import type { Hosts } from '../standing.ts';
+import type { Action } from '../triggers/actions.ts';
 
-export interface ContextRequest {
+export interface ContextRequest extends Action {
   readonly query: string;
-  readonly paths?: readonly string[];
-  readonly command?: string;
   readonly hosts: Hosts;
   readonly currentTask?: Task;
   /** For when nobody asked: only decisions in force, on stronger evidence. */
@@ -17,9 +16,17 @@ export interface Reason {
   readonly detail: string;
 }
 
+export interface Served {
+  readonly decision: Decision;
+  readonly reasons: Reason[];
+}
+
 export interface Context {
   /** Best first, and never a retired one. */
-  readonly decisions: { decision: Decision; reasons: Reason[] }[];
+  readonly decisions: Served[];
+  /** The hosts that the decisions were judged on: the request's own, and every name in its text. */
+  readonly hosts: Hosts;
+  /** Routines that the request names, and the topic that is all it says. */
   readonly routines: Topic[];
   readonly tasks: Task[];
   /** Where to ask again, when the match is weak. */

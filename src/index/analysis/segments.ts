@@ -1,0 +1,82 @@
+import { scriptOf, withoutLongVowel } from './chunks.ts';
+import { isKoreanStopWord, isNounEnding, nounOf, verbStemOf } from './korean.ts';
+import type { Dictionary } from './phrases.ts';
+
+/** A piece of an unspaced run. */
+export interface Segment {
+  readonly text: string;
+  /** It is in the dictionary as it stands, so it has no ending. */
+  readonly isKnown: boolean;
+  /** False where it may be only a part of another word, as 포트 is of 포트폴리오. */
+  readonly isWhole: boolean;
+}
+
+/** From this length on, a known word inside a run is hardly there by chance. Chinese never marks where words end. */
+const SURE_LENGTH = { hangul: 3, katakana: 5, han: 1, alphabet: 1 };
+
+/** Cuts a run at the words that the dictionary knows: 방화벽설정을바꿔줘 gives 방화벽, 설정 and 바꿔줘. */
+export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
+  const script = scriptOf(text);
+  const pieces = cut(text, dictionary);
+  const isKorean = script === 'hangul';
+  const isLoose = (piece: Piece | undefined): piece is Piece =>
+    piece !== undefined && !piece.isKnown && script !== 'han' && !(isKorean && isGrammar(piece.text));
+  const segments: Segment[] = pieces.flatMap((piece, at) => {
+    if (!piece.isKnown) {
+      const rest = isKorean && at > 0 ? withoutLeadingEnding(piece.text) : piece.text;
+      return rest ? { text: rest, isKnown: false, isWhole: true } : [];
+    }
+    const loose = [pieces[at - 1], pieces[at + 1]].filter(isLoose);
+    const isSure = piece.text.length >= SURE_LENGTH[script] && loose.every((each) => nounOf(each.text).length > 1);
+    return { ...piece, isWhole: loose.length === 0 || isSure };
+  });
+  // One stray syllable in front makes another word of it: 리포트 is no 포트.
+  const isAnotherWord = pieces.length > 1 && isLoose(pieces[0]) && pieces[0].text.length === 1;
+  return isAnotherWord ? [{ text, isKnown: false, isWhole: true }] : segments;
+}
+
+type Piece = Omit<Segment, 'isWhole'>;
+
+function cut(run: string, dictionary: Dictionary): Piece[] {
+  const pieces: Piece[] = [];
+  let unknownFrom = 0;
+  for (let at = 0; at < run.length; ) {
+    const word = longestWord(run.slice(at), dictionary);
+    at += word.length || 1;
+    if (!word) continue;
+    if (unknownFrom < at - word.length) pieces.push({ text: run.slice(unknownFrom, at - word.length), isKnown: false });
+    pieces.push(...halvesOf(word, dictionary).map((text) => ({ text, isKnown: true })));
+    unknownFrom = at;
+  }
+  if (unknownFrom < run.length) pieces.push({ text: run.slice(unknownFrom), isKnown: false });
+  return pieces;
+}
+
+function longestWord(text: string, dictionary: Dictionary): string {
+  let longest = '';
+  for (let length = 2; length <= text.length; length++) {
+    const start = withoutLongVowel(text.slice(0, length));
+    if (!dictionary.hasPrefix(start)) break;
+    if (dictionary.has(start)) longest = text.slice(0, length);
+  }
+  return longest;
+}
+
+/** A phrase typed without its space is read as if it had one. */
+function halvesOf(word: string, dictionary: Dictionary): string[] {
+  for (let length = 2; length <= word.length - 2; length++) {
+    const halves = [word.slice(0, length), word.slice(length)];
+    if (halves.every((half) => dictionary.has(withoutLongVowel(half)))) return halves;
+  }
+  return [word];
+}
+
+/** Endings, counters and verbs stand next to a noun without changing what it is. */
+function isGrammar(text: string): boolean {
+  if (isNounEnding(text) || isKoreanStopWord(text) || /^[을를]|[을를]$|^새$/.test(text)) return true;
+  return (verbStemOf(text) ?? text).length < text.length && nounOf(text) === text;
+}
+
+function withoutLeadingEnding(text: string): string {
+  return isNounEnding(text) ? '' : text.replace(/^(?:[을를은는]|에서|으로)/, '');
+}

@@ -1,0 +1,36 @@
+import type { WorkRecord } from '../../model/records.ts';
+import type { Graph } from '../graph.ts';
+import type { Corpus } from './corpus.ts';
+import type { Indexes, Language } from './language.ts';
+import { recordsIn } from './mentions.ts';
+import { refuseLongQuery } from './question.ts';
+import { type Concept, readText } from './reading.ts';
+import { bestFirst, scoreRecords } from './scores.ts';
+
+const PREFIX_WEIGHT = 0.5;
+const MAX_COMPLETIONS = 16;
+/** A longer query is prose, and is cut down to its rarest words like any request. */
+const MAX_EXHAUSTIVE_WORDS = 8;
+
+/** People search by the start of a word: `certb` finds certbot. Ids and numbers stay exact. */
+function withCompletions(concept: Concept, corpus: Corpus): Concept {
+  const start = concept.typo ?? concept.text;
+  if (!/^[a-z][a-z_]{2,}$/.test(start) || corpus.frequency(concept.wordings[0]?.terms ?? []) > 0) return concept;
+  const completions = corpus.withPrefix(start).slice(0, MAX_COMPLETIONS);
+  const wordings = completions.map((term) => ({ terms: [term], weight: PREFIX_WEIGHT }));
+  return { ...concept, wordings: [...concept.wordings, ...wordings] };
+}
+
+/** The records that the query names by id, then all that share a word with it, best first. */
+export function findRecords(query: string, graph: Graph, indexes: Indexes, language: Language): WorkRecord[] {
+  refuseLongQuery(query);
+  const { concepts } = readText(query, language);
+  const isExhaustive = concepts.length <= MAX_EXHAUSTIVE_WORDS;
+  const scores = new Map<string, number>();
+  for (const corpus of [indexes.decisions, indexes.others]) {
+    const wanted = isExhaustive ? concepts.map((concept) => withCompletions(concept, corpus)) : concepts;
+    for (const [key, score] of scoreRecords(wanted, corpus, isExhaustive).byKey) scores.set(key, score);
+  }
+  const found = [...bestFirst(scores)].flatMap(([key]) => graph.atKey(key) ?? []);
+  return [...new Set([...recordsIn(query, graph), ...found])];
+}

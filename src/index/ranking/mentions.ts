@@ -1,0 +1,62 @@
+import { fold, normaliseId } from '../../model/ids.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { remember } from '../analysis/remember.ts';
+import type { Graph } from '../graph.ts';
+import type { Action } from '../triggers/actions.ts';
+import { triggerIndexOf } from '../triggers/trigger-index.ts';
+import type { Reading } from './reading.ts';
+
+/** A pasted log may hold thousands, and each is matched against the store's patterns. */
+const MAX_PATHS = 24;
+const MAX_COMMANDS = 12;
+const MAX_COMMAND_CHARACTERS = 200;
+const ID = /(?<![\w.-])(?:global:)?[DT]\d+(?:\.[A-Z0-9]+)*(?!\w)|\[\[[^\]\n]{1,100}\]\]/gi;
+
+/** The paths in a text. Those of a log are from another machine's root, so their tails are tried as well. */
+function pathsIn(text: string): string[] {
+  const words = text.replace(/\bhttps?:\/\/\S+/g, ' ').match(/[\w.~/@+-]{3,300}/g) ?? [];
+  const paths = words.map((word) => word.replace(/\.+$/, '')).filter((word) => /\/|\.[a-z]/i.test(word));
+  const written = [...new Set(paths)].slice(0, MAX_PATHS);
+  const tails = written.filter((path) => path.startsWith('/')).flatMap(tailsOf);
+  return [...new Set([...written, ...tails])].slice(0, MAX_PATHS);
+}
+
+function tailsOf(path: string): string[] {
+  const names = path.split('/');
+  return names.slice(1, -1).map((_, at) => names.slice(at + 1).join('/'));
+}
+
+/** From each word that some decision knows as a program, to the end of what can be a command. */
+function commandsIn(text: string, graph: Graph): string[] {
+  const index = triggerIndexOf(graph);
+  const isProgram = remember((word) =>
+    [...index.forProgram(word)].some((each) => each.commands.some((pattern) => pattern.startsWith(word))),
+  );
+  const commands = new Set<string>();
+  for (const { 0: word, index: at } of text.matchAll(/[a-z][\w.-]*/g)) {
+    if (commands.size >= MAX_COMMANDS) break;
+    const command = isProgram(word) ? /^[\w ./:=@*|+-]+/.exec(text.slice(at, at + MAX_COMMAND_CHARACTERS)) : null;
+    if (command) commands.add(command[0].replace(/[ .:|]+$/, ''));
+  }
+  return [...commands];
+}
+
+/** The files and commands that a request names in its text. */
+export function actionIn(text: string, graph: Graph): Action {
+  return { paths: pathsIn(text), command: commandsIn(text, graph).join('\n') };
+}
+
+/** The records whose ids a request holds, exactly: `T7.1` is neither T7 nor T7.10. */
+export function recordsIn(text: string, graph: Graph): WorkRecord[] {
+  return [...new Set([...new Set(text.match(ID))].flatMap((id) => graph.withId(normaliseId(id))))];
+}
+
+/** Every name by which a request may mean a host: its words as they are written, and their synonyms in the vocabulary. */
+export function namesIn(text: string, reading: Reading): string[] {
+  const names: string[] = fold(text).match(/\w(?:[\w.-]{0,100}\w)?/g) ?? [];
+  for (const concept of reading.concepts) {
+    if (concept.text.charCodeAt(0) > 0x7f) names.push(concept.text);
+    for (const wording of concept.wordings) if (wording.source === 'vocabulary') names.push(fold(wording.text ?? ''));
+  }
+  return names;
+}

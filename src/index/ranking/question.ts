@@ -1,0 +1,74 @@
+import { StoreError } from '../../model/errors.ts';
+import { MAX_QUERY_CHARACTERS } from '../../model/limits.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import type { Graph } from '../graph.ts';
+import type { Hosts } from '../standing.ts';
+import type { ContextRequest } from './context.ts';
+import type { Language } from './language.ts';
+import { namesIn, recordsIn } from './mentions.ts';
+import { type Concept, type Reading, readText } from './reading.ts';
+
+/** A request, and all that has been read from it. */
+export interface Question {
+  readonly request: ContextRequest;
+  readonly reading: Reading;
+  /** Those of the query, and those of the names of its files and of its command. */
+  readonly concepts: readonly Concept[];
+  readonly named: readonly WorkRecord[];
+  /** The topics whose name is all that the query says. */
+  readonly bareTopics: readonly string[];
+  readonly hosts: Hosts;
+}
+
+const FOLDER_WEIGHT = 0.5;
+const MAX_ACTION_CHARACTERS = 1000;
+
+export function refuseLongQuery(query: string): void {
+  if (query.length <= MAX_QUERY_CHARACTERS) return;
+  throw new StoreError(
+    'limit',
+    `The query has ${query.length} characters, and the limit is ${MAX_QUERY_CHARACTERS}.`,
+    'Send the request itself, and only the lines of a log that matter.',
+  );
+}
+
+export function readQuestion(request: ContextRequest, graph: Graph, language: Language): Question {
+  const { query } = request;
+  refuseLongQuery(query);
+  const reading = readText(query, language);
+  const bareTopics = [...reading.topics].filter(([, { words }]) => words >= reading.concepts.filter(isSaid).length);
+  return {
+    request,
+    reading,
+    concepts: withActionWords(reading.concepts, request, language),
+    named: recordsIn(query, graph),
+    bareTopics: bareTopics.map(([topic]) => topic),
+    hosts: new Set([...request.hosts, ...namesIn(query, reading)]),
+  };
+}
+
+/** `file-sync` is two words, not those two and the compound as a third. */
+function isSaid(concept: Concept): boolean {
+  return !concept.isPart;
+}
+
+/** "Append these" says nothing, but `redirects.map` does, even to a decision that has no `paths`. */
+function withActionWords(
+  said: readonly Concept[],
+  { paths = [], command = '' }: ContextRequest,
+  language: Language,
+): Concept[] {
+  const concepts = new Map(said.map((concept) => [concept.text, concept]));
+  const add = (texts: readonly string[], weight: number): void => {
+    const text = texts.join(' ').slice(0, MAX_ACTION_CHARACTERS);
+    for (const concept of text ? readText(text, language).concepts : [])
+      if (!concepts.has(concept.text)) concepts.set(concept.text, { ...concept, weight: concept.weight * weight });
+  };
+  const names = paths.map((path) => path.split('/'));
+  add([...names.flatMap((each) => each.slice(-1)), command], 1);
+  add(
+    names.flatMap((each) => each.slice(-4, -1)),
+    FOLDER_WEIGHT,
+  );
+  return [...concepts.values()];
+}

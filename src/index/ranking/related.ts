@@ -1,0 +1,35 @@
+import type { Task, Topic, WorkRecord } from '../../model/records.ts';
+import type { Graph } from '../graph.ts';
+import { isSupersededTask } from '../task-relations.ts';
+import type { Corpus } from './corpus.ts';
+import type { Question } from './question.ts';
+import { bestFirst, scoreRecords } from './scores.ts';
+import { confidenceOf } from './silence.ts';
+
+const MAX_TASKS = 3;
+const TASK_SHARE_OF_BEST = 0.6;
+
+/** The files of the topic that is all the request says, and of the routines that it names anywhere. */
+export function findRoutines(graph: Graph, corpus: Corpus, { reading, bareTopics }: Question): Topic[] {
+  return [...reading.topics.keys()].flatMap((topic) =>
+    graph.topicFiles(topic).filter((file) => bareTopics.includes(topic) || corpus.hasSteps(file)),
+  );
+}
+
+/** The tasks that the request names, then those that its words reach. Undone work would mislead, and is left out. */
+export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, named }: Question): Task[] {
+  const tasks = new Set(named.filter((record) => record.kind === 'task'));
+  const isTelling = (record: WorkRecord | undefined): record is Task =>
+    record?.kind === 'task' && record.status !== 'obsolete' && !isSupersededTask(graph, record);
+  const scores = scoreRecords(concepts, corpus);
+  let best = 0;
+  for (const [key, score] of bestFirst(scores.byKey)) {
+    const isWeak = confidenceOf(best || score, scores, corpus.size, Boolean(request.strict)) < 1;
+    if (isWeak || score < best * TASK_SHARE_OF_BEST || tasks.size >= MAX_TASKS) break;
+    const record = graph.atKey(key);
+    if (!isTelling(record)) continue;
+    best ||= score;
+    tasks.add(record);
+  }
+  return [...tasks];
+}

@@ -1,0 +1,127 @@
+import { compareText } from '../../model/ids.ts';
+import type { Corpus, Presence } from './corpus.ts';
+import type { Concept, Wording } from './reading.ts';
+
+/** How one record holds one concept. */
+export interface Match {
+  readonly wording: Wording;
+  readonly presence: Presence;
+}
+
+/** A concept, and the records that hold it. */
+export interface Evidence {
+  readonly concept: Concept;
+  /** What a record earns by holding it as firmly as can be. */
+  readonly worth: number;
+  readonly matches: ReadonlyMap<string, Match>;
+}
+
+export interface Scores {
+  readonly evidence: readonly Evidence[];
+  /** By record key. A score of 1 is one telling word that no other record has, held as firmly as can be. */
+  readonly byKey: ReadonlyMap<string, number>;
+  /** From 0 to 1: how much of the request is in words that some record is about. */
+  readonly familiarity: number;
+  /** The weight of all that the request says, whether or not the store has heard of it. */
+  readonly length: number;
+}
+
+/** Without these, a word would be common in a store of three for being in two of its records. */
+const IMAGINED_RECORDS = 20;
+/** Time follows the postings read, so a long request is cut down to its rarest concepts. */
+const MAX_CONCEPTS = 24;
+const MAX_POSTINGS = 3000;
+
+/** From 1 for a word of one record towards 0 for a word of all, in a store of any size. */
+export function rarity(holders: number, size: number): number {
+  const records = size + IMAGINED_RECORDS;
+  return Math.max(0, Math.log(records / Math.max(1, holders)) / Math.log(records));
+}
+
+export function firmness({ wording, presence }: Match): number {
+  return wording.weight * presence.strength;
+}
+
+interface Known {
+  readonly concept: Concept;
+  /** Those that some record may hold, each once. */
+  readonly wordings: readonly Wording[];
+  readonly postings: number;
+}
+
+function knownOf(concept: Concept, corpus: Corpus): Known {
+  const wordings = new Map<string, Wording>();
+  let postings = 0;
+  for (const wording of concept.wordings) {
+    const frequency = corpus.frequency(wording.terms);
+    if (frequency === 0) continue;
+    const name = wording.terms.join(' ');
+    const rival = wordings.get(name);
+    if (!rival) postings += frequency;
+    if (!rival || wording.weight > rival.weight) wordings.set(name, wording);
+  }
+  return { concept, wordings: [...wordings.values()], postings };
+}
+
+function mostTelling(known: readonly Known[], size: number): Known[] {
+  const worth = ({ concept, postings }: Known): number => concept.weight * rarity(postings, size);
+  let postings = 0;
+  return known
+    .toSorted((a, b) => worth(b) - worth(a))
+    .slice(0, MAX_CONCEPTS)
+    .filter((each, at) => {
+      postings += each.postings;
+      // Every word of a short request counts, however common.
+      return at < 3 || postings <= MAX_POSTINGS;
+    });
+}
+
+function evidenceOf({ concept, wordings }: Known, corpus: Corpus): Evidence {
+  const matches = new Map<string, Match>();
+  for (const wording of wordings) {
+    for (const [key, presence] of corpus.holders(wording.terms)) {
+      const best = matches.get(key);
+      if (!best || wording.weight * presence.strength > firmness(best)) matches.set(key, { wording, presence });
+    }
+  }
+  return { concept, matches, worth: concept.weight * rarity(matches.size, corpus.size) };
+}
+
+function weightOf(items: readonly { concept: Concept }[]): number {
+  return items.reduce((sum, { concept }) => sum + concept.weight, 0);
+}
+
+/** With `isExhaustive`, every record that holds any word gets a score, however long that takes. */
+export function scoreRecords(concepts: readonly Concept[], corpus: Corpus, isExhaustive = false): Scores {
+  const all = concepts.map((concept) => knownOf(concept, corpus));
+  const known = all.filter((each) => each.postings > 0);
+  const evidence = (isExhaustive ? known : mostTelling(known, corpus.size)).map((each) => evidenceOf(each, corpus));
+  const byKey = new Map<string, number>();
+  let held = 0;
+  for (const { concept, worth, matches } of evidence) {
+    let firmest = 0;
+    for (const [key, match] of matches) {
+      byKey.set(key, (byKey.get(key) ?? 0) + worth * firmness(match));
+      firmest = Math.max(firmest, firmness(match));
+    }
+    held += concept.weight * firmest;
+  }
+  const length = weightOf(all);
+  const familiarity = held === 0 ? 0 : (held / weightOf(evidence)) * (weightOf(known) / length);
+  return { evidence, byKey, familiarity, length };
+}
+
+function inOrder(scores: [string, number][]): [string, number][] {
+  return scores.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]));
+}
+
+/** Keys with their scores, best first. Most callers stop early, so the rest is sorted only if it is asked for. */
+export function* bestFirst(scores: ReadonlyMap<string, number>): Generator<[key: string, score: number]> {
+  const bar = Float64Array.from(scores.values()).sort().at(-64) ?? 0;
+  const head: [string, number][] = [];
+  scores.forEach((score, key) => {
+    if (score >= bar) head.push([key, score]);
+  });
+  yield* inOrder(head);
+  yield* inOrder([...scores].filter(([, score]) => score < bar));
+}
