@@ -1,7 +1,7 @@
 // Bundles the source into dist/. Loading one bundle is several times faster than loading the same packages from
 // node_modules, and splitting lets a hook start without the MCP SDK, zod or remark.
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import fastGlob from 'fast-glob';
 
@@ -13,6 +13,17 @@ function sourceHash() {
   for (const file of fastGlob.sync(['src/**', 'package*.json']).sort()) hash.update(readFileSync(file));
   return hash.digest('hex').slice(0, 12);
 }
+
+/** gray-matter loads js-yaml for its default engine, which costs every process 20 ms and is never used. */
+const withoutJsYaml = {
+  name: 'without-js-yaml',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^js-yaml$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'exports.safeLoad = exports.safeDump = () => {};',
+    }));
+  },
+};
 
 rmSync('dist', { recursive: true, force: true });
 await build({
@@ -26,8 +37,9 @@ await build({
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
-  // It loads a WebAssembly file that lies beside its code.
-  external: ['@rainbowatcher/toml-edit-js'],
+  // The first loads a WebAssembly file that lies beside its code. The others are large, and only rare files need them.
+  external: ['@rainbowatcher/toml-edit-js', 'yaml', 'iconv-lite'],
+  plugins: [withoutJsYaml],
   define: { __VERSION__: JSON.stringify(version), __BUILD__: JSON.stringify(sourceHash()) },
   // The bundled CommonJS packages call `require` for Node's own modules.
   banner: {
@@ -35,3 +47,4 @@ await build({
   },
   logLevel: 'warning',
 });
+copyFileSync('src/clients/opencode-plugin.js', 'dist/opencode-plugin.js');

@@ -1,4 +1,13 @@
-const { runCli } = await import('./cli/run.ts');
-await runCli(process.argv.slice(2));
+import { parseArgs } from 'node:util';
 
-export {};
+const args = process.argv.slice(2);
+const { positionals, values } = parseArgs({ args, options: { root: { type: 'string' } }, strict: false });
+
+// A hook runs before every prompt and edit, so it starts without the command line's parser and operations.
+if (positionals[0] === 'hook' && !values.help && !values.h) {
+  const { runHook } = await import('./hooks/run.ts');
+  await runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
+} else {
+  const { runCli } = await import('./cli/run.ts');
+  await runCli(args);
+}

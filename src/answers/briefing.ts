@@ -13,6 +13,7 @@ import { headed, listed, oneLine, type Summary, summarise, summaryLine, warningL
 import { type Surroundings, surroundingsLines, surroundingsOf } from './task-brief.ts';
 import { decisionsForTask } from './task-decisions.ts';
 import { progressText } from './task-progress.ts';
+import { findTidyMention } from './tidy-report.ts';
 
 /** A hook may inject 8,000 bytes, and adds a few words of its own. */
 const MAX_BRIEFING_BYTES = 7200;
@@ -39,6 +40,7 @@ export interface Briefing {
   readonly moreOpenTasks: number;
   readonly topics: readonly string[];
   readonly otherHosts: ReturnType<typeof otherHostsWork>;
+  readonly tidy?: string | undefined;
   readonly problems: readonly Problem[];
 }
 
@@ -60,6 +62,7 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     host: hostName(place),
     topics: graph.topicNames(),
     otherHosts: otherHostsWork(workgraph),
+    tidy: findTidyMention(workgraph),
     problems: workgraph.problems(),
   };
   budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
@@ -149,13 +152,15 @@ function currentLines(current: CurrentWork): string[] {
   ];
 }
 
-function footLines({ topics, otherHosts, problems }: Pick<Briefing, 'topics' | 'otherHosts' | 'problems'>): string[] {
+function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | 'problems'>): string[] {
+  const { topics, otherHosts, tidy, problems } = briefing;
   const work = otherHosts.slice(0, MAX_OTHER_HOSTS);
   return [
     ...(topics.length > 0 ? [oneLine(`Topics: ${listed(topics, MAX_TOPICS)}`, 600)] : []),
     ...work.map(({ host, task, title, time }) =>
       oneLine(`Host ${host} is on ${task} since ${time.slice(0, 10)}: ${title}`, 160),
     ),
+    ...(tidy ? [oneLine(tidy)] : []),
     ...problemTexts(problems).map(warningLine),
   ];
 }

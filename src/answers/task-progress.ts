@@ -3,6 +3,7 @@ import type { LogEntry, Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { oneLine } from './lines.ts';
 import { goalOf, labelledSection } from './task-brief.ts';
+import { thinkingLines } from './thinking.ts';
 
 const MAX_ITEM_CHARACTERS = 200;
 const MAX_ENTRY_CHARACTERS = 400;
@@ -16,6 +17,7 @@ export function progressText(workgraph: Workgraph, task: Task): string {
   const latest = STANDING_LOG_KINDS.flatMap((kind) => log.findLast((entry) => entry.kind === kind) ?? []);
   const parts = [
     goalOf(task, body),
+    ...thinkingLines(log),
     ...planLines(body),
     ...latest.map((entry) => `Last ${entry.kind}: ${oneLine(entry.text, MAX_ENTRY_CHARACTERS)}`),
     ...['Handoff', 'Expected', 'Outcome', 'Findings'].map((name) => labelledSection(body, name)),

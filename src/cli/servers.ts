@@ -16,6 +16,12 @@ export function addServerCommands(program: Command): void {
       const { runStdioServer } = await import('../mcp/stdio.ts');
       await runStdioServer(placeRequest(program), toolsets);
     });
+  // main.ts runs hooks without loading the command line. This entry is for the help and the reference.
+  program
+    .command('hook')
+    .description("Answer an agent's hook event, given on standard input")
+    .argument('<client>', 'claude, codex, gemini or opencode')
+    .addHelpText('after', examplesHelp(['hook claude < event.json']));
 }
 
 function readToolset(typed: string): Toolset {

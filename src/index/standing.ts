@@ -47,7 +47,7 @@ export function directSuccessors(graph: Graph, decision: Decision, hosts: Hosts 
   );
 }
 
-export function hasTakenEffect(successor: Decision): boolean {
+export function hasTakenEffect(successor: Pick<Decision, 'status'>): boolean {
   return successor.status !== 'proposed' && successor.status !== 'rejected';
 }
 

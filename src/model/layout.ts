@@ -11,7 +11,7 @@ export type FileRole =
   | { readonly role: 'log'; readonly task: string; readonly host: string }
   | { readonly role: 'attachment'; readonly task: string; readonly name: string }
   | { readonly role: 'claims' | 'now'; readonly host: string }
-  | { readonly role: 'vocabulary' | 'config' | 'vision' }
+  | { readonly role: 'vocabulary' | 'config' | 'vision' | 'tidy' }
   /** A sync tool's copy of the losing side of a conflict. */
   | { readonly role: 'conflict-copy'; readonly original: string }
   /** A markdown file that someone may take for a record, in a place where it is none. */
@@ -54,6 +54,7 @@ function markdownStem(name: string): string | undefined {
 function roleAtTop(name: string): FileRole {
   if (name === 'config.yaml' || name === 'config.yml') return { role: 'config' };
   if (name === 'vision.md') return { role: 'vision' };
+  if (/^tidy\..+\.md$/.test(name)) return { role: 'tidy' };
   return /^vocabulary(?:\..+)?\.md$/.test(name) ? { role: 'vocabulary' } : IGNORED;
 }
 

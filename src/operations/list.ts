@@ -1,14 +1,19 @@
+import { clientOperations } from './clients/list.ts';
 import { getContext } from './context/get-context.ts';
 import { saveDecision } from './decisions/save-decision.ts';
+import { doctor } from './doctor/doctor.ts';
+import { importOperations } from './import/list.ts';
 import type { Operation } from './operation.ts';
 import { readRecords } from './records/read-records.ts';
 import { removeRecord } from './records/remove-record.ts';
 import { searchWorkgraph } from './records/search-workgraph.ts';
 import { createTasks } from './tasks/create-tasks.ts';
 import { updateTask } from './tasks/update-task.ts';
+import { THINKING_OPERATIONS } from './thinking/list.ts';
 import { addSynonyms } from './topics/add-synonyms.ts';
 import { saveTopic } from './topics/save-topic.ts';
 import { checkUpdates } from './updates/check-updates.ts';
+import { UPKEEP_OPERATIONS } from './upkeep/list.ts';
 
 /** Every operation, in the order in which tools and commands are listed. */
 export const OPERATIONS: readonly Operation[] = [
@@ -22,4 +27,9 @@ export const OPERATIONS: readonly Operation[] = [
   saveTopic,
   addSynonyms,
   removeRecord,
+  ...importOperations,
+  ...clientOperations,
+  doctor,
+  ...UPKEEP_OPERATIONS,
+  ...THINKING_OPERATIONS,
 ];

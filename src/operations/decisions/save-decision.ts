@@ -11,6 +11,7 @@ import type { Writer } from '../../store/writing/writer.ts';
 import { getForWrite } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
+import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput } from './decision-input.ts';
 import { decisionKeys } from './decision-keys.ts';
 
@@ -60,7 +61,8 @@ export const saveDecision = defineOperation({
     const scope = input.global ? 'global' : scopeOf(id ?? '');
     return session.write(scope, (writer) => {
       const old = id ? getForWrite(session, id, 'decision') : undefined;
-      const decision = old ? change(session, writer, old, input) : create(session, writer, scope, input);
+      const allowed = authorised(session, input, scope, old);
+      const decision = old ? change(session, writer, old, allowed) : create(session, writer, scope, allowed);
       const retired = markSuperseded(writer, session.graph, decision);
       warnOfSurprises(session, decision, input, old);
       const isReworded = !old || [input.title, input.body, input.when].some(Boolean);

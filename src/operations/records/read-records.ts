@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Budget } from '../../answers/budget.ts';
-import { listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, normaliseId, topicName } from '../../model/ids.ts';
@@ -11,6 +11,7 @@ import { getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { count, text } from '../schema.ts';
 import type { Session } from '../session.ts';
+import { runbookOf, runbookText } from '../upkeep/runbook-view.ts';
 import { attachmentText, bundleLines, fullText, keysOf, sectionText } from './record-text.ts';
 
 const MAX_IDS = 100;
@@ -19,6 +20,10 @@ const input = z.object({
   ids: z.array(z.string()).min(1).max(MAX_IDS).describe('Ids, or names of topics'),
   section: text('Only this section, or "log"'),
   file: text('Only this attachment'),
+  view: z
+    .enum(['impact', 'runbook'])
+    .optional()
+    .describe('impact: what depends on it. runbook: work done on a topic or host, for recovery'),
   offset: count('Go on from this character of a text that was cut'),
 });
 type Input = z.output<typeof input>;
@@ -26,6 +31,8 @@ type Input = z.output<typeof input>;
 interface Read extends Summary {
   /** Absent for a topic that has no file. */
   readonly path?: string;
+  /** Stands for the record's line in a view whose subject need not be a record. */
+  readonly heading?: string;
   readonly keys: Record<string, readonly string[]>;
   readonly links: Record<string, string[]>;
   readonly text: string;
@@ -40,6 +47,7 @@ export const readRecords = defineOperation({
   tool: {
     toolset: 'core',
     description: 'Read records in full with their links, or one section or attachment. A topic gives its bundle.',
+    explain: ['view'],
   },
   commands: [
     {
@@ -50,8 +58,8 @@ export const readRecords = defineOperation({
       examples: ['show D12 T7.1', 'show tls', 'show T7.1 --section Handoff'],
     },
   ],
-  run(request, session) {
-    const whole = readEach(session, request);
+  async run(request, session) {
+    const whole = request.view ? await viewEach(session, request) : readEach(session, request);
     const budget = session.caller === 'agent' ? session.budget().part(0.95) : Budget.unlimited();
     const named = budget.part(0.5).takeEach(whole, (each) => `${summaryLine(each)}\n${cutNote(each, 1_000_000)}`);
     const records = named.map((each, at) => fitted(each, request.offset ?? 0, budget, 1 / (named.length - at)));
@@ -61,6 +69,18 @@ export const readRecords = defineOperation({
   },
   render: ({ records }) => records.map(readText).join('\n'),
 });
+
+async function viewEach(session: Session, { ids, view }: Input): Promise<Read[]> {
+  const { impactOf, impactText } = await import('../upkeep/impact-view.ts');
+  return ids.map((id): Read => {
+    if (view === 'impact') {
+      const impact = impactOf(session, id);
+      return { ...impact.subject, keys: {}, links: {}, text: impactText(impact) };
+    }
+    const text = runbookText(runbookOf(session, id), session);
+    return { id, kind: 'topic', title: id, heading: `Runbook for ${oneLine(id)}.`, keys: {}, links: {}, text };
+  });
+}
 
 /** One wrong id among several costs only itself. */
 function readEach(session: Session, request: Input): Read[] {
@@ -112,7 +132,7 @@ function fitted(read: Read, offset: number, budget: Budget, share: number): Read
 
 function readText(read: Read): string {
   const note = read.nextOffset === undefined ? '' : cutNote(read, read.nextOffset);
-  return [summaryLine(read), read.text, note].filter(Boolean).join('\n');
+  return [read.heading ?? summaryLine(read), read.text, note].filter(Boolean).join('\n');
 }
 
 function cutNote({ id }: Read, offset: number): string {

@@ -5,6 +5,7 @@ import { directPredecessors } from '../../index/standing.ts';
 import { turnsOf } from '../../index/task-relations.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { refuseUnsignedRemoval } from '../decisions/authority.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
@@ -26,6 +27,7 @@ export const removeRecord = defineOperation({
     return session.write(scopeOfTyped(id), (writer) => {
       const record = getForWrite(session, id);
       refuseIfParent(session, record);
+      refuseUnsignedRemoval(session, record);
       const referrers = idsOf(inIdOrder(new Set(session.graph.edgesTo(record).map((edge) => edge.source))));
       const replaced = record.kind === 'decision' ? directPredecessors(session.graph, record) : [];
       writer.remove(record);

@@ -9,6 +9,7 @@ import { isOpen, isReady, parentOf, turnsOf } from '../../index/task-relations.t
 import { reach } from '../../index/walk.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Decision, Task, WorkRecord } from '../../model/records.ts';
+import { verificationOf } from '../../model/verification.ts';
 import type { Session } from '../session.ts';
 
 const MAX_REFUSED_TURNS = 30;
@@ -26,8 +27,8 @@ export interface Closing {
   readonly omitted: number;
 }
 
-/** `body` is the task's text as it is about to be written. */
-export function refuseUnlessDoable(session: Session, task: Task, body: string): void {
+/** `body` and `doneWhen` are the task's as they are about to be written. */
+export function refuseUnlessDoable(session: Session, task: Task, body: string, doneWhen = task.doneWhen): void {
   const open = openTurnsBelow(session.graph, task);
   if (open.length > 0) {
     const lines = open.slice(0, MAX_REFUSED_TURNS).map((turn) => recordLine(session.graph, turn));
@@ -37,6 +38,10 @@ export function refuseUnlessDoable(session: Session, task: Task, body: string): 
   if (labelledSection(body, 'Expected') && !labelledSection(body, 'Outcome')) {
     const message = `${task.id} has an Expected section, so it needs an Outcome to be done.`;
     throw new StoreError('refused', message, 'Say what really happened in `outcome`. Nothing was written.');
+  }
+  if (doneWhen.length > 0 && !verificationOf(session.workgraph.log(task), doneWhen).hasPassed) {
+    const message = `${task.id} has done_when commands that have not passed.`;
+    throw new StoreError('refused', message, `Run \`ctxstore verify ${task.id}\` first. Nothing was written.`);
   }
 }
 

@@ -15,7 +15,7 @@ import { flag, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { awaitedBy } from './dependencies.ts';
 
-const MAX_TASKS_A_CALL = 200;
+export const MAX_TASKS_A_CALL = 200;
 
 const draft = z.object({
   title: z.string().trim().min(1).describe('What is to be done'),

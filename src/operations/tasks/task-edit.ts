@@ -14,6 +14,10 @@ import type { TaskInput } from './task-input.ts';
 /** Checks the arguments against the store, and gives the change that they ask for in the task's file. */
 export function planTaskEdit(session: Session, task: Task, input: TaskInput): (file: string) => string {
   refuseHalfSection(input);
+  if (session.caller === 'agent' && input.done_when?.length === 0 && task.doneWhen.length > 0) {
+    const next = 'Correct the commands if they are wrong, or ask the person to remove them.';
+    throw new StoreError('refused', `A tool cannot take away the done_when commands of ${task.id}.`, next);
+  }
   const keys = keysOf(session, task, input);
   const { section, text = '', replace, outcome, check } = input;
   return (file) => {

@@ -13,6 +13,7 @@ export const taskInput = z.object({
   text: text('Appended to section'),
   replace: flag('Replace the section instead of appending'),
   check: z.array(z.number().int().min(1)).optional().describe('Plan items to tick, from 1'),
+  carry: flag('Copy the unticked plan items into a new task'),
   attach: names('Files to copy in'),
   log: text('Only when asked to log'),
   log_kind: z.enum(LOG_KINDS).optional().describe('The kind of log entry; a note by default'),

@@ -1,4 +1,4 @@
-import { type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { headed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { findCredential } from '../../markdown/secrets.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
@@ -10,6 +10,7 @@ import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
 import { type Activation, activate, activationLines, activationOf } from './activation.ts';
 import { type Attachment, readAttachment } from './attachments.ts';
+import { carryOver } from './carry.ts';
 import { type Closing, closingLines, closingOf, refuseUnlessDoable, warnOfSupersededWork } from './closing.ts';
 import { planTaskEdit } from './task-edit.ts';
 import { type TaskInput, taskInput } from './task-input.ts';
@@ -19,6 +20,7 @@ interface Updated {
   readonly changed: boolean;
   readonly activation?: Activation;
   readonly closing?: Closing;
+  readonly carriedTo?: Summary;
 }
 
 export const updateTask = defineOperation({
@@ -29,6 +31,7 @@ export const updateTask = defineOperation({
     toolset: 'core',
     description:
       'Start, edit or close a task. activate makes it current and returns its goal, earlier handoffs and decisions. Lists replace the old ones.',
+    omit: ['carry'],
     explain: ['outcome', 'section', 'text', 'check', 'attach', 'log'],
   },
   commands: [
@@ -45,7 +48,7 @@ export const updateTask = defineOperation({
       summary: 'Close a task as done',
       positional: ['id'],
       preset: { status: 'done' },
-      flags: ['outcome', 'check'],
+      flags: ['outcome', 'check', 'carry'],
       examples: ['task done t7.1 --outcome "First byte fell from 420 ms to 180 ms"'],
     },
     {
@@ -74,18 +77,21 @@ export const updateTask = defineOperation({
       const task = edit(session, writer, before, input);
       addFiles(session, writer, task, input, attachments);
       if (input.activate) activate(session, writer, task);
+      const heir = input.carry ? carryOver(session.workgraph, writer, task) : undefined;
       const budget = session.budget();
       return {
         record: summarise(session.graph, task),
-        changed: task.hash !== before.hash || Boolean(input.activate || input.log) || attachments.length > 0,
+        changed: task.hash !== before.hash || Boolean(input.activate || input.log || heir) || attachments.length > 0,
+        carriedTo: heir && summarise(session.graph, heir),
         activation: input.activate ? activationOf(session, task, previous, budget) : undefined,
         closing: input.status && isClosed(input.status) ? closingOf(session, task, budget) : undefined,
       };
     });
   },
-  render({ record, changed, activation, closing }) {
+  render({ record, changed, activation, closing, carriedTo }) {
+    const carried = headed('Carried over to:', carriedTo ? [summaryLine(carriedTo)] : []);
     const details = [...(activation ? activationLines(activation) : []), ...(closing ? closingLines(closing) : [])];
-    return [summaryLine(record), ...(changed ? [] : ['Nothing changed.']), ...details].join('\n');
+    return [summaryLine(record), ...(changed ? [] : ['Nothing changed.']), ...details, ...carried].join('\n');
   },
 });
 
@@ -93,7 +99,8 @@ function edit(session: Session, writer: Writer, before: Task, input: TaskInput):
   const change = planTaskEdit(session, before, input);
   const task = writer.edit(before, (file) => {
     const edited = change(file);
-    if (input.status === 'done' && before.status !== 'done') refuseUnlessDoable(session, before, bodyOf(edited));
+    if (input.status === 'done' && before.status !== 'done')
+      refuseUnlessDoable(session, before, bodyOf(edited), input.done_when);
     return edited;
   });
   if (input.supersedes) warnOfSupersededWork(session, markSuperseded(writer, session.graph, task) as Task[]);

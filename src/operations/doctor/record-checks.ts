@@ -1,0 +1,96 @@
+import { idsOf, listed } from '../../answers/lines.ts';
+import type { Graph } from '../../index/graph.ts';
+import { isInForce, standingOf, successorsInForce } from '../../index/standing.ts';
+import { isOpen, turnsOf } from '../../index/task-relations.ts';
+import { findPath } from '../../index/walk.ts';
+import { fold, scopeOf } from '../../model/ids.ts';
+import type { Problem } from '../../model/problems.ts';
+import type { Decision, Task } from '../../model/records.ts';
+import { findNearest } from '../../model/suggest.ts';
+import { namesOfThisHost } from '../../store/host.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
+import { awaitedBy } from '../tasks/dependencies.ts';
+import { findDeadLinks, findMissingSources, warning } from './link-checks.ts';
+
+/** What hand edits can make of records that each parse: the faults that tools would have refused. */
+export function findRecordProblems(workgraph: Workgraph): Problem[] {
+  const { graph, place } = workgraph;
+  const [tasks, decisions, topics] = [graph.all('task'), graph.all('decision'), graph.all('topic')];
+  const hosts = knownHosts(workgraph);
+  const inForce = decisions.filter((decision) => isInForce(standingOf(graph, decision)));
+  return [
+    ...[...tasks, ...decisions, ...topics].flatMap((record) => findDeadLinks(graph, record)),
+    ...[...tasks.filter((task) => isOpen(graph, task)), ...topics].flatMap((record) =>
+      findMissingSources(place, record),
+    ),
+    ...tasks.flatMap((task) => taskProblems(graph, task)),
+    ...inForce.flatMap((decision) => [...decisionProblems(graph, decision), ...hostProblems(decision, hosts)]),
+  ];
+}
+
+function taskProblems(graph: Graph, task: Task): Problem[] {
+  const problems: Problem[] = [];
+  // A closed task waits for nothing, and leaving those out keeps the search short in a long history.
+  const awaited = (each: Task): Task[] => (isOpen(graph, each) ? awaitedBy(graph, each) : []);
+  const cycle = task.dependsOn.length > 0 ? findPath(task, task, awaited) : undefined;
+  if (cycle)
+    problems.push(
+      warning(task, 'cycle', `depends_on makes a cycle: ${idsOf(cycle).join(' → ')}. Remove one of those links.`),
+    );
+  const open = task.status === 'done' ? turnsOf(graph, task).filter((turn) => isOpen(graph, turn)) : [];
+  if (open.length > 0)
+    problems.push(
+      warning(task, 'open-turns', `It is done, but has open turns: ${listed(idsOf(open))}. Close them, or reopen it.`),
+    );
+  return problems;
+}
+
+function decisionProblems(graph: Graph, decision: Decision): Problem[] {
+  const problems: Problem[] = [];
+  if (standingOf(graph, decision) === 'disputed') {
+    const rivals = listed(idsOf(successorsInForce(graph, decision)));
+    problems.push(
+      warning(
+        decision,
+        'cycle',
+        `It and ${rivals} supersede each other, so all are served as disputed. Keep one direction.`,
+      ),
+    );
+  }
+  for (const id of decision.supersedes.filter((each) => scopeOf(each) !== decision.scope)) {
+    problems.push(
+      warning(decision, 'foreign-supersession', `A project cannot supersede ${id}, which stays in force. Use refines.`),
+    );
+  }
+  if (decision.enforce && decision.paths.length + decision.commands.length === 0) {
+    problems.push(warning(decision, 'idle-guard', 'enforce guards nothing without paths or commands. Add some.'));
+  }
+  return problems;
+}
+
+function hostProblems(decision: Decision, known: ReadonlySet<string>): Problem[] {
+  return decision.hosts
+    .filter((host) => !known.has(fold(host)))
+    .map((host) => {
+      const nearest = findNearest(host, known);
+      const next = nearest ? `Did you mean "${nearest}"?` : `Known: ${listed([...known].sort())}.`;
+      return warning(
+        decision,
+        'unknown-host',
+        `Unknown host "${host}": no machine, target or task has that name. ${next}`,
+      );
+    });
+}
+
+function knownHosts(workgraph: Workgraph): Set<string> {
+  const writers = [...workgraph.files('claims'), ...workgraph.files('now')].flatMap((file) =>
+    'host' in file ? file.host : [],
+  );
+  const names = [
+    ...namesOfThisHost(workgraph.place),
+    ...writers.flatMap((host) => [host, host.replace(/-[0-9a-f]{4}$/, '')]),
+    ...workgraph.config.targets,
+    ...workgraph.graph.all('task').flatMap((task) => task.hosts),
+  ];
+  return new Set(names.map(fold));
+}

@@ -1,0 +1,121 @@
+import { hostsInPlay } from '../../answers/hosts.ts';
+import { type Graph, inIdOrder } from '../../index/graph.ts';
+import {
+  ancestorsOf,
+  dependenciesOf,
+  isSupersededTask,
+  parentOf,
+  taskSuccessors,
+  turnsOf,
+} from '../../index/task-relations.ts';
+import { reach } from '../../index/walk.ts';
+import { StoreError } from '../../model/errors.ts';
+import { bare, fold, isTaskId, normaliseId, topicName } from '../../model/ids.ts';
+import type { Task } from '../../model/records.ts';
+import { getTask } from '../lookup.ts';
+import type { Session } from '../session.ts';
+
+const MAX_TASKS_BY_WORDS = 10;
+
+/** What a runbook is about. */
+export interface RunbookScope {
+  /** Without superseded or obsolete work, each after its parent and what it depends on, else in id order. */
+  readonly tasks: readonly Task[];
+  readonly topic?: string | undefined;
+  readonly host?: string | undefined;
+}
+
+/** `subject` is a task, a topic or a host, and failing those, words to search the tasks for. */
+export function runbookScope(
+  session: Session,
+  subject: string | undefined,
+  namedHost: string | undefined,
+): RunbookScope {
+  const { graph } = session;
+  const name = subject === undefined ? undefined : bare(topicName(subject));
+  const topic = name !== undefined && graph.hasTopic(name) ? name : undefined;
+  const isHost = name !== undefined && !topic && isKnownHost(session, name);
+  const host = isHost ? name : namedHost && fold(namedHost);
+  if (host && !isKnownHost(session, host)) {
+    throw new StoreError(
+      'not-found',
+      `No task names the host "${host}".`,
+      'Leave the host out to see the work on all of them.',
+    );
+  }
+  const chosen =
+    subject === undefined || isHost || (name === 'all' && !topic)
+      ? graph.all('task')
+      : tasksAbout(session, subject, topic);
+  const kept = chosen.filter((task) => isStanding(graph, task) && (!host || isOnHost(session, task, host)));
+  return { tasks: inDependencyOrder(graph, kept), topic, host };
+}
+
+function tasksAbout(session: Session, subject: string, topic: string | undefined): Task[] {
+  const { graph } = session;
+  const seeds = isTaskId(normaliseId(subject)) ? [getTask(session, subject)] : tasksNamed(session, subject, topic);
+  const withTurns = seeds.flatMap((task) => [
+    task,
+    ...reach(task, (each) => [...turnsOf(graph, each), ...taskSuccessors(graph, each)]),
+  ]);
+  return [...new Set(withTurns.flatMap((task) => [task, ...reach(task, (each) => prerequisitesOf(graph, each))]))];
+}
+
+function tasksNamed(session: Session, words: string, topic: string | undefined): Task[] {
+  const members = topic ? session.graph.members(topic).filter((record) => record.kind === 'task') : [];
+  if (members.length > 0) return members;
+  // Imported tasks have no topics, and their words are all there is to go by.
+  return session.workgraph.search
+    .search(words, (record) => record.kind === 'task')
+    .slice(0, MAX_TASKS_BY_WORDS) as Task[];
+}
+
+/** Where a dependency was redone, the task that redid it takes its place. */
+function prerequisitesOf(graph: Graph, task: Task): Task[] {
+  const needed = dependenciesOf(graph, task).flatMap((each) => [
+    each,
+    ...reach(each, (old) => taskSuccessors(graph, old)),
+  ]);
+  const parent = parentOf(graph, task);
+  return [
+    ...(parent ? [parent] : []),
+    ...needed.flatMap((each) => [each, ...reach(each, (above) => turnsOf(graph, above))]),
+  ];
+}
+
+function isStanding(graph: Graph, task: Task): boolean {
+  return (
+    !isSupersededTask(graph, task) && [task, ...ancestorsOf(graph, task)].every((each) => each.status !== 'obsolete')
+  );
+}
+
+function isKnownHost(session: Session, name: string): boolean {
+  return (
+    hostsInPlay(session.workgraph).has(name) ||
+    session.graph.all('task').some((task) => task.hosts.map(fold).includes(name))
+  );
+}
+
+/** A task that names no host, itself or through a parent, changed this machine or the project's targets. */
+function isOnHost(session: Session, task: Task, host: string): boolean {
+  const named = [task, ...ancestorsOf(session.graph, task)].find((each) => each.hosts.length > 0);
+  return named ? named.hosts.map(fold).includes(host) : hostsInPlay(session.workgraph).has(host);
+}
+
+function inDependencyOrder(graph: Graph, tasks: readonly Task[]): Task[] {
+  const ordered: Task[] = [];
+  const seen = new Set<Task>();
+  // A stack and not recursion: a chain of dependencies can be as long as the store.
+  const stack = inIdOrder(tasks)
+    .reverse()
+    .map((task) => ({ task, isReady: false }));
+  for (let step = stack.pop(); step; step = stack.pop()) {
+    if (step.isReady) ordered.push(step.task);
+    if (seen.has(step.task)) continue;
+    seen.add(step.task);
+    const before = inIdOrder(prerequisitesOf(graph, step.task)).reverse();
+    stack.push({ task: step.task, isReady: true }, ...before.map((task) => ({ task, isReady: false })));
+  }
+  const wanted = new Set(tasks);
+  return ordered.filter((task) => wanted.has(task));
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { asText, oneLine, summarise, summaryLine } from '../../answers/lines.ts';
+import { findCredential } from '../../markdown/secrets.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { StoreError } from '../../model/errors.ts';
+import { isClosed, type Task, type TaskStatus } from '../../model/records.ts';
+import { FAILURES_BEFORE_BLOCKED, verificationEntry, verificationOf } from '../../model/verification.ts';
+import { getTask } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import type { Session } from '../session.ts';
+import type { Run } from './shell.ts';
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const MAX_TIMEOUT_SECONDS = 86_400;
+const LOGGED_OUTPUT_CHARACTERS = 300;
+
+interface Check extends Run {
+  readonly command: string;
+}
+
+export const verify = defineOperation({
+  name: 'verify',
+  effect: 'write',
+  input: z.object({
+    id: z.string().describe('The task'),
+    timeout: z
+      .number()
+      .positive()
+      .max(MAX_TIMEOUT_SECONDS)
+      .default(DEFAULT_TIMEOUT_SECONDS)
+      .describe(`Seconds for each command; ${DEFAULT_TIMEOUT_SECONDS} by default`),
+  }),
+  commands: [
+    {
+      name: 'verify',
+      summary: "Run a task's done_when commands, and log the result",
+      positional: ['id'],
+      examples: ['verify T7.2', 'verify T7.2 --timeout 30'],
+    },
+  ],
+  async run({ id, timeout }, session) {
+    const task = getTask(session, id);
+    if (task.doneWhen.length === 0) {
+      const next = `Add some with \`ctxstore task set ${task.id} --done-when "nginx -t"\`.`;
+      throw new StoreError('refused', `${task.id} has no done_when commands.`, next);
+    }
+    const checks = await runUntilFailure(session, task.doneWhen, timeout);
+    const failed = checks.find((check) => check.failure);
+    const record = summarise(session.graph, await logResult(session, task, failed));
+    return { record, passed: !failed, checks };
+  },
+  render: ({ record, checks }) => [summaryLine(record), ...checks.map(checkText)].join('\n'),
+  foundProblems: ({ passed }) => !passed,
+});
+
+/** A later command may count on an earlier one, as a reload counts on a config test. */
+async function runUntilFailure(session: Session, commands: readonly string[], timeout: number): Promise<Check[]> {
+  const { runInShell } = await import('./shell.ts');
+  const checks: Check[] = [];
+  for (const command of commands) {
+    session.progress(`Running ${oneLine(command, 70)}`);
+    checks.push({ command, ...(await runInShell(command, session.place, timeout)) });
+    if (checks.at(-1)?.failure) break;
+  }
+  return checks;
+}
+
+function logResult(session: Session, verified: Task, failed: Check | undefined): Promise<Task> {
+  return session.write(verified.scope, (writer) => {
+    const task = getTask(session, (verified.uid && session.graph.findByUid(verified.uid)?.id) || verified.id);
+    const { failuresInARow } = verificationOf(session.workgraph.log(task), task.doneWhen);
+    writer.appendLog(task, verificationEntry(verified.doneWhen, failed && loggedFailure(failed)));
+    const status = statusAfter(task.status, failuresInARow, !failed);
+    if (status === task.status) return task;
+    if (status === 'blocked')
+      session.warn(`${FAILURES_BEFORE_BLOCKED} failures in a row: ${task.id} is blocked. Stop and ask the person.`);
+    return writer.edit(task, (file) => setKeys(file, { status }));
+  });
+}
+
+/** A pass lifts only the block that failures set. */
+function statusAfter(status: TaskStatus, earlierFailures: number, passed: boolean): TaskStatus {
+  if (passed) return status === 'blocked' && earlierFailures >= FAILURES_BEFORE_BLOCKED ? 'active' : status;
+  return earlierFailures + 1 >= FAILURES_BEFORE_BLOCKED && !isClosed(status) ? 'blocked' : status;
+}
+
+/** The log is committed and synced, so output that may hold a secret stays out of it. */
+function loggedFailure({ command, failure, output }: Check): string {
+  const end = findCredential(output) ? '' : oneLine(output.slice(-LOGGED_OUTPUT_CHARACTERS));
+  return `\`${oneLine(command)}\` ${failure}${end ? `: ${end}` : '.'}`;
+}
+
+function checkText({ command, failure, output }: Check): string {
+  return failure ? `FAIL ${oneLine(command)}: ${failure}\n${asText(output)}`.trimEnd() : `pass ${oneLine(command)}`;
+}
