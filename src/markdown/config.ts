@@ -6,7 +6,7 @@ import { type Entry, findDuplicates, readEntries } from './entries.ts';
 import { Fields, findFlag } from './fields.ts';
 import { findIntendedKey, keyName } from './keys.ts';
 import { error, type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
-import { unknown } from './record-fields.ts';
+import { hostsIn, unknown } from './record-fields.ts';
 import { isMap } from './yaml-engine.ts';
 
 const SETTINGS = Object.keys(DEFAULT_CONFIG);
@@ -24,7 +24,7 @@ export function parseConfig(key: string, saved: string): { config: Config; probl
     toolsets: toolsetsIn(fields),
     budgets: budgetsIn(fields),
     approval: isApprovalInDoubt ? 'required' : approvalIn(fields, entries),
-    targets: fields.list('targets'),
+    targets: hostsIn(fields, 'targets'),
     glossary: fields.flag('glossary', DEFAULT_CONFIG.glossary),
   };
   const strangers = entries.filter(({ name }) => !SETTINGS.includes(name));

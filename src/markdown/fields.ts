@@ -1,7 +1,7 @@
 import { possibleDays } from './dates.ts';
 import type { Entry } from './entries.ts';
 import { findIntendedKey, keyName } from './keys.ts';
-import { detached, error, type Fault, shown, warning } from './lines.ts';
+import { asSeen, detached, error, type Fault, shown, warning } from './lines.ts';
 import { startsWithQuote, toList, toPhrases } from './lists.ts';
 import { isTags, withoutComment } from './values.ts';
 import { isMap } from './yaml-engine.ts';
@@ -53,8 +53,8 @@ export class Fields {
   }
 
   /** Sentences or commands: outside a list, a comma is part of the one phrase. */
-  phrases(name: string): readonly string[] {
-    return compact(toPhrases(this.#findFlat(name)?.value));
+  phrases(name: string, spell: (phrase: string) => string = String): readonly string[] {
+    return compact(toPhrases(this.#findFlat(name)?.value).map(spell));
   }
 
   flag(name: string, otherwise: boolean): boolean {
@@ -125,11 +125,13 @@ export function compact(items: readonly string[]): readonly string[] {
   return items.length === 0 ? NONE : [...new Set(items.map(detached))].filter(Boolean);
 }
 
-/** Names on lines of their own are several, though YAML would join them, and so are `#tags`. */
+/** Names on lines of their own are several, though YAML would join them, and so are `#tags` and `a; b`. */
 function plainListText({ value, inline, below }: Entry): string {
-  if (below.length > 0 && !/^[|>]/.test(inline))
-    return [inline, ...below.map((line) => withoutComment(line, false))].join(',');
-  return String(value).replaceAll(isTags(inline) ? ' ' : '\n', ',');
+  const isFolded = below.length > 0 && !/^[|>]/.test(inline);
+  const text = isFolded ? [inline, ...below.map((line) => withoutComment(line, false))].join('\n') : String(value);
+  return asSeen(text)
+    .replace(/^- /, '')
+    .replace(isTags(inline) ? / /g : /\n|; /g, ',');
 }
 
 function holdsMap(value: unknown): boolean {

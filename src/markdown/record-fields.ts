@@ -33,8 +33,8 @@ export function taskFields(fields: Fields, scope: Scope): Own<Task> {
     dependsOn: idsIn(fields, 'depends_on', scope),
     supersedes: idsIn(fields, 'supersedes', scope),
     supersededBy: idsIn(fields, 'superseded_by', scope),
-    hosts: fields.list('hosts'),
-    doneWhen: fields.phrases('done_when'),
+    hosts: hostsIn(fields, 'hosts'),
+    doneWhen: fields.phrases('done_when', withoutBackticks),
     sources: fields.list('sources'),
   };
 }
@@ -54,7 +54,7 @@ export function decisionFields(fields: Fields, scope: Scope): Own<Decision> {
     keywords: fields.list('keywords'),
     paths,
     commands,
-    hosts: fields.list('hosts'),
+    hosts: hostsIn(fields, 'hosts'),
     always: fields.flag('always', false),
     supersedes: idsIn(fields, 'supersedes', scope),
     supersededBy: successor ? compact([...supersededBy, ...spellIds(successor, scope)]) : supersededBy,
@@ -91,6 +91,15 @@ function spellIds(item: string, scope: Scope): string[] {
   const found = words.map((word) => findLeadingId(word.replace(/^[[#]+|[\]|].*/g, '')));
   const ids = found[0] === undefined ? [item] : found.filter((id) => id !== undefined);
   return ids.map(normaliseId).flatMap((id) => (/^(?:-|none|n\/a|없음|)$/i.test(id) ? [] : qualify(id, scope)));
+}
+
+export function hostsIn(fields: Fields, name: string): readonly string[] {
+  return fields.list(name, (item) => item.split(/\s+/));
+}
+
+/** Markdown's habit. A shell would run what is inside, and then its output. */
+function withoutBackticks(text: string): string {
+  return text.replace(/^`([^`]+)`$/, '$1');
 }
 
 function topicsIn(fields: Fields, name: string): readonly string[] {
@@ -131,7 +140,11 @@ function guardIn(fields: Fields, hasTrigger: boolean): Guard | undefined {
 }
 
 function globsIn(fields: Fields): readonly string[] {
-  const globs = fields.list('paths');
+  const globs = fields.list('paths', withoutBackticks);
+  const joined = globs.find((glob) => glob.includes(' ') && glob.split(' ').every((part) => part.includes('*')));
+  if (joined && joined === fields.find('paths')?.inline) {
+    fields.warn('paths', 'ambiguous-value', `${shown(joined)} is read as one glob. Put commas between several.`);
+  }
   for (const glob of globs) {
     if (glob.length <= MAX_GLOB_CHARACTERS && (glob.match(/\*+|\?/g)?.length ?? 0) <= MAX_GLOB_WILDCARDS) continue;
     const limits = `${MAX_GLOB_CHARACTERS} characters or ${MAX_GLOB_WILDCARDS} wildcards`;
@@ -146,7 +159,7 @@ function commandsIn(fields: Fields): readonly string[] {
     const message = `${shown(entry.inline)} is read as one command. Write [a, b] for several, or quote it if it is one.`;
     fields.warn('commands', 'ambiguous-value', message);
   }
-  return fields.phrases('commands');
+  return fields.phrases('commands', withoutBackticks);
 }
 
 export function unknown(key: string, word: string, valid: readonly string[], effect: string): string {

@@ -111,12 +111,12 @@ test('bytes are decoded so that they can be written back, or refused', () => {
 test('written keys read back as typed, here and in strict YAML', () => {
   const list = fc.uniqueArray(item, { minLength: 1, maxLength: 4 });
   holds(text, list, item, prose, (title, when, pin, body) => {
-    const keys = { title, when, paths: when, refs: { D1: pin } };
-    const edited = setKeys(file('title: x # c\nwhen:\n  - y\npaths: z'), keys);
+    const keys = { title, when, keywords: when, refs: { D1: pin } };
+    const edited = setKeys(file('title: x # c\nwhen:\n  - y\nkeywords: z'), keys);
     for (const saved of [formatRecord(keys, body), edited]) {
       expect(readFrontMatter(saved).values).toEqual(keys);
       expect(strictly(saved)).toEqual(keys);
-      expect(parse(saved).record).toMatchObject({ when, paths: when });
+      expect(parse(saved).record).toMatchObject({ when, keywords: when });
     }
     expect(bodyOf(formatRecord(keys, body)).trimEnd()).toBe(trimLines(body));
   });

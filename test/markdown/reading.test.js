@@ -56,6 +56,8 @@ describe('values are read as typed', () => {
     ['paths:\n  - a/* #why', ['a/*']],
     ['paths: a/*,\n  b/*', ['a/*', 'b/*']],
     ['paths: ["a\\.b"]', ['a\\.b']],
+    ['paths: - a/*', ['a/*']],
+    ['paths: `a/*`; b/*', ['a/*', 'b/*']],
     ['paths: null', []],
     ['paths:', []],
   ])('%j', (keys, paths) => expect(clean(file(keys)).paths).toEqual(paths));
@@ -131,6 +133,13 @@ describe('values are read as typed', () => {
 
   test('characters that nobody sees do not disarm a trigger', () => {
     expect(clean(file('commands\u200b: [docker\u00a0rm\u200b]')).commands).toEqual(['docker rm']);
+  });
+
+  test('hosts may stand apart by spaces, and a command in backticks', () => {
+    expect(clean(file('hosts: vps mac\ncommands:\n  - `docker rm`'))).toMatchObject({
+      hosts: ['vps', 'mac'],
+      commands: ['docker rm'],
+    });
   });
 
   test('decomposed Hangul is read composed', () => {
@@ -265,6 +274,7 @@ describe('a doubtful value draws a warning', () => {
     ['created: 01/02/2026', 'bad-date', 'may mean 2026-01-02 or 2026-02-01'],
     ['updated: 2026-02-31', 'bad-date', 'is not a date'],
     ['always: often', 'unknown-value', 'true or false'],
+    ['paths: *.conf *.yml', 'ambiguous-value', 'one glob'],
     ['enforce: deny', 'idle-guard', 'Add paths or commands'],
     ['commands: docker rm, docker kill', 'ambiguous-value', 'one command'],
     ['meta:\n  status: rejected', 'loose-key', 'status'],
