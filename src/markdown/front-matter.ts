@@ -4,7 +4,7 @@ import { isRecordKey, keyName } from './keys.ts';
 import { grayMatter } from './libraries.ts';
 import { error, type Fault, lineAt, nextLine, type Span, withLineFeeds } from './lines.ts';
 
-export interface FrontMatter {
+interface FrontMatter {
   /** The lines between the two `---`, if there are such lines. */
   readonly block?: Span;
   readonly bodyStart: number;

@@ -3,7 +3,7 @@ import { nextLine, type Span } from './lines.ts';
 import { proseOf } from './prose.ts';
 
 /** Its span is its line, with the line's ending. */
-export interface Heading extends Span {
+interface Heading extends Span {
   readonly level: number;
   readonly name: string;
 }

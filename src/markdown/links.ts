@@ -5,7 +5,7 @@ import type { Span } from './lines.ts';
 import { proseOf } from './prose.ts';
 
 /** Its span is the target alone: `D12-slug` in `[[D12-slug#part|label]]`. */
-export interface WikiLink extends Span {
+interface WikiLink extends Span {
   readonly target: string;
 }
 

@@ -1,7 +1,7 @@
 // Tells a body's prose from its code and comments in one linear pass. remark takes seconds over a long pasted log.
 import { nextLine, type Span } from './lines.ts';
 
-export interface Region extends Span {
+interface Region extends Span {
   /** A fence or comment that is never closed is `open`, and covers only its mark: it must not hide the rest. */
   readonly kind: 'fence' | 'code' | 'comment' | 'open-fence' | 'open-comment';
 }
