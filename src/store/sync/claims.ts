@@ -41,6 +41,10 @@ export function isHeld(claim: Claim): boolean {
   return claim.words.length === 0;
 }
 
+export function isMoved(claim: Claim | undefined): boolean {
+  return claim?.words[0] === 'moved';
+}
+
 /** The earlier claim keeps the id, and on a tie the lower uid. Every host comes to the same order. */
 export function compareClaims(a: Claim, b: Claim): number {
   return compareText(a.time, b.time) || compareText(a.uid ?? '', b.uid ?? '');
@@ -66,6 +70,11 @@ export class Claims {
   /** One for each id that this uid ever had. */
   of(uid: string | undefined): Claim[] {
     return uid === undefined ? [] : newestOfEach(this.#byUid.get(uid));
+  }
+
+  /** The ids ever claimed that start with this text. It looks at every claim. */
+  ids(prefix = ''): Set<string> {
+    return new Set(this.#entries.flatMap(({ id }) => (id.startsWith(prefix) ? id : [])));
   }
 
   find({ id, uid }: Subject): Claim | undefined {

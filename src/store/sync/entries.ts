@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { decode } from '../../markdown/encoding.ts';
 import { bare, fold, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
@@ -45,7 +45,8 @@ export function hostFiles(place: Place, scope: Scope, role: 'claims' | 'now'): {
   const folder = qualify('hosts', scope);
   let names: string[];
   try {
-    names = readdirSync(pathOf(place, folder)).sort();
+    // Most people have no host-wide store, and an exception costs more than the question.
+    names = existsSync(pathOf(place, folder)) ? readdirSync(pathOf(place, folder)).sort() : [];
   } catch {
     return [];
   }

@@ -11,7 +11,12 @@ import { findBytes, followLinks, makeFolder } from './disk.ts';
 
 const GIT_FILES = {
   '.gitignore': [`/${LOCAL_FOLDER}/`, '/hosts/*.now.md', '*.tmp'],
-  '.gitattributes': ['/hosts/*.md merge=union', '/vocabulary.*.md merge=union', 'log.*.md merge=union'],
+  '.gitattributes': [
+    '/hosts/*.md merge=union',
+    '/imports/*.md merge=union',
+    '/vocabulary.*.md merge=union',
+    'log.*.md merge=union',
+  ],
 };
 
 /** Makes the store's folder and its rules for git. Run on an existing store, it adds only the rules that are missing. */

@@ -1,10 +1,10 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { bare, fold, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import { hashBytes } from '../hash.ts';
 import type { Place } from '../place.ts';
-import { atPath, findBytes, findStats, giveTo, namesIn, syncFolder } from './disk.ts';
+import { atPath, findBytes, findStats, giveTo, ifPresent, namesIn, syncFolder } from './disk.ts';
 import { localFolders, writeLocally } from './local-state.ts';
 
 const MAX_VERSIONS = 50;
@@ -55,10 +55,12 @@ export class History {
     return versions.sort((a, b) => a.time - b.time);
   }
 
-  /** Of the record's own file, oldest first. */
-  ofRecord(subject: Subject): Version[] {
+  /** Of the record's own file, under its former ids too, oldest first. */
+  ofRecord(subject: Subject & { readonly formerly?: readonly string[] }): Version[] {
     const series = seriesOf(subject);
-    return this.list(subject.id).filter((version) => version.series === series);
+    const ids = [...(subject.uid === undefined ? [] : (subject.formerly ?? [])), subject.id];
+    const versions = ids.flatMap((id) => this.list(id)).filter((version) => version.series === series);
+    return versions.sort((a, b) => a.time - b.time);
   }
 
   /** Nothing, if it was pruned meanwhile or cut off by a crash. */
@@ -78,8 +80,20 @@ export class History {
     return undefined;
   }
 
-  /** Keeps a version durably. Returns a function that takes it back, for a write that then fails. */
-  keep(subject: Subject, event: VersionEvent, { key, bytes, executable }: Snapshot): () => void {
+  /** The newest version of each log and attachment that is known of this record. */
+  belongings(subject: Subject): KeptVersion[] {
+    const newest = new Map(this.list(subject.id).map((version) => [version.series, version]));
+    const kept = [...newest.values()].flatMap((version) => this.read(version) ?? []);
+    return kept.filter(({ uid, key }) => uid === subject.uid && 'task' in roleOf(key));
+  }
+
+  markLost({ path, time, series, hash }: Version): void {
+    ifPresent(() => renameSync(path, join(dirname(path), [time, 'lost', series, hash].join('-'))));
+  }
+
+  /** Returns a function that takes the version back, for a write that then fails. */
+  keep(subject: Subject, event: VersionEvent, file: Snapshot, { flush = true } = {}): () => void {
+    const { key, bytes, executable } = file;
     const { id, uid } = subject;
     const [series, hash] = [seriesOf(subject, key), hashBytes(bytes)];
     const all = this.list(id);
@@ -89,11 +103,16 @@ export class History {
     const time = Math.max(Date.now(), (all.at(-1)?.time ?? 0) + 1);
     const content = Buffer.concat([Buffer.from(`${JSON.stringify({ id, uid, key, executable })}\n`), bytes]);
     const path = writeLocally(this.#place, scopeOf(id), folderName(id), (folder) =>
-      save(join(folder, [time, event, series, hash].join('-')), content),
+      save(join(folder, [time, event, series, hash].join('-')), content, flush),
     );
     prune(earlier);
     return () => rmSync(path, { force: true });
   }
+}
+
+/** What a person types to name a version: the start of its hash. */
+export function versionName(hash: string): string {
+  return hash.slice(0, 7);
 }
 
 /** A record's own file is one series wherever it lies; its logs and attachments go by their keys. */
@@ -113,15 +132,15 @@ function versionsIn(folder: string): Version[] {
   });
 }
 
-function save(path: string, content: Buffer): string {
+function save(path: string, content: Buffer, flush: boolean): string {
   try {
-    atPath(dirname(path), () => writeFileSync(path, content, { flush: true, mode: 0o600 }));
+    atPath(dirname(path), () => writeFileSync(path, content, { flush, mode: 0o600 }));
   } catch (error) {
     if (findStats(path)) rmSync(path, { force: true });
     throw error;
   }
   giveTo(path, findStats(dirname(path)));
-  syncFolder(dirname(path));
+  if (flush) syncFolder(dirname(path));
   return path;
 }
 

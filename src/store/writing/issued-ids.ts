@@ -1,8 +1,9 @@
 import { bare, fold, isTaskId, normaliseId, qualify, type Scope } from '../../model/ids.ts';
 import { roleOf, taskFolder } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { hostName } from '../host.ts';
 import { pathOf } from '../place.ts';
-import { claimsOf } from '../sync/claims.ts';
+import { type Claim, claimsOf, isHeld } from '../sync/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { exists, namesIn } from './disk.ts';
 
@@ -14,6 +15,14 @@ export function issuedIds(workgraph: Workgraph): IssuedIds {
   known.set(workgraph, ids);
   claimsOf(workgraph);
   return ids;
+}
+
+/** This host's claim on an id, if it is the only one and no file has come of it. `id` is qualified. */
+export function findUnwrittenClaim(workgraph: Workgraph, id: string): Claim | undefined {
+  const [claim, rival] = claimsOf(workgraph).on(id);
+  if (!claim || rival || !isHeld(claim) || claim.host !== hostName(workgraph.place)) return undefined;
+  const hasFile = workgraph.graph.find(id) || workgraph.files('record').some((file) => file.id === id);
+  return hasFile ? undefined : claim;
 }
 
 /** Every id that a file, a folder, a `formerly` or any host's list shows to be used. One scan, then it follows changes. */

@@ -23,7 +23,7 @@ import { announceWrite } from '../sync/writes.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { findStats, namesIn } from './disk.ts';
 import type { Snapshot, Subject } from './history.ts';
-import { issuedIds } from './issued-ids.ts';
+import { findUnwrittenClaim, issuedIds } from './issued-ids.ts';
 import { type LockedStore, withLockedStore } from './locked-store.ts';
 import { attachmentKey, decisionPath, newUid, topicPath } from './names.ts';
 import { withPins } from './pins.ts';
@@ -33,6 +33,13 @@ import { getFile, parseDraft, refuseOversize, rewriteRecord, untilUndisturbed, w
 export interface Draft {
   readonly keys: Keys;
   readonly body: string;
+}
+
+export interface NumberedDraft extends Draft {
+  /** By default, the next one. */
+  readonly id?: string | undefined;
+  /** Accepts an `id` that `findUnwrittenClaim` shows a crash to have left without its file. */
+  readonly resume?: boolean | undefined;
 }
 
 /**
@@ -56,13 +63,13 @@ export class Writer {
   }
 
   /** Takes the next id, or `id` if that was never issued. */
-  createTask(draft: Draft & { parent?: Task | undefined; id?: string | undefined }): Task {
+  createTask(draft: NumberedDraft & { parent?: Task | undefined }): Task {
     const prefix = draft.parent ? `${bare(draft.parent.id)}.` : 'T';
     return this.#createNumbered(draft, prefix, isTaskId, (id) => this.#taskKey(id));
   }
 
   /** Takes the next id, or `id` if that was never issued. */
-  createDecision(draft: Draft & { id?: string | undefined }): Decision {
+  createDecision(draft: NumberedDraft): Decision {
     const title = typeof draft.keys.title === 'string' ? draft.keys.title : '';
     return this.#createNumbered(draft, 'D', isNumberedDecisionId, (id) => this.store.keyOf(decisionPath(id, title)));
   }
@@ -151,7 +158,7 @@ export class Writer {
   }
 
   #createNumbered<R extends WorkRecord>(
-    draft: Draft & { id?: string | undefined },
+    draft: NumberedDraft,
     prefix: string,
     isValid: (id: string) => boolean,
     keyOf: (id: string) => string,
@@ -161,12 +168,13 @@ export class Writer {
       const chosen = draft.id === undefined ? undefined : qualify(normaliseId(draft.id), store.scope);
       const [id = ''] = chosen === undefined ? issuedIds(store.workgraph).next(prefix, store.scope) : [chosen];
       if (!isValid(id)) throw new StoreError('usage', `"${draft.id}" is not such an id.`, `Use one like ${prefix}7.`);
-      if (chosen && this.isIssued(id)) {
+      const begun = draft.resume ? findUnwrittenClaim(store.workgraph, id) : undefined;
+      if (chosen && !begun && this.isIssued(id)) {
         throw new StoreError('refused', `${id} has been issued before.`, 'Leave the id out to get the next free one.');
       }
-      const { file, record } = this.#prepare(keyOf(id), draft, newUid());
+      const { file, record } = this.#prepare(keyOf(id), draft, begun?.uid ?? newUid());
       // The claim comes first: a crash may then waste an id, but never leaves a record that no host answers for.
-      store.claim(record);
+      if (!begun) store.claim(record);
       if (store.create(record, file)) return writtenRecord<R>(store, file);
       store.claim(record, 'removed');
       return undefined;

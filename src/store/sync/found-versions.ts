@@ -1,0 +1,35 @@
+// A hand edit that ctxstore has read goes to the history, because a sync may overwrite it next.
+import type { WorkRecord } from '../../model/records.ts';
+import { LocalList, quietly } from './notes.ts';
+import type { View } from './view.ts';
+
+/** More changes than this at once are a first sight, an import or a checkout, and copying them would stall the call. */
+const MAX_KEPT_AT_ONCE = 200;
+const SPARE_LINES = 1000;
+
+/** The records whose content is not what the last process on this host saw. */
+export function changedSinceLastSeen(view: View, records: readonly WorkRecord[]): WorkRecord[] {
+  const lines = seenList(view).read();
+  const seen = new Map<string, string>();
+  for (const line of lines) seen.set(line.slice(line.indexOf(' ') + 1), line);
+  const changed = records.filter(({ key, hash }) => !seen.get(key)?.startsWith(hash));
+  if (lines.length > records.length + SPARE_LINES)
+    seenList(view).replace(records.flatMap(({ key }) => seen.get(key) ?? []));
+  return changed;
+}
+
+export function keepFoundVersions(view: View, changed: readonly WorkRecord[]): void {
+  if (changed.length <= MAX_KEPT_AT_ONCE) for (const record of changed) quietly(() => keep(view, record));
+  seenList(view).append(changed.map(({ hash, key }) => `${hash} ${key}`));
+}
+
+function keep({ history, workgraph }: View, record: WorkRecord): void {
+  const last = history.ofRecord(record).at(-1);
+  if (last?.hash === record.hash && last.event !== 'removed') return;
+  const bytes = workgraph.bytes(record.key);
+  history.keep(record, 'found', { key: record.key, bytes }, { flush: false });
+}
+
+function seenList({ workgraph, scope }: View): LocalList {
+  return new LocalList(workgraph.place, scope, 'seen');
+}

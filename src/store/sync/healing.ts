@@ -1,0 +1,114 @@
+import { bare, compareIds, parentId } from '../../model/ids.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { type Snapshot, versionName } from '../writing/history.ts';
+import type { LockedStore } from '../writing/locked-store.ts';
+import { getFile } from '../writing/record-files.ts';
+import type { Claim } from './claims.ts';
+import { actsFor, diagnose, type Step } from './diagnosis.ts';
+import { moveRecord } from './move.ts';
+import {
+  describeUnpinned,
+  hasStaleReferenceOfOurs,
+  rewriteStaleReferences,
+  staleReferences,
+} from './stale-references.ts';
+import { type Notice, titleOf, type View, viewOf } from './view.ts';
+
+/** One round of healing, under the lock. By itself a host acts on its own records; a repair acts on every host's. */
+export class Healing {
+  readonly #store: LockedStore;
+  readonly #view: View;
+  readonly #isRepair: boolean;
+  readonly #due = new Set<string>();
+  readonly #touched = new Set<string>();
+  readonly #moves: { from: WorkRecord; to: WorkRecord; cause: string }[] = [];
+  readonly #notices: Notice[] = [];
+
+  constructor(store: LockedStore, { isRepair = false } = {}) {
+    this.#store = store;
+    this.#view = viewOf(store.workgraph, store.scope);
+    this.#isRepair = isRepair;
+  }
+
+  /** Moves a record now. Its turns and the references to it follow in `run`. */
+  move(record: WorkRecord, source: Snapshot, cause: string): WorkRecord {
+    const moved = moveRecord(this.#store, this.#view, record, source);
+    this.#moves.push({ from: record, to: moved, cause });
+    this.#touched.add(moved.key);
+    for (const id of this.#view.claims.ids(`${record.id}.`)) this.#due.add(id);
+    for (const { source } of this.#store.workgraph.graph.edgesTo(moved)) this.#touched.add(source.key);
+    return moved;
+  }
+
+  /** Heals these ids and whatever follows from them, and rewrites the stale references in the files with these keys. */
+  run(ids: Iterable<string>, keys: Iterable<string> = []): Notice[] {
+    for (const id of ids) this.#due.add(id);
+    for (const key of keys) this.#touched.add(key);
+    while (this.#due.size > 0) {
+      // Parents come first in this order, and a turn's fate depends on theirs.
+      const batch = [...this.#due].sort(compareIds);
+      for (const id of batch) if (this.#due.delete(id)) this.#heal(id);
+    }
+    // Last, and turns first: a rival takes this as word that the old files are gone, the turns' too.
+    for (const { from, to } of this.#moves.toReversed()) if (from.uid) this.#store.claim(from, 'moved', bare(to.id));
+    for (const key of this.#touched) this.#rewriteReferences(key);
+    return [...this.#describeMoves(), ...this.#notices];
+  }
+
+  #heal(id: string): void {
+    const isOurs = (claim: Claim): boolean =>
+      actsFor(this.#view, claim, this.#isRepair) &&
+      !this.#moves.some(({ from }) => from.id === claim.id && from.uid === claim.uid);
+    const steps = diagnose(this.#view, id, isOurs).filter(({ action }) => action !== 'wait');
+    for (const step of steps) this.#take(step);
+  }
+
+  #take(step: Step): void {
+    const store = this.#store;
+    if (step.action === 'move') this.move(step.record, step.kept ?? getFile(store, step.record), step.cause);
+    if (step.action === 'drop') this.#drop(step.record, step.moved);
+    if (step.action !== 'put-back') return;
+    const { record, files } = step;
+    for (const file of files.filter((each) => store.create(record, each))) {
+      const name = file.key === record.key ? `${record.id} ${titleOf(record)}` : file.key;
+      this.#notices.push({ text: `${name} is back: it had been lost to another host's ${record.id} in a sync.` });
+      this.#touched.add(record.key);
+    }
+  }
+
+  #drop(leftover: WorkRecord, moved: WorkRecord): void {
+    const store = this.#store;
+    const file = getFile(store, leftover);
+    if (!store.delete(leftover, file)) return;
+    this.#due.add(leftover.id);
+    for (const id of this.#view.claims.ids(`${leftover.id}.`)) this.#due.add(id);
+    const isMovedVersion = this.#view.history.ofRecord(leftover).every(({ hash }) => hash === leftover.hash);
+    if (isMovedVersion) return;
+    const text =
+      `${titleOf(moved)} has moved from ${leftover.id} to ${moved.id}, perhaps without an edit made at its old id. ` +
+      `\`ctxstore history ${moved.id} ${versionName(leftover.hash)}\` shows that version.`;
+    this.#notices.push({ text });
+  }
+
+  #rewriteReferences(key: string): void {
+    const { graph } = this.#store.workgraph;
+    const record = graph.atKey(key);
+    if (record?.scope !== this.#store.scope) return;
+    const isDue = this.#isRepair
+      ? staleReferences(graph, record).size > 0
+      : hasStaleReferenceOfOurs(this.#view, record);
+    if (isDue) rewriteStaleReferences(this.#store, record);
+  }
+
+  /** One sentence for a task and the turns that went with it. */
+  #describeMoves(): Notice[] {
+    const hasMoved = (id: string | undefined): boolean => this.#moves.some(({ from }) => from.id === id);
+    return this.#moves
+      .filter(({ from, to }) => !hasMoved(parentId(from.id)) || parentId(from.id) === parentId(to.id))
+      .map(({ from, to, cause }) => {
+        const turns = this.#moves.some((move) => parentId(move.to.id) === to.id) ? ', with its turns' : '';
+        const unpinned = describeUnpinned(this.#store.workgraph.graph, from.id);
+        return { text: `${from.id} ${titleOf(from)} is now ${to.id}${turns}: ${cause}.${unpinned}` };
+      });
+  }
+}

@@ -1,0 +1,62 @@
+import { reach } from '../../index/walk.ts';
+import { fold, type Scope } from '../../model/ids.ts';
+import type { Place } from '../place.ts';
+import type { Subject } from '../writing/history.ts';
+import { hostFiles, readEntries } from './entries.ts';
+import { NO_FILE } from './writes.ts';
+
+/** A step from one version of a record to the next, as a host's `.now.md` lists it. */
+export interface Write extends Subject {
+  readonly host: string;
+  /** `lost`: the sync put `after` in the place of this host's `before`. */
+  readonly kind: 'wrote' | 'removed' | 'lost';
+  readonly before: string;
+  readonly after: string;
+  readonly marks: readonly string[];
+}
+
+/** Every host's recent writes in one store, by record. */
+export function readLineages(place: Place, scope: Scope): Lineage[] {
+  const byRecord = new Map<string, Write[]>();
+  for (const { key, host } of hostFiles(place, scope, 'now')) {
+    for (const { id, uid, words } of readEntries(place, key)) {
+      const [kind, before, after = NO_FILE, ...marks] = words;
+      if ((kind !== 'wrote' && kind !== 'removed' && kind !== 'lost') || before === undefined) continue;
+      const name = uid ?? fold(id);
+      const writes = byRecord.get(name) ?? [];
+      writes.push({ id, uid, host, kind, before, after, marks });
+      byRecord.set(name, writes);
+    }
+  }
+  return [...byRecord.values()].map((writes) => new Lineage(writes));
+}
+
+/** Which versions of one record were made from which. It has gaps: no host lists a hand edit. */
+export class Lineage {
+  /** Each host's last word on the record. */
+  readonly tips: readonly Write[];
+  readonly #writes: readonly Write[];
+
+  constructor(writes: readonly Write[]) {
+    this.#writes = writes;
+    this.tips = [...new Map(writes.map((write) => [write.host, write])).values()];
+  }
+
+  leadsTo(from: string, to: string, { throughLosses = true } = {}): boolean {
+    // A file can return to an earlier content. What a host did before its last write cannot have come after it.
+    const finished = this.tips.filter(({ kind, after }) => kind === 'wrote' && after === from).map(({ host }) => host);
+    const later = this.#writes.filter(
+      ({ host, kind }) => !finished.includes(host) && (throughLosses || kind !== 'lost'),
+    );
+    return reach(from, (hash) => later.flatMap(({ before, after }) => (before === hash ? after : []))).has(to);
+  }
+
+  ancestorsOf(version: string): Set<string> {
+    return reach(version, (hash) => this.#writes.flatMap(({ before, after }) => (after === hash ? before : [])));
+  }
+
+  haveCommonAncestor(a: string, b: string): boolean {
+    const ancestors = this.ancestorsOf(a);
+    return [...this.ancestorsOf(b)].some((hash) => ancestors.has(hash));
+  }
+}

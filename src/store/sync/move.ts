@@ -1,0 +1,116 @@
+import { decode, encode } from '../../markdown/encoding.ts';
+import { renameReferences } from '../../markdown/references.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { bare, parentId } from '../../model/ids.ts';
+import { folderOf, taskFolder } from '../../model/layout.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { hashBytes } from '../hash.ts';
+import type { Snapshot } from '../writing/history.ts';
+import { issuedIds } from '../writing/issued-ids.ts';
+import type { LockedStore } from '../writing/locked-store.ts';
+import { decisionPath, newUid } from '../writing/names.ts';
+import { untilUndisturbed, writtenRecord } from '../writing/record-files.ts';
+import { isHeld } from './claims.ts';
+import { findMovedParent, holderOf } from './diagnosis.ts';
+import { readEntries } from './entries.ts';
+import { currentEntries, nowKey } from './now.ts';
+import type { View } from './view.ts';
+import { announceWrite } from './writes.ts';
+
+/** A log or an attachment that goes with a moving task. */
+interface Luggage {
+  /** Its path inside the task's folder. */
+  readonly name: string;
+  readonly file: Snapshot;
+  /** False where it may be the other task's, which keeps its copy. */
+  readonly isOwn: boolean;
+}
+
+/**
+ * Gives a record a new id, with `source` as its file. It writes before it deletes, and a move that was cut off can be
+ * run again. The caller gives up the old id afterwards.
+ */
+export function moveRecord(store: LockedStore, view: View, record: WorkRecord, source: Snapshot): WorkRecord {
+  const luggage = record.kind === 'task' ? luggageOf(store, record) : [];
+  const moved = findOrCreateAtNewId(store, view, record, source);
+  for (const { name, file } of luggage) {
+    const key = `${folderOf(moved.key)}/${name}`;
+    if (!store.find(key)) store.create(moved, { ...file, key });
+  }
+  for (const { file, isOwn } of luggage) if (isOwn && store.find(file.key)) store.delete(record, file);
+  if (store.workgraph.graph.atKey(record.key)?.hash === hashBytes(source.bytes)) store.delete(record, source);
+  followInCurrentTasks(store, moved);
+  return moved;
+}
+
+/** A version's file as it reads once its record has gone from one id to another. */
+export function relocated(
+  file: Snapshot,
+  from: WorkRecord,
+  to: Pick<WorkRecord, 'id' | 'key' | 'uid' | 'formerly'>,
+): Snapshot {
+  const { text, encoding } = decode(file.bytes);
+  const [oldParent, newParent] = [parentId(bare(from.id)), parentId(bare(to.id))];
+  const renamed = oldParent && newParent ? renameReferences(text, new Map([[oldParent, newParent]])) : text;
+  const keys = { formerly: to.formerly.length === 1 ? bare(to.formerly[0] ?? '') : to.formerly.map(bare) };
+  return { key: to.key, bytes: encode(setKeys(renamed, from.uid ? keys : { uid: to.uid, ...keys }), encoding) };
+}
+
+function findOrCreateAtNewId(store: LockedStore, view: View, record: WorkRecord, source: Snapshot): WorkRecord {
+  const uid = record.uid ?? newUid();
+  return untilUndisturbed(record.key, () => {
+    const elsewhere = store.claims.of(uid).findLast((claim) => isHeld(claim) && claim.id !== record.id);
+    const finished = elsewhere && holderOf(view, elsewhere);
+    if (finished) return finished;
+    const begun = elsewhere?.host === store.host ? elsewhere : undefined;
+    const id = begun?.id ?? pickId(view, record);
+    const key = store.keyOf(record.kind === 'task' ? `${taskFolder(id)}/task.md` : renamedPath(record, id));
+    const file = relocated(source, record, { id, key, uid, formerly: [...record.formerly, record.id] });
+    if (!begun) store.claim({ id, uid });
+    if (!store.create({ id, uid }, file)) return void store.claim({ id, uid }, 'removed');
+    announceWrite(store, { id, uid }, source, file);
+    return writtenRecord(store, file);
+  });
+}
+
+/** A turn that follows its parent keeps its own number where it can. */
+function pickId(view: View, record: WorkRecord): string {
+  const ids = issuedIds(view.workgraph);
+  const parent = findMovedParent(view, record)?.id ?? parentId(record.id);
+  const sameNumber = parent && parent + record.id.slice(record.id.lastIndexOf('.'));
+  if (sameNumber && !ids.has(sameNumber)) return sameNumber;
+  const prefix = parent ? `${bare(parent)}.` : record.kind === 'task' ? 'T' : 'D';
+  return ids.next(prefix, record.scope)[0] ?? '';
+}
+
+function renamedPath(record: WorkRecord, id: string): string {
+  const path = bare(record.key).replace(/(?<=\/)D\d+(?=[^/]*$)/i, bare(id));
+  return path === bare(record.key) ? decisionPath(id, record.title) : path;
+}
+
+function luggageOf(store: LockedStore, task: WorkRecord & { kind: 'task' }): Luggage[] {
+  const nameOf = (key: string): string => key.slice(folderOf(task.key).length + 1);
+  const claim = store.claims.find(task);
+  const kept = store.history.belongings(task);
+  // What a removed task had is all in the history, and what lies in its folder now is another's.
+  if (claim && !isHeld(claim)) return kept.map((file) => ({ name: nameOf(file.key), file, isOwn: false }));
+  const owner = claim?.host ?? store.host;
+  // Two branches on one host wrote one log between them.
+  const isShared = store.claims.on(task.id).some(({ uid, host }) => host === owner && uid !== task.uid);
+  const attached = kept.filter(({ key }) => nameOf(key).startsWith('files/'));
+  const luggage: Luggage[] = attached.map((file) => ({ name: nameOf(file.key), file, isOwn: true }));
+  for (const stored of store.workgraph.filesOf(task)) {
+    const file = stored.role === 'log' && stored.host !== owner ? undefined : store.find(stored.key);
+    const ours = attached.find(({ key }) => key === stored.key);
+    if (!file || ours?.hash === hashBytes(file.bytes)) continue;
+    const name = ours ? nameOf(file.key).replace('files/', `files/from-${bare(task.id)}/`) : nameOf(file.key);
+    luggage.push({ name, file, isOwn: stored.role === 'log' && !isShared });
+  }
+  return luggage;
+}
+
+function followInCurrentTasks(store: LockedStore, moved: WorkRecord): void {
+  for (const entry of currentEntries(readEntries(store.workgraph.place, nowKey(store.host, store.scope)))) {
+    if (entry.uid === moved.uid && entry.id !== moved.id) store.announce({ ...entry, id: moved.id });
+  }
+}

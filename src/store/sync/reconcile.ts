@@ -1,0 +1,156 @@
+import { turnsOf } from '../../index/task-relations.ts';
+import { toStoreError } from '../../model/errors.ts';
+import { type Scope, scopeOf } from '../../model/ids.ts';
+import { roleOf } from '../../model/layout.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { isFolder, pathOf, storeFolder } from '../place.ts';
+import type { Workgraph } from '../workgraph.ts';
+import { findStats } from '../writing/disk.ts';
+import { withLockedStore } from '../writing/locked-store.ts';
+import { type Claim, claimsOf, stampOf } from './claims.ts';
+import { actsFor, diagnose } from './diagnosis.ts';
+import { hostFiles } from './entries.ts';
+import { type Fork, findForks } from './forks.ts';
+import { changedSinceLastSeen, keepFoundVersions } from './found-versions.ts';
+import { Healing } from './healing.ts';
+import { Notes } from './notes.ts';
+import { hasStaleReferenceOfOurs } from './stale-references.ts';
+import { type Notice, type View, viewOf } from './view.ts';
+
+/** Healing one id can make another due, as when a turn waited for its parent. It always ends long before this. */
+const MAX_ROUNDS = 8;
+
+const known = new WeakMap<Workgraph, Reconciler[]>();
+
+/**
+ * Catches up with what syncs and hand edits have done: heals ids that two hosts issued, restores what was overwritten
+ * and notices forks. Returns sentences for the agent, each said once. Call it after a refresh and outside any writer.
+ * It never throws, and its cost follows what changed since the last call.
+ */
+export async function reconcile(workgraph: Workgraph): Promise<string[]> {
+  const reconcilers = known.get(workgraph) ?? [
+    new Reconciler(workgraph, 'project'),
+    new Reconciler(workgraph, 'global'),
+  ];
+  known.set(workgraph, reconcilers);
+  const sentences: string[] = [];
+  for (const reconciler of reconcilers) sentences.push(...(await reconciler.run()));
+  return sentences;
+}
+
+class Reconciler {
+  readonly #workgraph: Workgraph;
+  readonly #scope: Scope;
+  readonly #notes: Notes;
+  /** Since the last run: the files that changed, and the ids that they or a new claim are about. */
+  readonly #keys = new Set<string>();
+  readonly #ids = new Set<string>();
+  /** Ids whose healing waits for another host, and is looked at again whenever anything changes. */
+  #waiting = new Set<string>();
+  #isFollowing = false;
+  #writesStamp = '';
+  #lastFailure = '';
+
+  constructor(workgraph: Workgraph, scope: Scope) {
+    this.#workgraph = workgraph;
+    this.#scope = scope;
+    this.#notes = new Notes(workgraph.place, scope);
+  }
+
+  async run(): Promise<string[]> {
+    if (!isFolder(storeFolder(this.#workgraph.place, this.#scope))) return [];
+    const notices: Notice[] = [];
+    try {
+      await this.#catchUp(notices);
+      this.#lastFailure = '';
+    } catch (thrown) {
+      const { message, next } = toStoreError(thrown);
+      if (message !== this.#lastFailure)
+        notices.push({ text: `What a sync left could not be healed. ${message} ${next}` });
+      this.#lastFailure = message;
+    }
+    return notices.filter(({ once }) => once === undefined || this.#notes.add(once)).map(({ text }) => text);
+  }
+
+  async #catchUp(notices: Notice[]): Promise<void> {
+    claimsOf(this.#workgraph);
+    const stamp = this.#stampOfWrites();
+    const isQuiet = this.#isFollowing && this.#keys.size + this.#ids.size === 0 && stamp === this.#writesStamp;
+    if (isQuiet && this.#lastFailure === '') return;
+    this.#writesStamp = stamp;
+    const view = viewOf(this.#workgraph, this.#scope, this.#notes);
+    let records = this.#isFollowing ? this.#takeChanged(view) : this.#startFollowing(view);
+    // Forks come before healing, whose own writes would cover their tracks.
+    const forks = findForks(view);
+    notices.push(...forks);
+    await this.#recordLosses(view, forks);
+    for (let round = 0; round < MAX_ROUNDS && (await this.#heal(view, records, notices)); round++) {
+      records = this.#takeChanged(view);
+    }
+  }
+
+  #startFollowing(view: View): WorkRecord[] {
+    this.#isFollowing = true;
+    const note = (id: string): unknown => scopeOf(id) === this.#scope && this.#ids.add(id);
+    view.claims.follow(({ id }) => note(id));
+    this.#workgraph.onChange(({ key }) => {
+      const file = roleOf(key);
+      if (file.role === 'attachment') note(file.task);
+      if (file.role === 'record' && note(file.id)) this.#keys.add(key);
+    });
+    const records = [...this.#workgraph.graph.records()].filter(({ scope }) => scope === this.#scope);
+    keepFoundVersions(view, changedSinceLastSeen(view, records));
+    return records;
+  }
+
+  /** The records that changed, and those that refer to one that has moved. */
+  #takeChanged(view: View): WorkRecord[] {
+    const { graph } = this.#workgraph;
+    const changed = [...this.#keys].flatMap((key) => graph.atKey(key) ?? []);
+    this.#keys.clear();
+    keepFoundVersions(view, changed);
+    const moved = changed.filter(({ formerly }) => formerly.length > 0);
+    const turns = moved.flatMap((record) => (record.kind === 'task' ? turnsOf(graph, record) : []));
+    for (const id of [...moved.flatMap(({ formerly }) => formerly), ...turns.map((turn) => turn.id)]) this.#ids.add(id);
+    const referrers = moved.flatMap((record) => graph.edgesTo(record).map(({ source }) => source));
+    return [...changed, ...referrers.filter(({ scope }) => scope === this.#scope)];
+  }
+
+  /** True if it changed the store. The lock is taken only when there is something to do. */
+  async #heal(view: View, records: readonly WorkRecord[], notices: Notice[]): Promise<boolean> {
+    const isOurs = (claim: Claim): boolean => actsFor(view, claim, false);
+    const [due, waiting]: [string[], Set<string>] = [[], new Set()];
+    for (const id of this.#waiting) this.#ids.add(id);
+    for (const id of this.#ids) {
+      for (const step of diagnose(view, id, isOurs)) {
+        waiting.add(id);
+        if (step.action !== 'wait') due.push(id);
+        else if (step.notice) notices.push(step.notice);
+      }
+    }
+    this.#ids.clear();
+    this.#waiting = waiting;
+    const keys = records.filter((record) => hasStaleReferenceOfOurs(view, record)).map(({ key }) => key);
+    if (due.length + keys.length === 0) return false;
+    notices.push(
+      ...(await withLockedStore(this.#workgraph, this.#scope, (store) => new Healing(store).run(due, keys))),
+    );
+    return true;
+  }
+
+  /** Shields each replaced version from pruning, and tells the other hosts that the fork is no longer open. */
+  async #recordLosses({ history }: View, forks: readonly Fork[]): Promise<void> {
+    for (const { record, replaced } of forks) {
+      if (!replaced) continue;
+      history.markLost(replaced);
+      const entry = { id: record.id, uid: record.uid, words: ['lost', replaced.hash, record.hash] };
+      await withLockedStore(this.#workgraph, this.#scope, (store) => store.announce(entry));
+    }
+  }
+
+  #stampOfWrites(): string {
+    const { place } = this.#workgraph;
+    const stats = hostFiles(place, this.#scope, 'now').flatMap(({ key }) => findStats(pathOf(place, key)) ?? []);
+    return stats.map(stampOf).join();
+  }
+}
