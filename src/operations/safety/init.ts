@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { StoreError } from '../../model/errors.ts';
+import { fold } from '../../model/ids.ts';
+import { ensureHostName } from '../../store/host.ts';
+import { isFolder, storeFolder } from '../../store/place.ts';
+import { MUTAGEN_FILE, mutagenProject } from '../../store/sync/mutagen.ts';
+import { renameHost } from '../../store/sync/rename-host.ts';
+import { createExclusively } from '../../store/writing/atomic.ts';
+import { createStore } from '../../store/writing/create-store.ts';
+import { exists, findBytes } from '../../store/writing/disk.ts';
+import { defineOperation } from '../operation.ts';
+import { text } from '../schema.ts';
+
+export const init = defineOperation({
+  name: 'init',
+  effect: 'write',
+  store: 'optional',
+  input: z.object({
+    host: text("Name this machine, for decisions' `hosts` and for its own files in the store"),
+    mutagen: text("Write a mutagen.yml that syncs the store with HOST:PATH, the project's root on another machine"),
+  }),
+  commands: [
+    {
+      name: 'init',
+      summary: 'Make a store in this project',
+      examples: ['init', 'init --host mac --mutagen me@vps:~/blog'],
+    },
+  ],
+  async run({ host: typedHost, mutagen: remote }, session) {
+    const { place } = session;
+    if (!isFolder(place.root)) {
+      throw new StoreError('not-found', `${place.root} is not a folder.`, 'Make it first, or check the path.');
+    }
+    const project = remote === undefined ? undefined : mutagenProject(remote);
+    const mutagen = join(place.root, MUTAGEN_FILE);
+    if (project !== undefined) refuseToReplace(mutagen, project);
+    const host = typedHost === undefined ? ensureHostName(place) : renameHost(place, typedHost);
+    if (typedHost !== undefined && host !== fold(typedHost.trim())) {
+      session.warn(`The name was saved, but CTXSTORE_HOST overrides it with "${host}".`);
+    }
+    createStore(place);
+    if (project !== undefined) createExclusively(mutagen, project);
+    await session.relocate();
+    return { store: storeFolder(place, 'project'), created: !place.hasStore, host, mutagen: project && mutagen };
+  },
+  render({ store, created, host, mutagen }, { place }) {
+    const isAbove = !created && place.checkout !== place.cwd && place.cwd.startsWith(place.checkout);
+    return [
+      `${created ? `Made ${store}.` : `${store} exists already.`} This host is "${host}".`,
+      isAbove && 'For a separate store in this folder, run `ctxstore init --root .`.',
+      mutagen && `Wrote ${mutagen}. Start the sync with \`mutagen project start\`.`,
+      created && 'Next, `ctxstore setup` connects your coding agents.',
+    ]
+      .filter(Boolean)
+      .join('\n');
+  },
+});
+
+/** A file of the person's own may sync the whole project already, and two sessions must not share a folder. */
+function refuseToReplace(path: string, project: string): void {
+  if (!exists(path) || findBytes(path)?.toString() === project) return;
+  throw new StoreError(
+    'refused',
+    `${path} exists already, so nothing was written. It would have held:\n\n${project}`,
+    'Add that session to it, or give its ignores to a session that covers the store. Then run `ctxstore init` alone.',
+  );
+}
