@@ -2,20 +2,35 @@ import type { Command } from 'commander';
 import { toList } from '../markdown/lists.ts';
 import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { StoreError } from '../model/errors.ts';
-import { examplesHelp, placeRequest } from './conventions.ts';
+import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
+
+const DEFAULT_HTTP_PORT = 7437;
+const MAX_PORT = 65_535;
+
+interface McpFlags {
+  readonly toolsets?: string;
+  readonly http?: boolean;
+  readonly port?: number;
+  readonly bind?: string;
+  readonly allowHost?: string;
+}
 
 /** The commands that are surfaces and not operations. Each loads its code only when it runs. */
 export function addServerCommands(program: Command): void {
   program
     .command('mcp')
-    .description('Serve the tools to an agent, over stdio')
+    .description('Serve the tools to an agent, over stdio or HTTP')
     .option('--toolsets <list>', `Further toolsets to turn on (${TOOLSETS.join(', ')})`)
-    .addHelpText('after', examplesHelp(['mcp', 'mcp --toolsets thinking,team']))
-    .action(async (options: { toolsets?: string }) => {
-      const toolsets = toList(options.toolsets ?? []).map(readToolset);
-      const { runStdioServer } = await import('../mcp/stdio.ts');
-      await runStdioServer(placeRequest(program), toolsets);
-    });
+    .option('--http', 'Serve Streamable HTTP, with a bearer token')
+    .option(
+      '--port <number>',
+      `With --http, the port; ${DEFAULT_HTTP_PORT} by default, and 0 for any free one`,
+      readPort,
+    )
+    .option('--bind <address>', 'With --http, the address to listen on; 127.0.0.1 by default')
+    .option('--allow-host <list>', 'With --http, further names under which clients reach it')
+    .addHelpText('after', examplesHelp(['mcp --toolsets thinking,team', 'mcp --http --port 7437']))
+    .action((flags: McpFlags) => runMcp(program, flags));
   // main.ts runs hooks without loading the command line. This entry is for the help and the reference.
   program
     .command('hook')
@@ -24,8 +39,32 @@ export function addServerCommands(program: Command): void {
     .addHelpText('after', examplesHelp(['hook claude < event.json']));
 }
 
+async function runMcp(program: Command, { http, port, bind, allowHost, ...flags }: McpFlags): Promise<void> {
+  const toolsets = toList(flags.toolsets ?? []).map(readToolset);
+  if (http) {
+    const { runHttpServer } = await import('../mcp/http.ts');
+    const address = { bind: bind ?? '127.0.0.1', port: port ?? DEFAULT_HTTP_PORT };
+    return runHttpServer(placeRequest(program), {
+      ...address,
+      allowedHosts: toList(allowHost ?? []),
+      toolsets,
+      json: wantsJson(program),
+    });
+  }
+  if ((port ?? bind ?? allowHost) !== undefined) {
+    throw new StoreError('usage', '--port, --bind and --allow-host are for HTTP.', 'Add --http, or leave them out.');
+  }
+  const { runStdioServer } = await import('../mcp/stdio.ts');
+  return runStdioServer(placeRequest(program), toolsets);
+}
+
 function readToolset(typed: string): Toolset {
   const toolset = TOOLSETS.find((each) => each === typed.toLowerCase());
   if (!toolset) throw new StoreError('usage', `"${typed}" is not a toolset.`, `Use any of ${TOOLSETS.join(', ')}.`);
   return toolset;
+}
+
+function readPort(typed: string): number {
+  if (/^\d+$/.test(typed) && Number(typed) <= MAX_PORT) return Number(typed);
+  throw new StoreError('usage', `"${typed}" is not a port.`, `Use a number from 0 to ${MAX_PORT}.`);
 }

@@ -1,4 +1,5 @@
 // The only module that imports the SDK, so that a move to its successor changes one file.
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -16,6 +17,22 @@ export interface Connection {
 
 export function serveOverStdio(connection: Connection): Promise<void> {
   return serve(connection, new StdioServerTransport());
+}
+
+/** The protocol's side of one HTTP client's session. */
+export interface HttpChannel {
+  handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function serveOverHttp(connection: Connection, sessionId: string): Promise<HttpChannel> {
+  const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
+  const transport = new StreamableHTTPServerTransport({
+    sessionIdGenerator: () => sessionId,
+    enableJsonResponse: true,
+  });
+  await serve(connection, transport);
+  return { handle: (...exchange) => transport.handleRequest(...exchange), close: () => transport.close() };
 }
 
 function serve(connection: Connection, transport: Transport): Promise<void> {

@@ -23,7 +23,7 @@ export function dispatch(operation: Operation, given: unknown, session: Session)
       const result = await operation.run(input, session);
       if (operation.effect === 'write') warnOfCredential(input, session);
       session.warnOfProblems();
-      const text = operation.render(result, session);
+      const text = await operation.render(result, session);
       rememberUids(text, session);
       return { ...withWarnings(text, session), result, foundProblems: operation.foundProblems?.(result) ?? false };
     } catch (thrown) {

@@ -46,7 +46,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   readonly commands: readonly Command[];
   /** Returns plain data, which is what `--json` prints and so a public interface: keep it small. */
   run(input: z.output<Input>, session: Session): Result | Promise<Result>;
-  render(result: Result, session: Session): string;
+  render(result: Result, session: Session): string | Promise<string>;
   /** True makes the command exit with 1 after printing its answer. */
   foundProblems?(result: Result): boolean;
 }

@@ -26,12 +26,18 @@ export const impact = defineOperation({
     },
   ],
   async run({ id, plan, parent }, session) {
-    const { impactOf, impactText } = await import('./impact-view.ts');
+    const { impactOf } = await import('./impact-view.ts');
     const found = impactOf(session, id);
-    return { ...found, text: impactText(found), planned: plan ? await register(session, found, parent) : [] };
+    return { ...found, planned: plan ? await register(session, found, parent) : [] };
   },
-  render: ({ subject, text: details, planned }) =>
-    [summaryLine(subject), details, ...headed('Planned:', planned.map(summaryLine))].join('\n'),
+  async render(result) {
+    const { impactText } = await import('./impact-view.ts');
+    return [
+      summaryLine(result.subject),
+      impactText(result),
+      ...headed('Planned:', result.planned.map(summaryLine)),
+    ].join('\n');
+  },
 });
 
 /** A record's files go with its turn, as sources. The subject's own files have no such record, so each gets a turn. */
