@@ -45,7 +45,9 @@ export function transition(log: readonly HostEntry[], host: string, thought: Tho
     { ...thought, state },
     { state: 'what holds before it', input: 'what was learnt or tried', next_state: 'what holds after it' },
   );
-  const earlier = base?.invariants ?? [];
+  const undermined = base && relation === 'revises' ? stepsRestingOn(steps, base) : [];
+  // A revision corrects a line of reasoning and does not leave it, so what was added further down still binds.
+  const earlier = (undermined.at(-1) ?? base)?.invariants ?? [];
   const dropped = itemsOf(listField(thought.drops)).map((typed) => getInvariant(earlier, typed));
   const kept = earlier.filter((each) => !dropped.includes(each));
   const stated = itemsOf(listField(thought.invariants));
@@ -60,7 +62,6 @@ export function transition(log: readonly HostEntry[], host: string, thought: Tho
     invariants: listField([...kept, ...stated].filter((each, at, all) => !holds(all.slice(0, at), each))),
     drops: listField(dropped),
   });
-  const undermined = base && relation === 'revises' ? stepsRestingOn(steps, base) : [];
   return {
     entry,
     forgotten: thought.invariants ? kept.filter((each) => !holds(stated, each)) : [],
