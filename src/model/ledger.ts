@@ -47,6 +47,11 @@ export function nextEntry(
   return { kind, text: text.trim(), fields: { step: String(step), ...Object.fromEntries(given) } };
 }
 
+/** The log as it will be once this host has added the entry, so that a call can be judged whole before it writes. */
+export function withEntry(log: readonly HostEntry[], host: string, entry: NewEntry | undefined): readonly HostEntry[] {
+  return entry ? [...log, { ...entry, host, time: log.at(-1)?.time ?? '' }] : log;
+}
+
 /** The shortest name that means this one alone. */
 export function labelOf(item: Named, all: readonly Named[]): string {
   return all.some(({ name, host }) => name === item.name && host !== item.host) ? fullName(item) : item.name;

@@ -1,0 +1,41 @@
+import { chunksOf } from '../../index/analysis/chunks.ts';
+import { findPhrases, phraseKey, phraseTerms } from '../../index/analysis/phrases.ts';
+import { remember } from '../../index/analysis/remember.ts';
+import { Thesaurus } from '../../index/analysis/thesaurus.ts';
+import { type Lexicon, wordsOf } from '../../index/analysis/words.ts';
+import { GLOSSARY } from '../../index/glossary/terms.ts';
+import type { Config } from '../../model/config.ts';
+import type { ReadConcepts } from '../../model/diagnosis/likeness.ts';
+import type { Synonyms } from '../../model/records.ts';
+
+/** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
+export function conceptReader(language: { vocabulary: readonly Synonyms[]; config: Config }): ReadConcepts {
+  const thesaurus = new Thesaurus([
+    ...language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
+    ...(language.config.glossary ? GLOSSARY.split('\n').map((line) => line.split('|')) : []),
+  ]);
+  return remember((text) => conceptsOf(text, thesaurus));
+}
+
+function conceptsOf(text: string, thesaurus: Thesaurus): Set<string> {
+  const lexicon: Lexicon = {
+    has: (key) => thesaurus.has(key),
+    hasPrefix: (prefix) => thesaurus.hasPrefix(prefix),
+    isIndexed: () => false,
+  };
+  const words = chunksOf(text).flatMap((chunk) => wordsOf(chunk, lexicon));
+  const concepts = words.map(({ forms, spellings }) => (spellings.length > 0 && forms[0] ? [forms[0].join(' ')] : []));
+  const shortestFirst = findPhrases(words, thesaurus).sort((a, b) => a.end - a.start - (b.end - b.start));
+  for (const { key, start, end } of shortestFirst) {
+    const terms = phraseTerms(firstTerm(thesaurus, key));
+    if (terms.length > 0) concepts.fill(terms, start, end);
+  }
+  // A number is often all that makes a reading new, and search passes over short ones.
+  return new Set([...concepts.flat(), ...(text.match(/\d+/g) ?? [])]);
+}
+
+/** Two steps, so that a term of the glossary reaches the vocabulary's word for it. */
+function firstTerm(thesaurus: Thesaurus, key: string): string {
+  const term = thesaurus.groupsOf(key)[0]?.[0] ?? key;
+  return thesaurus.groupsOf(phraseKey(term))[0]?.[0] ?? term;
+}

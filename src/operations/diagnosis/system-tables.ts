@@ -1,0 +1,64 @@
+import type { Budget } from '../../answers/budget.ts';
+import { headed, idsOf, listed } from '../../answers/lines.ts';
+import { inIdOrder } from '../../index/graph.ts';
+import { ancestorsOf } from '../../index/task-relations.ts';
+import type { Row, System } from '../../model/diagnosis/system.ts';
+import type { Task, WorkRecord } from '../../model/records.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
+
+/** Whole headings only: a topic on nginx has "Routes", and a routine has "Stage the files". */
+const HEADINGS = {
+  routes: heading('log(?:ging)?[ -]?(?:routes?|paths?)|로그 ?(?:경로|루트|라우트)|ログ経路'),
+  gates: heading('gates?|skip conditions?|게이트|관문|건너뛰는 조건|ゲート'),
+  stages: heading('(?:pipeline |system |request )?stages?|(?:처리 ?)?단계|스테이지|段階|ステージ'),
+};
+/** Spares most topics the parser. */
+const MAY_HOLD_TABLES =
+  /stage|gate|skip|route|path|단계|스테이지|경로|루트|라우트|게이트|관문|건너|段階|ステージ|経路|ゲート/i;
+const TITLES: Record<keyof System, string> = { stages: 'Stages:', routes: 'Log routes:', gates: 'Gates:' };
+const NO_TABLES =
+  'No topic of this task lists its "## Stages", "## Log routes" or "## Gates", so stages and routes are not checked.';
+
+export interface SystemTables extends System {
+  /** The topics that they stand in. */
+  readonly topics: readonly string[];
+}
+
+/** From the topics of the task and its parents. A task with none is held to every topic's, or it would escape them all. */
+export async function readSystem(workgraph: Workgraph, task: Task): Promise<SystemTables> {
+  const found: (System & { id: string })[] = [];
+  for (const topic of topicsOf(workgraph, task)) {
+    const body = workgraph.body(topic).normalize('NFC');
+    if (!MAY_HOLD_TABLES.test(body)) continue;
+    const { readListings } = await import('./listings.ts');
+    const tables = readListings(body, HEADINGS);
+    if (Object.values(tables).some((rows) => rows.length > 0)) found.push({ id: topic.id, ...tables });
+  }
+  const rowsOf = (name: keyof System): Row[] => found.flatMap((each) => each[name]);
+  return { topics: idsOf(found), stages: rowsOf('stages'), routes: rowsOf('routes'), gates: rowsOf('gates') };
+}
+
+export function systemLines(system: SystemTables, budget: Budget): string[] {
+  if (system.topics.length === 0) return [NO_TABLES];
+  const tables = (Object.keys(TITLES) as (keyof System)[]).flatMap((name, at, all) => {
+    const lines = system[name].map(({ text }) => `- ${text}`);
+    const shown = budget.part(1 / (all.length - at)).takeEach(lines, String);
+    const more = lines.length - shown.length;
+    return headed(TITLES[name], more > 0 ? [...shown, `${more} more: read_records has them.`] : shown);
+  });
+  return [`The system, from ${listed(system.topics)}.`, ...tables];
+}
+
+function topicsOf({ graph }: Workgraph, task: Task): WorkRecord[] {
+  const line = [task, ...ancestorsOf(graph, task)];
+  if (line.some(({ topics }) => topics.length > 0))
+    return [...new Set(line.flatMap((each) => graph.targets(each, 'topic')))];
+  return inIdOrder([...graph.records()].filter(({ kind, scope }) => kind === 'topic' && scope === task.scope));
+}
+
+/** It may be numbered, be called a table, or have a remark after it. */
+function heading(names: string): RegExp {
+  return new RegExp(
+    String.raw`^[\d.)*_\s]*(?:${names})(?: ?(?:table|names?|표|목록|이름|명))?[*_\s]*(?:[(:：/–—].*)?$`,
+  );
+}
