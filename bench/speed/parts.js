@@ -1,0 +1,181 @@
+// The measurements. Each takes one size's products and requests, and returns figures by name: times in ms, memory in MB.
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { burst, EDITS, wordFor } from './edits.js';
+import { BIN } from './products.js';
+import { median, rest, sideBySide, timed, withServers } from './timing.js';
+
+const TRIALS = 2000;
+const BURST_CHANGES = 20_000;
+const ENDURANCE_CALLS = 10_000;
+
+const present = (...products) => products.filter(Boolean);
+const asker = (server, product, next) => () => timed(() => server.call(product.search(next())));
+
+/** From the spawn to the list of tools, and to the first answer. */
+function startUp(product, query) {
+  const spawned = performance.now();
+  return withServers([[product]], async (server) => {
+    const handshake = performance.now() - spawned;
+    await server.call(product.search(query));
+    return { handshake, answer: performance.now() - spawned, memory: server.residentMegabytes() };
+  });
+}
+
+function runToEnd({ cwd, env }, args, input) {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, input, encoding: 'utf8' });
+  if (status !== 0 || stderr) throw new Error(`${args.join(' ')} failed: ${stderr}`);
+  return { stdout, time: performance.now() - start };
+}
+
+/** A command saves the cache as it ends, however long that takes. */
+export function ensureCache({ ours }) {
+  runToEnd(ours.server, [BIN, 'search', 'anything']);
+}
+
+async function cold({ ours, backlog, requests, rounds }) {
+  const runs = [];
+  const uncached = async () => {
+    rmSync(ours.state, { recursive: true, force: true });
+    runs.push(await startUp(ours, requests.short()));
+    return runs.at(-1).answer;
+  };
+  const peer = backlog && (async () => (await startUp(backlog, requests.short())).answer);
+  const [coldStart, backlogStart] = await sideBySide(present(uncached, peer), rounds(3));
+  const [coldHandshake, coldMemory] = ['handshake', 'memory'].map((name) => median(runs.map((run) => run[name])));
+  return { coldStart, backlogStart, coldHandshake, coldMemory };
+}
+
+async function start({ ours, memory, requests, rounds }) {
+  const samplers = present(ours, memory).map(
+    (product) => async () => (await startUp(product, requests.short())).answer,
+  );
+  const [start, memoryStart] = await sideBySide(samplers, rounds(11), 1);
+  return { start, memoryStart };
+}
+
+function search({ ours, memory, requests, rounds }) {
+  return withServers(present([ours], memory && [memory]), async (server, peer) => {
+    await server.call(ours.search(requests.short()));
+    await rest(server, ours, requests.short());
+    const samplers = [requests.short, requests.long].map((next) => asker(server, ours, next));
+    if (peer) samplers.push(asker(peer, memory, requests.short));
+    const [warm, long, memorySearch] = await sideBySide(samplers, rounds(200), rounds(50));
+    return {
+      warm,
+      long,
+      memorySearch,
+      resident: server.residentMegabytes(),
+      memoryResident: peer?.residentMegabytes(),
+    };
+  });
+}
+
+function sweep({ ours, backlog, requests, rounds }) {
+  return withServers(present([ours, { CTXSTORE_WATCH: 'off' }], backlog && [backlog]), async (server, peer) => {
+    const samplers = present(asker(server, ours, requests.short), peer && asker(peer, backlog, requests.short));
+    const [sweep, backlogSearch] = await sideBySide(samplers, rounds(9), 3);
+    return { sweep, backlogSearch };
+  });
+}
+
+async function hooks({ ours, requests, rounds }) {
+  const { cwd } = ours.server;
+  let answers = 0;
+  const hook = (event) => {
+    const input = JSON.stringify({ session_id: randomUUID(), cwd, ...event });
+    const { stdout, time } = runToEnd(ours.server, [BIN, 'hook', 'claude'], input);
+    if (stdout.includes('[D')) answers++;
+    return time;
+  };
+  const edit = () => ({ tool_name: 'Edit', tool_input: { file_path: join(cwd, requests.path()) } });
+  const [bareNode, promptHook, toolHook] = await sideBySide(
+    [
+      () => runToEnd(ours.server, ['-e', '0']).time,
+      () => hook({ hook_event_name: 'UserPromptSubmit', prompt: requests.short() }),
+      () => hook({ hook_event_name: 'PreToolUse', ...edit() }),
+    ],
+    rounds(21),
+    1,
+  );
+  // A hook that fails says nothing and exits with 0, and would look fast.
+  if (answers === 0) throw new Error('No hook brought a decision.');
+  return { bareNode, promptHook, toolHook };
+}
+
+function write({ ours, memory, requests, rounds }) {
+  return withServers(present([ours], memory && [memory]), async (server, peer) => {
+    const writer = (target, create) => () => timed(() => target.call(create(requests.draft())));
+    const samplers = present(
+      writer(server, ours.create),
+      writer(server, ours.createTask),
+      peer && writer(peer, memory.create),
+    );
+    const [write, taskWrite, memoryWrite] = await sideBySide(samplers, rounds(40), 10);
+    return { write, taskWrite, memoryWrite };
+  });
+}
+
+/** Edits in every way in turn, and asks at once for the new word. Returns how many answers were stale. */
+async function editAndAsk({ ours, folder }, server, { first, count, afterEach = () => {} }) {
+  const outside = join(folder, 'outside');
+  mkdirSync(outside, { recursive: true });
+  const kinds = Object.values(EDITS);
+  let stale = 0;
+  for (let trial = first; trial < first + count; trial++) {
+    const word = wordFor(trial);
+    const round = Math.floor(trial / kinds.length);
+    const { id } = kinds[trial % kinds.length]({ store: ours.store, outside, round, word });
+    if (!(await isServed(server, ours, id, word))) stale++;
+    await afterEach();
+  }
+  return stale;
+}
+
+async function isServed(server, ours, id, word) {
+  const lines = (await server.call(ours.search(word))).split('\n');
+  return lines.some((line) => line.startsWith(`[${id}] `) && line.includes(word));
+}
+
+async function freshness(setting) {
+  const { ours, size } = setting;
+  const trials = (env, first, count) =>
+    withServers([[ours, env]], async (server) => {
+      await server.call(ours.search('ready'));
+      await rest(server, ours, 'ready');
+      const half = await editAndAsk(setting, server, { first, count: count / 2 });
+      const word = wordFor(900_000 + first);
+      const { id } = burst({ store: ours.store, word }, BURST_CHANGES);
+      const afterBurst = Number(!(await isServed(server, ours, id, word)));
+      return half + afterBurst + (await editAndAsk(setting, server, { first: first + count / 2, count: count / 2 }));
+    });
+  // Each sweep looks at every file, so the larger store gets fewer trials.
+  const sweepTrials = Math.min(TRIALS, (TRIALS * 1000) / size);
+  return {
+    stale: await trials({}, 0, TRIALS),
+    sweepStale: await trials({ CTXSTORE_WATCH: 'off' }, TRIALS, sweepTrials),
+  };
+}
+
+/** Every fifth call follows an edit. Memory rises and falls between collections, so each figure is a median of ten. */
+function endurance(setting) {
+  const { ours, requests } = setting;
+  return withServers([[ours]], async (server) => {
+    const readings = [];
+    const afterEach = async () => {
+      for (let call = 0; call < 4; call++) await server.call(ours.search(requests.short()));
+    };
+    const count = ENDURANCE_CALLS / 5 / 50;
+    for (let step = 0; step < 50; step++) {
+      await editAndAsk(setting, server, { first: 2 * TRIALS + step * count, count, afterEach });
+      readings.push(server.residentMegabytes());
+    }
+    return { earlyResident: median(readings.slice(10, 20)), lateResident: median(readings.slice(40)) };
+  });
+}
+
+/** In the order in which they run: those that change the store come last. */
+export const PARTS = { cold, start, search, sweep, hooks, write, freshness, endurance };

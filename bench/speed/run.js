@@ -1,0 +1,90 @@
+// Measures ctxstore beside its peers, and prints the table in docs/benchmarks.md.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpus, loadavg, tmpdir, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { generateRecords, requestsFor } from './corpus.js';
+import { ensureCache, PARTS } from './parts.js';
+import { backlog, ctxstore, installPeers, PEER_VERSIONS, serverMemory } from './products.js';
+import { renderTable } from './table.js';
+
+const USAGE = `Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts ${Object.keys(PARTS).join(',')}]
+  --peers DIR  install the peers here and keep them, for the next run
+  --no-peers   measure ctxstore alone
+  --keep       leave the generated stores, for profiling`;
+
+/** Above this, the peers take many seconds a call, and the long trials many minutes. */
+const LARGEST_COMPARED = 10_000;
+const LONG_TRIALS = ['freshness', 'endurance'];
+
+function readOptions() {
+  const { values } = parseArgs({
+    options: {
+      sizes: { type: 'string', default: '1000,10000,100000' },
+      parts: { type: 'string', default: Object.keys(PARTS).join() },
+      peers: { type: 'string' },
+      'no-peers': { type: 'boolean' },
+      keep: { type: 'boolean' },
+    },
+  });
+  const sizes = values.sizes.split(',').map(Number);
+  const parts = values.parts.split(',');
+  if (!sizes.every((size) => Number.isInteger(size) && size >= 100)) throw new Error('A size is 100 or more.');
+  if (!parts.every((part) => Object.hasOwn(PARTS, part)))
+    throw new Error(`There is no such part in "${values.parts}".`);
+  return { ...values, sizes, parts };
+}
+
+async function measure(size, folder, peers, parts) {
+  console.error(`Generating ${size} records`);
+  mkdirSync(folder);
+  const records = generateRecords(size);
+  const isLarge = size > LARGEST_COMPARED;
+  const setting = {
+    size,
+    folder,
+    requests: requestsFor(records),
+    rounds: (usual) => (isLarge ? Math.ceil(usual / 4) : usual),
+    ours: ctxstore(folder, records),
+    ...(peers &&
+      !isLarge && { memory: serverMemory(folder, records, peers), backlog: backlog(folder, records, peers) }),
+  };
+  const figures = {};
+  for (const [name, part] of Object.entries(PARTS)) {
+    if (!parts.includes(name) || (isLarge && LONG_TRIALS.includes(name))) continue;
+    console.error(`  ${name}`);
+    if (name !== 'cold') ensureCache(setting);
+    Object.assign(figures, await part(setting));
+  }
+  return figures;
+}
+
+function describeRun(load, hasPeers) {
+  const machine = `${cpus().length} cores (${cpus()[0].model.trim()}), ${Math.round(totalmem() / 2 ** 30)} GB`;
+  const peers = Object.entries(PEER_VERSIONS).map((each) => each.join(' '));
+  const system = `${process.platform}, Node ${process.versions.node}, load ${load.toFixed(1)} at the start`;
+  return `Measured on ${machine}, ${system}.${hasPeers ? ` Peers: ${peers.join(', ')}.` : ''}`;
+}
+
+let options;
+try {
+  options = readOptions();
+} catch (error) {
+  console.error(`${error.message}\n${USAGE}`);
+  process.exit(2);
+}
+
+const [load] = loadavg();
+const scratch = mkdtempSync(join(tmpdir(), 'ctxstore-bench-'));
+try {
+  const peers = options['no-peers'] ? undefined : resolve(options.peers ?? join(scratch, 'peers'));
+  if (peers) installPeers(peers);
+  const figures = new Map();
+  for (const size of options.sizes) {
+    figures.set(size, await measure(size, join(scratch, String(size)), peers, options.parts));
+  }
+  console.log(`${describeRun(load, peers)}\n\n${renderTable(figures)}`);
+} finally {
+  if (options.keep) console.error(`The stores are in ${scratch}`);
+  else rmSync(scratch, { recursive: true, force: true });
+}
