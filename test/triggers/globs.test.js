@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { findGlobFault, matchesPath } from '../../src/index/triggers/globs.ts';
+import { matchesPath } from '../../src/index/triggers/globs.ts';
+import { findGlobFault } from '../../src/model/glob-limits.ts';
 
 test.each([
   ['**/*.conf', 'a.conf', true],

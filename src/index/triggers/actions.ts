@@ -1,7 +1,7 @@
 import { compareIds, compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
-import { appliesOn, type Hosts } from '../standing.ts';
+import { appliesOn, type Hosts, isInForce, standingOf } from '../standing.ts';
 import { matchesCommand, patternWords } from './command-patterns.ts';
 import { coversGlob, isLiteral, matchesNames, namesOf, parseGlobs } from './globs.ts';
 import { type Effects, effectsOf, type Run } from './shell/effects.ts';
@@ -48,7 +48,8 @@ export function matchAction(graph: Graph, action: Action, hosts: Hosts): ActionM
     const specificity = hit.pattern.replace(/[*?/\s]|\{.*\}/g, '').length;
     const match = { ...hit, specificity, hosts: targets.length > 0 ? new Set([...hosts, ...targets]) : hosts };
     const rival = best.get(hit.decision);
-    if (appliesOn(hit.decision, match.hosts) && (!rival || outranks(match, rival))) best.set(hit.decision, match);
+    if (appliesOn(hit.decision, match.hosts) && (!rival || outranks(graph, match, rival)))
+      best.set(hit.decision, match);
   }
   return [...best.values()].sort(
     (a, b) =>
@@ -68,9 +69,11 @@ export function effectsOfAction({ paths = [], isRead = false, command, folders }
   };
 }
 
-/** An edit is kept before a read, so that reading a file in the same line does not hide the edit from a guard. */
-function outranks(match: ActionMatch, rival: ActionMatch): boolean {
-  return match.isRead === rival.isRead ? match.specificity > rival.specificity : rival.isRead;
+/** Of one decision's matches, one that a guard could refuse is kept: nothing else in the line may hide it. */
+function outranks(graph: Graph, match: ActionMatch, rival: ActionMatch): boolean {
+  const weightOf = ({ decision, hosts, isRead }: ActionMatch): number =>
+    (isInForce(standingOf(graph, decision, hosts)) ? 2 : 0) + (isRead ? 0 : 1);
+  return (weightOf(match) - weightOf(rival) || match.specificity - rival.specificity) > 0;
 }
 
 function matchRun(graph: Graph, run: Run): Hit[] {

@@ -1,30 +1,17 @@
 import picomatch from 'picomatch';
-import { MAX_GLOB_CHARACTERS, MAX_GLOB_WILDCARDS } from '../../model/limits.ts';
+import { expandBraces, findGlobFault, hasTooManyStars } from '../../model/glob-limits.ts';
 
-/** The time to match one name grows with its length to the power of its stars, so both are bounded. */
-const MAX_STARS_IN_NAME = 4;
+export { findGlobFault };
+
 const MAX_NAME_CHARACTERS = 255;
-const MAX_ALTERNATIVES = 64;
 const MAX_REMEMBERED_NAMES = 5000;
 const ANY_DEPTH = '**';
 const WILDCARD = /[*?[\\]/;
-const INNERMOST_BRACES = /\{([^{}]*,[^{}]*)\}/;
 
 /** A pattern without braces, as the names between its slashes. An absolute one starts with an empty name. */
 export type Glob = readonly string[];
 
 const nameTests = new Map<string, (name: string) => boolean>();
-
-/** Why this pattern can never match, as a clause. */
-export function findGlobFault(pattern: string): string | undefined {
-  if (pattern.length > MAX_GLOB_CHARACTERS) return `it is longer than ${MAX_GLOB_CHARACTERS} characters`;
-  if (countOf(pattern, /\*+|\?/g) > MAX_GLOB_WILDCARDS) return `it has more than ${MAX_GLOB_WILDCARDS} wildcards`;
-  if (/[@+!]\(.*\)/.test(pattern)) return 'extended globs such as @(a|b) are not read, so write {a,b}';
-  const alternatives = expandBraces(pattern);
-  if (alternatives.length > MAX_ALTERNATIVES) return `its braces give more than ${MAX_ALTERNATIVES} alternatives`;
-  const isSlow = alternatives.some((each) => each.split('/').some(hasTooManyStars));
-  return isSlow ? `it has more than ${MAX_STARS_IN_NAME} stars between two slashes` : undefined;
-}
 
 /**
  * Whether a pattern names this path or a folder that holds it. As in .gitignore, a pattern without a slash matches at
@@ -102,26 +89,4 @@ function matchesName(part: string, name: string | undefined): boolean {
     nameTests.set(part, test);
   }
   return test(name);
-}
-
-/** Stops once past the limit, so that the count shows it. */
-function expandBraces(pattern: string): string[] {
-  const alternatives = new Set([pattern]);
-  for (const each of alternatives) {
-    const braces = INNERMOST_BRACES.exec(each);
-    if (!braces) continue;
-    alternatives.delete(each);
-    const [before, after] = [each.slice(0, braces.index), each.slice(braces.index + braces[0].length)];
-    for (const choice of (braces[1] ?? '').split(',')) alternatives.add(before + choice.trim() + after);
-    if (alternatives.size > MAX_ALTERNATIVES) break;
-  }
-  return [...alternatives];
-}
-
-function hasTooManyStars(name: string): boolean {
-  return countOf(name, /\*+/g) > MAX_STARS_IN_NAME;
-}
-
-function countOf(text: string, pattern: RegExp): number {
-  return text.match(pattern)?.length ?? 0;
 }
