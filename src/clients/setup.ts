@@ -39,18 +39,21 @@ export async function planRemoval(
   clients: readonly Client[],
   level: Level,
 ): Promise<void> {
-  const blocksOf = (client: Client): string[] => filesWithBlock(place, drafts, client, level);
-  const kept = new Set<string>();
-  for (const client of CLIENTS) {
-    const { server, hooks } = await wiringOf(place, drafts, client, level);
-    if (clients.includes(client)) {
-      server.unwire();
-      hooks.unwire();
-    } else if (server.isWired() || hooks.isWired()) {
-      for (const path of blocksOf(client)) kept.add(drafts.targetOf(path));
+  const blocksOf = (client: Client): string[] =>
+    filesWithBlock(place, drafts, client, level).map((path) => drafts.targetOf(path));
+  const kept: string[] = [];
+  for (const client of CLIENTS.filter((each) => !clients.includes(each))) {
+    try {
+      const { server, hooks } = await wiringOf(place, drafts, client, level);
+      if (server.isWired() || hooks.isWired()) kept.push(...blocksOf(client));
+    } catch {
+      // A client that cannot read its own settings is not wired, and is not what was asked about.
     }
   }
-  for (const path of clients.flatMap(blocksOf)) if (!kept.has(drafts.targetOf(path))) removeBlock(drafts, path);
+  for (const client of clients) {
+    for (const part of Object.values(await wiringOf(place, drafts, client, level))) part.unwire();
+  }
+  for (const path of new Set(clients.flatMap(blocksOf))) if (!kept.includes(path)) removeBlock(drafts, path);
   if (clients.includes('claude') && level === 'project') removeClaudeBridge(place, drafts);
 }
 

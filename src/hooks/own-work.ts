@@ -101,7 +101,10 @@ function noteActivation(message: Message, { activated }: OwnWork): void {
 }
 
 function isWritten({ workgraph }: Message, work: OwnWork, { id, key }: Identity): boolean {
+  const activated = fold(normaliseId(work.activated ?? ''));
   return (
+    // Activating a turn starts its parents too.
+    activated.startsWith(`${fold(id)}.`) ||
     work.writtenIds.some((each) => fold(normaliseId(each)) === fold(id)) ||
     work.writtenPaths.includes(pathOf(workgraph.place, key))
   );

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { StoreError } from '../../model/errors.ts';
 import type { Place } from '../../store/place.ts';
 import { type Client, configFolder, type Level } from '../clients.ts';
@@ -41,18 +41,17 @@ export function writeBlock(place: Place, drafts: Drafts, path: string, { marks, 
   );
 }
 
-/** Also takes away the file, the link or the CLAUDE.md that was made only to carry the block. */
+/** Takes a file's real path. The file goes too if that is all it held, and so does a link that setup made to it. */
 export function removeBlock(drafts: Drafts, path: string): void {
   const text = drafts.read(path) ?? '';
-  const target = drafts.targetOf(path);
-  const agents = join(dirname(target), 'AGENTS.md');
-  const isLinkOurs = findBlock(text, path)?.marks.includes(LINKED) && findLinkTarget(agents) === basename(target);
-  const isShared = [...OPENCODE_NAMES, 'GEMINI.md']
-    .map((name) => join(dirname(target), name))
-    .some((other) => findLinkTarget(other) && drafts.targetOf(other) === target && !(isLinkOurs && other === agents));
-  if (isLinkOurs) drafts.links.set(agents, undefined);
+  const beside = (name: string): string => join(dirname(path), name);
+  const links = [...OPENCODE_NAMES, 'GEMINI.md']
+    .map(beside)
+    .filter((each) => each !== path && drafts.targetOf(each) === path);
+  const ours = findBlock(text, path)?.marks.includes(LINKED) && links.find((each) => each === beside('AGENTS.md'));
+  if (ours) drafts.links.set(ours, undefined);
   const rest = withoutBlock(text, path);
-  drafts.write(isLinkOurs ? target : path, rest === '' && !isShared ? undefined : rest);
+  drafts.write(path, rest === '' && links.every((each) => each === ours) ? undefined : rest);
 }
 
 export function removeClaudeBridge(place: Place, drafts: Drafts): void {
