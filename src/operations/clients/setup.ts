@@ -6,7 +6,7 @@ import { Drafts } from '../../clients/drafts.ts';
 import { type FileChange, saveDrafts } from '../../clients/save-drafts.ts';
 import { StoreError } from '../../model/errors.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
-import { saveHostName } from '../../store/host.ts';
+import { renameHost } from '../../store/sync/rename-host.ts';
 import { createStore } from '../../store/writing/create-store.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
@@ -39,7 +39,7 @@ export const setup = defineOperation({
     const clients = client ? [client] : remove ? [...CLIENTS] : detect(session);
     const drafts = new Drafts();
     await (remove ? planRemoval : planSetup)(place, drafts, clients, level);
-    if (host !== undefined && !dryRun) saveHostName(place, host);
+    if (host !== undefined && !dryRun) renameHost(place, host);
     const needsStore = level === 'project' && !remove && !place.hasStore;
     if (needsStore && !dryRun) createStore(place);
     const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
