@@ -1,6 +1,7 @@
 // What the keys of each kind of record mean.
+
+import { findGlobFault } from '../model/glob-limits.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../model/ids.ts';
-import { MAX_GLOB_CHARACTERS, MAX_GLOB_WILDCARDS } from '../model/limits.ts';
 import {
   DECISION_STATUSES,
   type Decision,
@@ -146,9 +147,8 @@ function globsIn(fields: Fields): readonly string[] {
     fields.warn('paths', 'ambiguous-value', `${shown(joined)} is read as one glob. Put commas between several.`);
   }
   for (const glob of globs) {
-    if (glob.length <= MAX_GLOB_CHARACTERS && (glob.match(/\*+|\?/g)?.length ?? 0) <= MAX_GLOB_WILDCARDS) continue;
-    const limits = `${MAX_GLOB_CHARACTERS} characters or ${MAX_GLOB_WILDCARDS} wildcards`;
-    fields.warn('paths', 'limit', `The glob ${shown(glob)} has more than ${limits}, so it never matches. Split it up.`);
+    const fault = findGlobFault(glob);
+    if (fault) fields.warn('paths', 'bad-glob', `The glob ${shown(glob)} never matches: ${fault}.`);
   }
   return globs;
 }

@@ -278,7 +278,8 @@ describe('a doubtful value draws a warning', () => {
     ['enforce: deny', 'idle-guard', 'Add paths or commands'],
     ['commands: docker rm, docker kill', 'ambiguous-value', 'one command'],
     ['meta:\n  status: rejected', 'loose-key', 'status'],
-    [`paths: ${'*a'.repeat(17)}`, 'limit', '16 wildcards'],
+    [`paths: ${'*a'.repeat(17)}`, 'bad-glob', '16 wildcards'],
+    ['paths: src/@(a|b)/*', 'bad-glob', 'write {a,b}'],
   ])('%j', (keys, code, words) => {
     const { record, problems } = parse(file(keys));
     expect(record).toBeDefined();
