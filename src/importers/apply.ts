@@ -14,6 +14,7 @@ import type { AttachmentStep } from './plan/attachments.ts';
 import type { LedgerEntry } from './plan/ledger.ts';
 import type { Plan, Step } from './plan/plan.ts';
 import { contentKeys, fingerprint } from './plan/provenance.ts';
+import { clearUnfinished, noteUnfinished } from './plan/unfinished.ts';
 
 /** Between so many records the process attends to signals and to its client. */
 const RECORDS_BETWEEN_PAUSES = 50;
@@ -29,6 +30,12 @@ export async function applyPlan(
 ): Promise<Plan> {
   const done: Plan = { ...plan, steps: [], skipped: [...plan.skipped] };
   const records = new Map<string, WorkRecord>();
+  const { workgraph, scope } = writer.store;
+  noteUnfinished(
+    workgraph.place,
+    scope,
+    plan.steps.filter(({ action }) => action === 'created'),
+  );
   for (const [at, step] of plan.steps.entries()) {
     progress(at, plan.steps.length);
     if (at % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
@@ -44,6 +51,7 @@ export async function applyPlan(
   }
   pinLaterRecords(writer, done.steps, records);
   plan.ledger.add(writer, done.steps.flatMap(ledgerEntries));
+  clearUnfinished(workgraph.place, scope);
   return done;
 }
 
@@ -68,11 +76,11 @@ function writeRecord(writer: Writer, step: Step, written: ReadonlyMap<string, Wo
     return step.action === 'updated' ? writer.edit(earlier.record, (text) => rewritten(text, step)) : earlier.record;
   const fresh = { keys: { ...content.keys, imported: provenance }, body: content.body };
   if (draft.kind === 'topic') return writer.createTopic(id, fresh);
-  if (draft.kind === 'decision') return writer.createDecision({ ...fresh, id });
+  if (draft.kind === 'decision') return writer.createDecision({ ...fresh, id, resume: true });
   if (step.parent !== undefined && !written.has(step.parent)) {
     throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Mend that, then import again.');
   }
-  return writer.createTask({ ...fresh, id });
+  return writer.createTask({ ...fresh, id, resume: true });
 }
 
 function rewritten(text: string, { id, earlier, content, provenance }: Step): string {

@@ -39,6 +39,10 @@ export interface Found {
   readonly instructionTokens: number;
 }
 
+/** `**` alone passes over a name with a line break in it, which would then be missing from the report. */
+const EVERYTHING = ['**', '**/*'];
+const TASK_FOLDERS = ['[Tt]{,-}[0-9]*', '[Tt]{,-}[0-9]*/**'];
+
 /** Finds out what a file or a folder holds, and drafts all of it. It only reads. */
 export function readSource(request: ReadRequest): Found {
   const { path, checkout } = request;
@@ -52,7 +56,7 @@ export function readSource(request: ReadRequest): Found {
   const file = statSync(path).isDirectory() ? undefined : basename(path);
   const named = file === undefined ? path : dirname(path);
   const root = realpathSync(named);
-  const source = new Source(named, file === undefined ? listFiles(root, ['**']) : listWith(root, file));
+  const source = new Source(named, file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file));
   const total = source.left.length;
   let done = 0;
   source.onRead = () => request.progress(done++, total);
@@ -89,14 +93,13 @@ function readFormats(
 
 /** One file, with those beside it that it cannot be understood without: a list's folders, a record's fellows. */
 function listWith(root: string, file: string): Listing {
-  const listing = listFiles(
-    root,
-    LIST_NAME.test(file) ? ['[Tt]?(-)[0-9]*', '[Tt]?(-)[0-9]*/**'] : RECORD_NAME.test(file) ? ['*.md'] : [],
-  );
+  const isList = LIST_NAME.test(file);
+  const beside = listFiles(root, isList ? TASK_FOLDERS : ['*.md']);
+  const isFellow = (name: string): boolean => isList || (RECORD_NAME.test(file) && RECORD_NAME.test(name));
   const others: Listing = {
-    files: listing.files.filter(({ path, name }) => path !== file && (LIST_NAME.test(file) || RECORD_NAME.test(name))),
-    folders: listing.folders,
-    skipped: listing.skipped.filter(({ source }) => source !== file),
+    files: beside.files.filter(({ path, name }) => path !== file && isFellow(name)),
+    folders: beside.folders,
+    skipped: beside.skipped.filter(({ source }) => source !== file),
   };
   // The person named this file, so it is read even if it is a link that leads elsewhere.
   addEntry(others, root, file);

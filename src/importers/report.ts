@@ -35,7 +35,7 @@ export function reportOn(found: Found, plan: Plan, scope: Scope, isDryRun: boole
   return {
     records: plan.steps.flatMap((step) => entriesOf(step, scope)),
     skipped: inOrder([...skipped.values()], ({ source, reason }) => `${source} ${reason}`),
-    gone: found.isWhole ? plan.gone.map(({ record }) => record.id) : [],
+    gone: plan.gone.map(({ record }) => record.id),
     dry_run: isDryRun,
     ...(before > 0 ? { tokens: { before, after: alwaysOnTokens(plan.steps) } } : {}),
   };

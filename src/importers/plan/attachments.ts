@@ -1,8 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { decode } from '../../markdown/encoding.ts';
 import { toStoreError } from '../../model/errors.ts';
+import { taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
 import { hashBytes } from '../../store/hash.ts';
+import { attachmentKey } from '../../store/writing/names.ts';
 import type { Attachment } from '../draft.ts';
 import { findSecret } from '../source/source.ts';
 import { type LedgerEntry, unlessMissing } from './ledger.ts';
@@ -17,23 +20,26 @@ export interface AttachmentStep extends Attachment {
 }
 
 /**
- * What to do with one attachment, or the reason to skip it. `stored` is the path where its task would hold it, and
+ * What to do with one attachment, or the reason to skip it. `folder` is its task's, if that exists, and
  * `history` what the ledger has under its mark.
  */
 export function planAttachment(
   attachment: Attachment,
-  stored: string | undefined,
+  folder: string | undefined,
   { mark, history }: { mark: string; history: readonly LedgerEntry[] },
 ): AttachmentStep | string {
   const { file } = attachment;
   if (file.size > MAX_ATTACHMENT_BYTES) return `larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB`;
   try {
+    // Any task would refuse a name that this one does.
+    attachmentKey(taskFolder('T1'), attachment.name);
     const bytes = readFileSync(file.absolute);
     const secret = findSecret(textIn(bytes));
     if (secret) return secret;
     const hash = hashBytes(bytes);
     const step = (action: Action): AttachmentStep => ({ ...attachment, action, hash, mark });
-    if (stored === undefined) return step('created');
+    if (folder === undefined) return step('created');
+    const stored = join(folder, 'files', attachment.name);
     const storedHash = unlessMissing(() => hashBytes(readFileSync(stored)), undefined);
     if (storedHash === undefined) return history.length > 0 ? 'removed from its task after an import' : step('created');
     // Only a gained executable bit is brought in: one that the store's copy alone has may be the person's.

@@ -1,11 +1,14 @@
 import { bare, fold, qualify, type Scope } from '../../model/ids.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { type IssuedIds, issuedIds } from '../../store/writing/issued-ids.ts';
+import { findUnwrittenClaim, type IssuedIds, issuedIds } from '../../store/writing/issued-ids.ts';
 import type { Draft } from '../draft.ts';
+import { readUnfinished } from './unfinished.ts';
 
 /** Gives drafts their ids, bare, before anything is written, so that a dry run shows the ids of the real one. */
 export class IdPlan {
+  readonly #workgraph: Workgraph;
   readonly #issued: IssuedIds;
+  readonly #unfinished: ReadonlyMap<string, string>;
   readonly #scope: Scope;
   readonly #planned = new Set<string>();
   /** The highest number planned after each prefix: `t`, `d`, `t7.`. */
@@ -13,7 +16,16 @@ export class IdPlan {
 
   constructor(workgraph: Workgraph, scope: Scope) {
     this.#issued = issuedIds(workgraph);
+    this.#workgraph = workgraph;
+    this.#unfinished = readUnfinished(workgraph.place, scope);
     this.#scope = scope;
+  }
+
+  /** The id that an interrupted run claimed for the item with this mark, and did not get to write. */
+  findBegun(mark: string): string | undefined {
+    const id = this.#unfinished.get(mark);
+    if (id === undefined || !this.#issued.has(qualify(id, this.#scope))) return undefined;
+    return findUnwrittenClaim(this.#workgraph, qualify(id, this.#scope)) ? this.#take(id) : undefined;
   }
 
   /** The id that the draft has in its source, if that is free. `parent` is the id of a turn's parent. */

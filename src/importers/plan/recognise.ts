@@ -100,7 +100,7 @@ function isAnother(collection: Collection, group: Group, around: Surroundings): 
   if (changedOtherHost(group, around)) return !isMostlySame(collection, group, Math.min);
   const shared = collection.drafts.filter((draft) => draft.kind === 'task' && group.members.has(draft.item));
   const alike = shared.filter((draft) => likeness(draft, group.members.get(draft.item)) > 0);
-  return shared.length > 1 && alike.length * 3 < shared.length;
+  return shared.length > 1 && alike.length * 2 < shared.length;
 }
 
 function hasMoved(collection: Collection, group: Group, around: Surroundings): boolean {
@@ -141,7 +141,8 @@ function pair(drafts: readonly Draft[], { members }: Group): Pick<Recognised, 'e
     byDigest.add(each.provenance.read, each);
     byWhole.add(wholeOf(each.provenance.item), each);
   }
-  for (const draft of gone.size > 0 ? drafts.filter((each) => !earlier.has(each)) : []) {
+  // Two tasks may well say the same, such as "Review", so only its id tells a task.
+  for (const draft of gone.size > 0 ? drafts.filter((each) => each.kind !== 'task' && !earlier.has(each)) : []) {
     const reworded = byWhole.get(wholeOf(draft.item)).filter((each) => likeness(draft, each) > 0);
     settle(
       draft,

@@ -87,6 +87,7 @@ export function addEntry(listing: Listing, root: string, path: string): void {
 function findObstacle(path: string): string | undefined {
   const closed = CLOSED.find(({ name }) => `/${path}/`.includes(`/${name}/`));
   if (closed) return closed.reason;
+  if (/[\p{Cc}\uFFFD]/u.test(path)) return 'its name is not UTF-8, or holds a control character: rename it';
   if (isSecretPath(path)) return LIKELY_SECRET;
   return path.split('/').some(isTemporaryName) ? "an editor's or the system's temporary file" : undefined;
 }

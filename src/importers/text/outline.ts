@@ -111,7 +111,7 @@ function addParsed(outline: Outline, piece: string, shift: number): void {
   for (const node of tree.children) {
     const block = { type: node.type, ...spanOf(node) };
     if (node.type === 'heading') {
-      outline.blocks.push({ ...block, heading: { depth: node.depth, text: plainText(node).trim() } });
+      outline.blocks.push({ ...block, heading: { depth: node.depth, text: wordsOf(node).trim() } });
     } else {
       outline.blocks.push(node.type === 'list' ? { ...block, items: node.children.map(spanOf) } : block);
     }
@@ -119,7 +119,13 @@ function addParsed(outline: Outline, piece: string, shift: number): void {
   visit(tree, (node) => {
     if (node.type === 'text') outline.prose.push(spanOf(node));
     if (node.type !== 'link' && node.type !== 'image') return undefined;
-    outline.links.push({ ...spanOf(node), url: node.url, label: plainText(node), isImage: node.type === 'image' });
+    outline.links.push({ ...spanOf(node), url: node.url, label: wordsOf(node), isImage: node.type === 'image' });
     return SKIP;
   });
+}
+
+/** Without emphasis and links, but with the backticks that mark code. */
+function wordsOf(node: Nodes): string {
+  if (node.type === 'inlineCode') return `\`${node.value}\``;
+  return 'children' in node ? node.children.map(wordsOf).join('') : plainText(node);
 }

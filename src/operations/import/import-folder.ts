@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Report } from '../../importers/report.ts';
 import { defineOperation } from '../operation.ts';
-import { renderReport } from './render.ts';
+import { holdsNothingKnown, renderReport } from './render.ts';
 
 const input = z.object({
   path: z.string().min(1).describe('A file or a folder'),
@@ -42,4 +42,5 @@ export const importFolder = defineOperation({
     return runImport(request, session);
   },
   render: renderReport,
+  foundProblems: holdsNothingKnown,
 });

@@ -44,6 +44,14 @@ export function renderReport(report: Report, session: Session): string {
   ].join('\n');
 }
 
+/** Whether no format recognised anything at the path. */
+export function holdsNothingKnown({ records, skipped }: Report): boolean {
+  return (
+    records.length === 0 &&
+    skipped.every(({ source, reason }) => reason === UNKNOWN_FORMAT || !/\.(?:mdc?|list)$/i.test(source))
+  );
+}
+
 /** One for each record. It counts as updated when only an attachment of it changed. */
 function outcomesOf(entries: readonly Entry[]): Outcome[] {
   const outcomes = new Map<string, Outcome>();

@@ -8,6 +8,7 @@ import { StoreError } from '../../model/errors.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import { isInside, noStoreError } from '../../store/place.ts';
 import { createStore } from '../../store/writing/create-store.ts';
+import { needsApproval } from '../decisions/authority.ts';
 import type { Session } from '../session.ts';
 
 interface ImportRequest {
@@ -21,8 +22,8 @@ interface ImportRequest {
 const FILES_BETWEEN_PROGRESS = 25;
 
 export async function runImport(request: ImportRequest, session: Session): Promise<Report> {
-  const { caller } = session;
-  if (caller === 'agent' && !session.place.hasStore) throw noStoreError(session.place);
+  const caller = { isAgent: session.caller === 'agent', needsApproval: needsApproval(session) };
+  if (caller.isAgent && !session.place.hasStore) throw noStoreError(session.place);
   const scope: Scope = request.global ? 'global' : 'project';
   const progress = (verb: string) => (done: number, total: number) => {
     if (done % FILES_BETWEEN_PROGRESS === 0) session.progress(`${verb} ${done} of ${total}`);
@@ -40,7 +41,7 @@ export async function runImport(request: ImportRequest, session: Session): Promi
       ...found,
       scope,
       host,
-      caller,
+      ...caller,
       progress: progress('Comparing'),
     });
   if (request.dry_run || isEmpty(found)) return reportOn(found, plan(), scope, request.dry_run ?? false);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { proseOf } from '../../../markdown/prose.ts';
 import type { Collection, Draft } from '../../draft.ts';
 import type { SourceFile } from '../../source/listing.ts';
 import type { Source } from '../../source/source.ts';
@@ -87,6 +88,9 @@ function findEntry(source: Source, file: SourceFile): Entry | undefined {
   return { file, number, record, related };
 }
 
+const OWN_CLAIM =
+  /(?:(?:^|\n\n|\n[-*+] +)\**|\bthis (?:adr|decision|record) (?:(?:is|was|has been|now|also|fully|partly|partially|in part) )*)(?:super[sc]ede[sd]|replace[sd]|refine[sd]|amend(?:s|ed))\b.*/gi;
+
 const INVERSE: Record<Relation, Relation> = {
   supersedes: 'superseded_by',
   superseded_by: 'supersedes',
@@ -100,9 +104,7 @@ const INVERSE: Record<Relation, Relation> = {
  */
 function relate(entry: Entry, namedIn: (sentence: string) => Entry[]): void {
   const { statusText, body } = entry.record;
-  const own = body.match(
-    /^(?:[-*+] +)?\**(?:super[sc]ede[sd]|refine[sd]|amend(?:s|ed))\b.*|\bthis (?:adr|decision|record)\b.*/gim,
-  );
+  const own = proseOf(body).match(OWN_CLAIM);
   const clauses = [...statusText.split('\n'), ...(own ?? [])].flatMap((line) =>
     line.split(/;|(?<=[a-z)])\. (?![^[]*\])/),
   );

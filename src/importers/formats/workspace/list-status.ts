@@ -15,7 +15,8 @@ const EMOJI = /[\p{Extended_Pictographic}✓☐]\uFE0F?/gu;
 const BRACKETED = /[[(<{【（［〔「]([^[\]()<>{}【】（）［］〔〕「」]{1,60})[\])>}】）］〕」]/g;
 const SEPARATOR = /\s[-–—/=>→.]+\s|\s*(?:[:：,;…]|\.{3,}|[–—→])\s*|\s{2,}/g;
 const LABEL = /^(?:status|state|상태|状態|ステータス)\s*[:：=]?\s*/i;
-/** Words that end a title too rarely to be part of it. "open" and "closed" often do. */
+/** Words that start or end a title too rarely to be part of it. "open" and "closed" often do. */
+const FIRST_WORD = /^(?:(TODO|DONE|WIP|DOING)|(완료|진행중|보류|完了|進行中|保留|未着手))\s+(.*)/;
 const LAST_WORD =
   /(?:^|\s)((?:진행|작업|보류) ?중|완료됨?|미완료|보류|취소됨|예정|完了|進行中|保留|未着手|済み?|done|todo|wip|in progress|on hold|postponed|blocked|cancell?ed)\.?$/i;
 
@@ -37,7 +38,8 @@ export function statusOfBox(mark: string): TaskStatus | undefined {
 export function findOpeningStatus(text: string): Omit<Marked, 'rest'> | undefined {
   const whole = findBareStatus(text);
   if (whole) return { status: whole };
-  const [, words = '', remark = ''] = /^(.+?)(?:\s*[:：,]\s*|\s+-\s+|\s*(?=\()|\s+(?=\d))(.+)$/.exec(text.trim()) ?? [];
+  const [, words = '', remark = ''] =
+    /^(.+?)(?:\s*[:：,]\s*|\s+-\s+|\s*(?=\()|\s+(?=\d+[-/.월月]|by\b))(.+)$/.exec(text.trim()) ?? [];
   const status = findBareStatus(words);
   return status && { status, remark };
 }
@@ -49,7 +51,7 @@ export function findMarkedStatus(text: string): Marked | undefined {
   const worded = inBrackets(plain) ?? setApart(plain);
   if (worded) return worded;
   const byEmoji = emoji && findTaskStatus(emoji[0]);
-  const last = asLastWord(plain);
+  const last = asBareWord(plain);
   if (byEmoji) return { status: byEmoji, rest: last?.status === byEmoji ? last.rest : plain };
   return last;
 }
@@ -80,15 +82,16 @@ function setApart(text: string): Marked | undefined {
   return status ? { status, rest: text.slice(first.index + first[0].length) } : undefined;
 }
 
-function asLastWord(text: string): Marked | undefined {
+function asBareWord(text: string): Marked | undefined {
   const [, tag = ''] = /(?:^|\s)([#@]\S+|[A-Z]{3,}|\*\*[^*]+\*\*)$/.exec(text) ?? [];
   const tagged = findBareStatus(tag);
   if (tagged) return { status: tagged, rest: text.slice(0, -tag.length) };
-  const [, shouted = '', title = ''] = /^(TODO|DONE|WIP|DOING)\s+(.*)/.exec(text) ?? [];
+  const [, shouted, other, title = ''] = FIRST_WORD.exec(text) ?? [];
+  const first = findTaskStatus(shouted ?? other ?? '');
+  if (first) return { status: first, rest: title, isGuess: !shouted };
   const last = LAST_WORD.exec(text);
-  const status = findTaskStatus(shouted || (last?.[1] ?? ''));
+  const status = findTaskStatus(last?.[1] ?? '');
   if (!status) return undefined;
-  if (shouted) return { status, rest: title };
   const rest = text.slice(0, last?.index);
   // "not done" and "to be done" say the opposite.
   return /\b(?:not|be|when|until|if|almost|half)$|(?:안|거의)$/i.test(rest)

@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { TaskStatus } from '../../../model/records.ts';
 import { findSecret } from '../../source/source.ts';
-import { type Columns, findColumns, findListedTask, type ListedTask } from './list-line.ts';
+import { findListedTask, type ListedTask } from './list-line.ts';
 import { findBareStatus } from './list-status.ts';
+import { type Columns, findColumns } from './list-table.ts';
 
 export interface TaskList {
   readonly tasks: Map<string, ListedTask>;
@@ -25,7 +27,7 @@ interface Above {
 export function parseTaskList(text: string): TaskList {
   const list: TaskList = { tasks: new Map(), unread: [] };
   const above: Above = {};
-  const lines = text.split('\n');
+  const lines = withQuotedCellsJoined(stripVTControlCharacters(text)).split('\n');
   for (const [index, line] of lines.entries()) {
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line)) continue;
     const obstacle = line.length > MOST_LINE_CHARACTERS ? 'too long to be a task' : findSecret(line);
@@ -61,6 +63,14 @@ function readLine(line: string, isUnderlined: boolean, tasks: TaskList['tasks'],
 /** An empty check box says less than a heading such as "Postponed" above it. */
 function statusUnder(heading: TaskStatus | undefined, own: TaskStatus | undefined): TaskStatus | undefined {
   return own === undefined || (own === 'todo' && heading !== 'done') ? (heading ?? own) : own;
+}
+
+/** A spreadsheet saves a cell's line breaks inside quotes. Blank lines take their place, so that line numbers hold. */
+function withQuotedCellsJoined(text: string): string {
+  return text.replace(/^"?T[\w.]+"?[,;\t](?:"[^"]{0,2000}"|[^"\n])*$/gim, (row) => {
+    const lines = row.split('\n');
+    return /[,;\t]"[^"]*\n[^"]*"(?:[,;\t"]|$)/.test(row) ? lines.join(' ') + '\n'.repeat(lines.length - 1) : row;
+  });
 }
 
 /** Undoes what word processors and input methods do to letters, digits and spaces. */

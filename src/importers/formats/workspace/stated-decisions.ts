@@ -154,7 +154,7 @@ function toDecision({ heading, text, doubt }: Statement): StatedDecision | undef
   );
   const opening = heading ?? words.split('\n', 1)[0] ?? '';
   const isStruck = /^~~.*~~\.?$/.test(opening);
-  const title = heading ?? titleFromText(words);
+  const title = heading ?? titleFromText(isStruck ? words.replaceAll('~~', '') : words);
   if (NOTHING.test(title)) return undefined;
   const hedge = HEDGE.test(opening.replace(/`[^`]*`/g, '')) ? 'its wording leaves doubt' : undefined;
   const anyDoubt = hedge ?? (box === ' ' ? 'its check box is not ticked' : doubt);
