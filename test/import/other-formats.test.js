@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { markdown } from '../support/scratch.js';
+import { idsThat, importing, reasonsFor } from './importing.js';
+
+describe('a Backlog.md folder', () => {
+  const files = {
+    'backlog/config.yml': 'project_name: shop',
+    'backlog/completed/task-1 - Cart.md': markdown(
+      {
+        id: 'task-1',
+        title: 'Cart',
+        status: 'Done',
+        labels: ['Web UI'],
+        priority: 'high',
+        created_date: '2025-06-03 10:00',
+      },
+      '## Description\n<!-- SECTION:DESCRIPTION:BEGIN -->\nA cart.\n<!-- SECTION:DESCRIPTION:END -->\n\n## Acceptance Criteria\n- [x] #1 Adds up\n\n## Final Summary\nShipped.',
+    ),
+    'backlog/tasks/task-2 - Pay.md': markdown(
+      { title: 'Pay', status: 'In Progress', dependencies: ['TASK-1'] },
+      'After task-1.',
+    ),
+    'backlog/tasks/task-2.01 - Cards.md': markdown({ title: 'Cards', status: 'In Review', parent_task_id: 'task-2' }),
+    'backlog/archive/tasks/task-2 - Old idea.md': markdown({ title: 'Old idea', status: 'To Do' }),
+    'backlog/drafts/draft-1 - Coupons.md': markdown({ title: 'Coupons', status: 'Draft' }),
+    'backlog/decisions/decision-4 - Use-Stripe.md': markdown(
+      { title: 'Use Stripe', status: 'accepted' },
+      '## Decision\nStripe.',
+    ),
+    'backlog/docs/doc-1 - Release steps.md': markdown({ title: 'Release steps' }, 'Tag it.'),
+  };
+
+  test.each(['.', 'backlog'])('brings its tasks, decisions and documents from %s', async (path) => {
+    const project = importing(files);
+    const report = await project.run(path);
+    expect(project.all('task').map(({ id, title, status }) => `${id} ${title} ${status}`)).toEqual([
+      'T1 Cart done',
+      'T2 Pay active',
+      'T2.1 Cards todo',
+      'T3 Coupons todo',
+      'T4 Old idea obsolete',
+    ]);
+    expect(project.record('T1')).toMatchObject({ topics: ['web-ui'], created: '2025-06-03' });
+    expect(project.body('T1')).toBe(
+      '## Goal\nA cart.\n\n## Expected\n- [x] #1 Adds up\n\n## Outcome\nShipped.\n\n<!--\npriority: high\n-->',
+    );
+    expect(project.record('T2')).toMatchObject({ dependsOn: ['T1'], links: ['T1'] });
+    expect(project.record('D4')).toMatchObject({ title: 'Use Stripe', status: 'active' });
+    expect(project.all('topic').map(({ title }) => title)).toEqual(['Release steps']);
+    expect(report.records.find(({ id }) => id === 'T2.1').note).toContain('"In Review" was not understood');
+  });
+});
+
+describe("the memory server's file", () => {
+  test('gives a topic for each entity, and reports the lines that it cannot use', async () => {
+    const lines = [
+      {
+        type: 'entity',
+        name: 'Edge Proxy',
+        entityType: 'service',
+        observations: ['Ends TLS', 'password: q8Zr4kLm20x'],
+      },
+      { type: 'entity', name: '../VPS', entityType: 'host', observations: [] },
+      { type: 'relation', from: 'Edge Proxy', to: '../VPS', relationType: 'runs on' },
+    ];
+    const project = importing(
+      { 'memory.jsonl': `${lines.map((line) => JSON.stringify(line)).join('\n')}\n{"type":` },
+      { 'topics/vps.md': 'Mine.' },
+    );
+    const report = await project.run('memory.jsonl');
+    expect(project.record('edge-proxy')).toMatchObject({ title: 'Edge Proxy', related: ['vps-2'] });
+    expect(project.body('edge-proxy')).toBe('Type: service\n\n- Ends TLS\n- runs on [[vps-2]]');
+    expect(project.body('vps')).toBe('Mine.');
+    expect(reasonsFor('memory.jsonl', report)).toMatch(/^line 1: an observation is likely a secret.*\nline 4: neither/);
+    expect(idsThat('unchanged', await project.run())).toEqual(['edge-proxy', 'vps-2']);
+  });
+});
+
+describe('a vault', () => {
+  const files = {
+    'vault/.obsidian/app.json': '{}',
+    'vault/File Sync.md': markdown(
+      { aliases: ['mutagen'] },
+      'See [[no root|the rule]], [[Missing]] and `[[no root]]`.',
+    ),
+    'vault/Decisions/No root.md': markdown(
+      { tags: ['ssh'], keywords: 'root, sudo', enforce: 'deny' },
+      'Part of [[File Sync#Users]].',
+    ),
+    'vault/Exported.md': markdown({ uid: 'abc123' }, 'A copy.'),
+  };
+  const store = { 'decisions/D1.md': markdown({ uid: 'abc123' }, 'Mine.') };
+
+  test('gives each note as what it says it is, with its links', async () => {
+    const project = importing(files, store);
+    const report = await project.run();
+    expect(project.record('file-sync')).toMatchObject({ title: 'File Sync', aliases: ['mutagen'] });
+    expect(project.body('file-sync')).toBe('See the rule ([[D2]]), [[Missing]] and `[[no root]]`.');
+    expect(project.record('D2')).toMatchObject({
+      title: 'No root',
+      topics: ['ssh'],
+      keywords: ['root', 'sudo'],
+      links: ['file-sync'],
+    });
+    expect(project.record('D2').enforce).toBeUndefined();
+    expect(reasonsFor('vault/Exported.md', report)).toBe('an export of D1, which the store holds');
+  });
+
+  test.each([
+    ['decisions', ['D2', 'D3']],
+    ['topics', ['no-root', 'file-sync']],
+  ])('gives all as %s when asked', async (as, ids) => {
+    expect(idsThat('created', await importing(files, store).run('vault', { as }))).toEqual(ids);
+  });
+});
