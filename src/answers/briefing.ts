@@ -5,6 +5,7 @@ import { describeProblem, type Problem } from '../model/problems.ts';
 import { type Decision, isClosed, type Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
 import { otherHostsWork } from '../store/sync/now.ts';
+import { findWorktreeEdits } from '../store/sync/worktree.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Budget } from './budget.ts';
 import { type Served, type ServedDecisions, serveDecisions, servedLines, servedText, withBody } from './decisions.ts';
@@ -63,7 +64,7 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     topics: graph.topicNames(),
     otherHosts: otherHostsWork(workgraph),
     tidy: findTidyMention(workgraph),
-    problems: workgraph.problems(),
+    problems: [...workgraph.problems(), ...findWorktreeEdits(place)],
   };
   budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
   const task = currentTask && !isSupersededTask(graph, currentTask) ? currentTask : undefined;

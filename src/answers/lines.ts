@@ -7,7 +7,7 @@ import { compareIds } from '../model/ids.ts';
 import { type Decision, isClosed, type Kind, type Task, type WorkRecord } from '../model/records.ts';
 
 const MAX_TITLE_CHARACTERS = 160;
-const MAX_WARNING_CHARACTERS = 400;
+const MAX_WARNING_CHARACTERS = 600;
 const MAX_LISTED_NAMES = 6;
 /** Control characters could drive a terminal or hide text from the person who reads it. */
 const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu;

@@ -2,6 +2,7 @@ import { asText, warningLine } from '../answers/lines.ts';
 import { findCredential } from '../markdown/secrets.ts';
 import { type StoreError, toStoreError } from '../model/errors.ts';
 import { isFolder, noStoreError, storeFolder } from '../store/place.ts';
+import { reconcile } from '../store/sync/reconcile.ts';
 import { readArguments } from './arguments.ts';
 import type { Operation } from './operation.ts';
 import type { Session } from './session.ts';
@@ -46,6 +47,9 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
     if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);
   }
   await session.workgraph.refresh();
+  if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
+    for (const sentence of await reconcile(session.workgraph)) session.warn(sentence);
+  }
   // The session settles on its current task now, before another connection can activate a different one.
   if (place.hasStore) session.currentTask();
 }

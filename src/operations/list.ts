@@ -7,6 +7,7 @@ import type { Operation } from './operation.ts';
 import { readRecords } from './records/read-records.ts';
 import { removeRecord } from './records/remove-record.ts';
 import { searchWorkgraph } from './records/search-workgraph.ts';
+import { SAFETY_OPERATIONS } from './safety/list.ts';
 import { createTasks } from './tasks/create-tasks.ts';
 import { updateTask } from './tasks/update-task.ts';
 import { THINKING_OPERATIONS } from './thinking/list.ts';
@@ -28,6 +29,7 @@ export const OPERATIONS: readonly Operation[] = [
   addSynonyms,
   removeRecord,
   ...importOperations,
+  ...SAFETY_OPERATIONS,
   ...clientOperations,
   doctor,
   ...UPKEEP_OPERATIONS,

@@ -1,20 +1,33 @@
 import { z } from 'zod';
-import { counted, oneLine } from '../../answers/lines.ts';
+import { counted, headed, oneLine } from '../../answers/lines.ts';
 import { describeProblem } from '../../model/problems.ts';
 import { KINDS } from '../../model/records.ts';
 import { hostName } from '../../store/host.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
 import { defineOperation } from '../operation.ts';
+import { flag } from '../schema.ts';
+
+/** One repair can uncover another, as when a merge conflict hid two records with one id. */
+const MAX_REPAIR_ROUNDS = 3;
 
 export const doctor = defineOperation({
   name: 'doctor',
-  effect: 'read',
-  input: z.object({}),
-  commands: [{ name: 'doctor', summary: 'Check the store and the agents that are wired to it', examples: ['doctor'] }],
-  async run(_, session) {
+  effect: 'write',
+  heals: false,
+  input: z.object({
+    fix: flag('Make the repairs that lose nothing; without it, they are only listed'),
+    dry_run: flag('With --fix, only list them'),
+  }),
+  commands: [
+    { name: 'doctor', summary: 'Check the store and the agents wired to it', examples: ['doctor', 'doctor --fix'] },
+  ],
+  async run({ fix, dry_run }, session) {
     const { workgraph, place } = session;
     const { findProblems } = await import('./problems.ts');
     const { probeWatching } = await import('../../store/reading/probe.ts');
+    const { planRepairs } = await import('../../store/sync/repairs.ts');
     const { reportClients } = await import('../../clients/report.ts');
+    const repaired = fix && !dry_run ? await repair(workgraph) : [];
     session.markProblemsTold();
     return {
       root: place.root,
@@ -22,19 +35,41 @@ export const doctor = defineOperation({
       records: Object.fromEntries(KINDS.map((kind) => [kind, session.graph.all(kind).length])),
       freshness: await probeWatching(place),
       clients: await reportClients(workgraph),
+      repaired,
       problems: await findProblems(workgraph),
+      repairable: planRepairs(workgraph).map((each) => each.description),
     };
   },
-  async render({ root, host, records, freshness, clients, problems }) {
+  async render({ root, host, records, freshness, clients, repaired, problems, repairable }) {
     const { renderClients } = await import('../../clients/report.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
+    const bullet = (text: string): string => `- ${oneLine(text)}`;
     return [
       `Project ${root}, on host ${host}: ${counts.join(', ')}.`,
       `A server here follows the files in ${freshness.mode} mode${freshness.reason ? `: ${freshness.reason}` : ''}.`,
       renderClients(clients),
-      problems.length > 0 ? `${counted(problems.length, 'problem')}:` : 'No problems.',
-      ...problems.map((each) => `! ${oneLine(describeProblem(each))}`),
+      ...headed('Repaired:', repaired.map(bullet)),
+      ...headed(
+        `${counted(problems.length, 'problem')}:`,
+        problems.map((each) => `! ${oneLine(describeProblem(each))}`),
+      ),
+      ...headed('`ctxstore doctor --fix` would:', repairable.map(bullet)),
+      ...(problems.length + repairable.length === 0 ? ['No problems.'] : []),
     ].join('\n');
   },
-  foundProblems: ({ problems }) => problems.length > 0,
+  foundProblems: ({ problems, repairable }) => problems.length + repairable.length > 0,
 });
+
+async function repair(workgraph: Workgraph): Promise<string[]> {
+  const { planRepairs } = await import('../../store/sync/repairs.ts');
+  const done = new Set<string>();
+  for (let round = 0; round < MAX_REPAIR_ROUNDS; round++) {
+    const repairs = planRepairs(workgraph).filter(({ description }) => !done.has(description));
+    if (repairs.length === 0) break;
+    for (const { description, apply } of repairs) {
+      await apply();
+      done.add(description);
+    }
+  }
+  return [...done];
+}

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { type Briefing, buildBriefing, renderBriefing } from '../../answers/briefing.ts';
+import { type Briefing, buildBriefing, problemTexts, renderBriefing } from '../../answers/briefing.ts';
 import type { Budget } from '../../answers/budget.ts';
 import { bodyText, type Served, servedText, withBody } from '../../answers/decisions.ts';
 import { summaryLine } from '../../answers/lines.ts';
+import { findWorktreeEdits } from '../../store/sync/worktree.ts';
 import { defineOperation } from '../operation.ts';
 import { flag } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -39,6 +40,7 @@ export const checkUpdates = defineOperation({
 });
 
 function updatesOf(session: Session): Updates {
+  for (const text of problemTexts(findWorktreeEdits(session.place))) session.warn(text);
   const { records, files } = describeChanges(session, session.unseen.take());
   const budget = session.budget(session.workgraph.config.budgets.briefing).part(0.95);
   const named = budget.takeEach(records, (each) => summaryLine(marked(each)));

@@ -25,6 +25,7 @@ export interface Finding {
 export const tidy = defineOperation({
   name: 'tidy',
   effect: 'write',
+  heals: false,
   input: z.object({ save: flag('Keep the report in the store, where briefings mention it') }),
   commands: [
     { name: 'tidy', summary: 'Report what needs upkeep, changing no record', examples: ['tidy', 'tidy --save'] },
