@@ -15,7 +15,7 @@ function plain(word: string): string {
   if (/^[\w.-]*$/.test(lower)) return lower;
   return lower
     .normalize('NFD')
-    .replace(/[\u0300-\u036f]|['’]s$|['’]/g, '')
+    .replace(/[\u0300-\u036f]|['’](?:s|d|m|ll|re|ve)$|['’]/g, '')
     .normalize('NFC');
 }
 
@@ -39,5 +39,7 @@ function readWord(piece: string): CodeWord['words'][number] {
   // Letters between digits are no words: `utf8mb4`, `i18n`, a hash.
   if (/[^\w.]|\d[a-z]/.test(written)) return { text, parts: [] };
   const parts = (written.match(PART) ?? []).map((part) => part.toLowerCase());
-  return { text, parts: parts.filter((part) => part.length > 1 && part !== text) };
+  // `snort3` is about snort, but `ec2` is not about `ec`.
+  const least = parts.length > 1 ? 2 : 3;
+  return { text, parts: parts.filter((part) => part.length >= least && part !== text) };
 }

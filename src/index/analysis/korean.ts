@@ -31,6 +31,18 @@ const STOP_VERBS = new Set(
   '이 있 없 않 하 해 되 주 보 싶 같 아 아니 알리 그러 그래 어때 어떡 안되 안하 못하 마'.split(' '),
 );
 
+/** Nouns and adverbs that turn up in talk about anything. */
+const COMMON_WORDS = new Set(
+  `사람 문제 방법 방식 내용 부분 전체 이유 차이 의미 생각 느낌 얘기 이야기 질문 설명 정보 사실 결과 과정 상황 상태 경험 기억 기준 조건 목적 종류 형태
+  사용 이용 필요 가능 확인 진행 시작 처음 마지막 다음 이번 지난 이전 이후 나중 최근 현재 당장 동안 시간 아침 저녁 하루 순서 준비 정리 작업 처리 작성 추천
+  도움 중요 기본 일반 보통 실제 직접 따로 새로 미리 거의 가장 제일 특히 그대로 제대로 여러 각각 서로 다른 같은 이상 이하 아래 위치 가지 자기 자신 자체
+  친구 회사 이름 선택 비교 결정 해결 추가 변경 수정 적용 유지 관리 기능 영향 예정 계획 참고 예시`.split(/\s+/),
+);
+
+export function isCommonKoreanWord(noun: string): boolean {
+  return COMMON_WORDS.has(noun);
+}
+
 function jamoOf(syllable: string): [initial: string, vowel: string, final: string] {
   const code = syllable.charCodeAt(0) - FIRST_SYLLABLE;
   return [INITIALS.charAt(code / 588), VOWELS.charAt((code % 588) / 28), FINALS.charAt(code % 28)];

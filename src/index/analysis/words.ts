@@ -1,7 +1,7 @@
 import { bigramsOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { findCommonRank, stemOf } from './english.ts';
-import { isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
+import { isCommonKoreanWord, isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
 import { type Dictionary, spellingOf } from './phrases.ts';
 import { type Segment, segmentsOf } from './segments.ts';
 import { verbTerm, wordTerms } from './terms.ts';
@@ -28,11 +28,11 @@ export interface Lexicon extends Dictionary {
 
 const PART_SHARE = 0.5;
 const COMPOUND_SHARE = 0.7;
-const LEAST_CONTENT = 0.3;
+const LEAST_CONTENT = 0.4;
 /** Numbers, Korean verbs, and words of one syllable or character. */
 const LIGHT_CONTENT = 0.5;
 const UNSPACED_CONTENT = 0.8;
-const RANK_POWER = 0.5;
+const RANK_POWER = 1;
 
 export function wordsOf(chunk: string, lexicon: Lexicon): Word[] {
   return scriptOf(chunk) === 'alphabet' ? codeWords(chunk) : unspacedWords(chunk, lexicon);
@@ -100,6 +100,6 @@ function koreanWord(segment: Segment): Word {
     text: noun.length > 1 ? noun : text,
     spellings: [...new Set([text, noun, ...verbs])],
     forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(bigramsOf), ...verbs.map((verb) => [verb])],
-    content: stem || noun.length === 1 ? LIGHT_CONTENT : UNSPACED_CONTENT,
+    content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? LIGHT_CONTENT : UNSPACED_CONTENT,
   };
 }

@@ -7,9 +7,11 @@ import { type ByteSource, TextIndex } from '../text/text-index.ts';
 const FIELDS = ['title', 'when', 'keywords', 'topics', 'body'] as const;
 export type Field = (typeof FIELDS)[number];
 
-const BOOST: Record<Field, number> = { title: 2, when: 2, keywords: 2, topics: 1.5, body: 1 };
+const BOOST: Record<Field, number> = { title: 3, when: 2, keywords: 2, topics: 1.5, body: 1 };
 /** The boosted BM25 weight at which a record holds a term half as firmly as can be. */
 const HALF_STRENGTH = 2;
+/** What never reaches the agent should not bring a record to it. */
+const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 /** Two numbered or ticked items make a topic a routine. */
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
 /** A term that no text can spell. */
@@ -53,7 +55,7 @@ export class Corpus {
   }
 
   set(record: WorkRecord, text: string): void {
-    const body = text.slice(0, MAX_INDEXED_CHARACTERS);
+    const body = text.slice(0, MAX_INDEXED_CHARACTERS).replace(COMMENT, ' ');
     const texts = fieldsOf(record, body);
     const termsIn = (field: Field): string[] => termsOf(texts[field].join('\n'));
     const isRoutine = record.kind === 'topic' && (body.match(STEP)?.length ?? 0) > 1;

@@ -11,7 +11,7 @@ interface Lift {
 }
 
 const TASK_LIFT = 0.5;
-const AGREED_LIFT = 0.6;
+const AGREED_LIFT = 1;
 const RELATED_LIFT = 0.2;
 const NAMED_LIFT = 0.2;
 const VOTERS = 5;

@@ -8,7 +8,7 @@ import type { Graph } from '../graph.ts';
 export type Source = 'vocabulary' | 'alias' | 'glossary';
 
 /** Beside 1 for the request's own word. */
-const WEIGHTS: Record<Source, number> = { vocabulary: 0.9, alias: 0.8, glossary: 0.7 };
+const WEIGHTS: Record<Source, number> = { vocabulary: 0.9, alias: 0.9, glossary: 0.8 };
 
 /** Another way to say a phrase. */
 export interface Synonym {

@@ -41,8 +41,6 @@ export interface Reading {
 }
 
 const TYPO_WEIGHT = 0.8;
-const OWN_CONTENT = 1;
-const GLOSSARY_CONTENT = 0;
 
 export function readText(text: string, language: Language): Reading {
   const words = language.read(text);

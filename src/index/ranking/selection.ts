@@ -29,7 +29,7 @@ const STRICT_SHARE_OF_BEST = 0.7;
 const MAX_RANKED = 5;
 const STRICT_MAX_RANKED = 3;
 const FOLLOW = 0;
-const BONUS_IN_BEST = 0;
+const BONUS_IN_BEST = 1;
 
 /** `bundles` are the topics whose decisions all come. */
 export function selectDecisions(

@@ -1,11 +1,10 @@
 import type { Scores } from './scores.ts';
 
 /** The confidence needed in a store of a hundred records. */
-const NEEDED = 0.11;
-const SIZE_POWER = 1;
+const NEEDED = 0.08;
 const STRICT_FACTOR = 1.5;
 /** The weight of a request, in telling words, past which it gathers matches by chance. */
-const SHORT_REQUEST = 8;
+const SHORT_REQUEST = 4;
 const LENGTH_POWER = 0.5;
 
 /**
@@ -16,7 +15,7 @@ const LENGTH_POWER = 0.5;
  * likelier: in a larger store, and of a longer request.
  */
 export function confidenceOf(score: number, { familiarity, length }: Scores, size: number, isStrict: boolean): number {
-  const forSize = (Math.log(size + 10) / Math.log(110)) ** SIZE_POWER;
+  const forSize = Math.log10(size + 1) / 2;
   const forLength = Math.max(1, length / SHORT_REQUEST) ** LENGTH_POWER;
   return (score * familiarity) / (NEEDED * forSize * forLength * (isStrict ? STRICT_FACTOR : 1));
 }
