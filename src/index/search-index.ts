@@ -18,6 +18,8 @@ import { type ByteSource, TextIndex } from './text/text-index.ts';
 export type { Context, ContextRequest, Reason } from './ranking/context.ts';
 
 const MAX_NEAREST_TOPICS = 3;
+/** Below this share of the evidence needed, the best matches are chance and their topics no help. */
+const NEAR_CONFIDENCE = 0.25;
 
 /** Finds records by the words of a request. Its answers depend on what the graph holds, never on how it got there. */
 export class SearchIndex {
@@ -68,14 +70,14 @@ export class SearchIndex {
   /** What applies to a request, and nothing when nothing does. It throws for a query past the limit. */
   findContext(request: ContextRequest): Context {
     const question = readQuestion(request, this.#graph, this.#currentLanguage());
-    const { served, topics } = this.#select(question);
-    const nearest = served.length > 0 ? [] : [...new Set([...question.reading.topics.keys(), ...topics])];
+    const { served, topics, confidence } = this.#select(question);
+    const near = [...question.reading.topics.keys(), ...(confidence >= NEAR_CONFIDENCE ? topics : [])];
     return {
       decisions: served,
       hosts: question.hosts,
       routines: findRoutines(this.#graph, this.#indexes.others, question),
       tasks: findTasks(this.#graph, this.#indexes.others, question),
-      nearestTopics: nearest.slice(0, MAX_NEAREST_TOPICS),
+      nearestTopics: served.length > 0 ? [] : [...new Set(near)].slice(0, MAX_NEAREST_TOPICS),
     };
   }
 

@@ -28,11 +28,12 @@ export interface Lexicon extends Dictionary {
 
 const PART_SHARE = 0.5;
 const COMPOUND_SHARE = 0.7;
+/** Of the commonest English word. It grows with the word's rank. */
 const LEAST_CONTENT = 0.4;
-/** Numbers, Korean verbs, and words of one syllable or character. */
+/** Numbers, Korean verbs and common nouns, and words of one syllable or character. */
 const LIGHT_CONTENT = 0.5;
+/** No list ranks the words of these scripts, so each is taken for a fairly telling one. */
 const UNSPACED_CONTENT = 0.8;
-const RANK_POWER = 1;
 
 export function wordsOf(chunk: string, lexicon: Lexicon): Word[] {
   return scriptOf(chunk) === 'alphabet' ? codeWords(chunk) : unspacedWords(chunk, lexicon);
@@ -45,7 +46,7 @@ export function isHeld(word: Word, lexicon: Lexicon): boolean {
 function contentOf(term: string): number {
   if (/^[\d.]+$/.test(term) || term.length === 1) return LIGHT_CONTENT;
   if (scriptOf(term) !== 'alphabet') return UNSPACED_CONTENT;
-  return LEAST_CONTENT + (1 - LEAST_CONTENT) * (findCommonRank(term) ?? 1) ** RANK_POWER;
+  return LEAST_CONTENT + (1 - LEAST_CONTENT) * (findCommonRank(term) ?? 1);
 }
 
 function fragment(text: string, terms: readonly string[]): Word {

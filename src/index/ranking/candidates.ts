@@ -2,7 +2,7 @@ import { compareIds, compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
 import { MultiMap } from '../multi-map.ts';
-import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../standing.ts';
+import { appliesOn, type Hosts, hasTakenEffect, standingOf, successorsInForce } from '../standing.ts';
 import type { Reason, Served } from './context.ts';
 import { Focus } from './focus.ts';
 import type { Question } from './question.ts';
@@ -17,11 +17,10 @@ export interface Candidate {
   readonly matched: Decision;
   readonly summons: readonly Summons[];
   /** What its words earn, with the lift of its topics once they are known. */
-  score: number;
+  readonly score: number;
   /** What its summons add. */
   readonly bonus: number;
-  readonly isInForce: boolean;
-  lift?: Reason;
+  readonly lift?: Reason;
 }
 
 /** Decisions that only their words bring are looked at no further down than this. */
@@ -34,6 +33,10 @@ export function standInsFor(graph: Graph, decision: Decision, hosts: Hosts): Dec
   if (!appliesOn(decision, hosts)) return [];
   const standing = standingOf(graph, decision, hosts);
   return standing === 'superseded' || standing === 'obsolete' ? successorsInForce(graph, decision, hosts) : [decision];
+}
+
+export function hostsOf(summons: readonly Summons[], question: Question): Hosts {
+  return summons.find((each) => each.hosts)?.hosts ?? question.hosts;
 }
 
 function byTotal(a: Candidate, b: Candidate): number {
@@ -58,22 +61,14 @@ export function rankCandidates(
     const matched = graph.atKey(key);
     if (matched?.kind !== 'decision') return [];
     const own = summonsOf.get(key);
-    const hosts = own.find((each) => each.hosts)?.hosts ?? question.hosts;
+    const hosts = hostsOf(own, question);
     return standInsFor(graph, matched, hosts)
+      .filter((decision) => hasTakenEffect(decision) || !question.request.strict)
       .map((decision) => {
         const weight = decision === matched ? 1 : REPLACED_WEIGHT;
         const bonus = weight * own.reduce((sum, each) => sum + each.bonus, 0);
-        const score = weight * (scores.byKey.get(key) ?? 0);
-        return {
-          decision,
-          matched,
-          summons: own,
-          score,
-          bonus,
-          isInForce: decision.status === 'active' || isInForce(standingOf(graph, decision, hosts)),
-        };
-      })
-      .filter((candidate) => candidate.isInForce || !question.request.strict);
+        return { decision, matched, summons: own, score: weight * (scores.byKey.get(key) ?? 0), bonus };
+      });
   };
   const candidates = [...new Set(summons.map((each) => each.key))].flatMap(candidatesAt);
   const limit = candidates.length + MAX_CANDIDATES;

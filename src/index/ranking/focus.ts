@@ -10,11 +10,10 @@ interface Lift {
   readonly reason?: Reason;
 }
 
-const TASK_LIFT = 0.5;
+const TASK_LIFT = 1;
 const AGREED_LIFT = 1;
 const RELATED_LIFT = 0.2;
-const NAMED_LIFT = 0.2;
-const VOTERS = 5;
+const VOTERS = 3;
 
 /** The topics that a request is probably about. Their decisions rise, but only those that its words reach. */
 export class Focus {
@@ -38,7 +37,6 @@ export class Focus {
           reason: { kind: 'topic', detail: `${related}, related to ${topic}` },
         });
     }
-    for (const topic of reading.topics.keys()) this.#linked.set(topic, { amount: NAMED_LIFT });
     for (const topic of current)
       this.#linked.set(topic, {
         amount: TASK_LIFT,
@@ -57,7 +55,7 @@ export class Focus {
     return { ...linked, amount: linked.amount + AGREED_LIFT * agreed };
   }
 
-  /** The topics that the request names, then those that its best matches agree on. */
+  /** The topics of the best matches, likeliest first. */
   topics(): string[] {
     return [...this.#agreed].sort((a, b) => b[1] - a[1]).map(([topic]) => topic);
   }

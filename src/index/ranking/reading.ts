@@ -62,7 +62,7 @@ export function readText(text: string, language: Language): Reading {
       covered.add(concept);
       concept.wordings.push(...meaning.synonyms.filter((synonym) => synonym.terms.length > 0));
       // However common it is elsewhere, a word that the owner singled out says much here.
-      concept.weight = Math.max(concept.weight, shareOf(word) * (language.isOwn(key) ? OWN_CONTENT : GLOSSARY_CONTENT));
+      if (language.isOwn(key)) concept.weight = Math.max(concept.weight, shareOf(word));
     }
     const mention = { text: said, words: covered.size, weight: 1 };
     for (const topic of meaning.topics) keepStronger(topics, topic, mention);

@@ -10,9 +10,9 @@ const MAX_TASKS = 3;
 const TASK_SHARE_OF_BEST = 0.6;
 
 /** The files of the topic that is all the request says, and of the routines that it names anywhere. */
-export function findRoutines(graph: Graph, corpus: Corpus, { reading, bareTopics }: Question): Topic[] {
+export function findRoutines(graph: Graph, corpus: Corpus, { request, reading, bareTopics }: Question): Topic[] {
   return [...reading.topics.keys()].flatMap((topic) =>
-    graph.topicFiles(topic).filter((file) => bareTopics.includes(topic) || corpus.hasSteps(file)),
+    graph.topicFiles(topic).filter((file) => corpus.hasSteps(file) || (bareTopics.includes(topic) && !request.strict)),
   );
 }
 
@@ -24,7 +24,7 @@ export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, nam
   const scores = scoreRecords(concepts, corpus);
   let best = 0;
   for (const [key, score] of bestFirst(scores.byKey)) {
-    const isWeak = confidenceOf(best || score, scores, corpus.size, Boolean(request.strict)) < 1;
+    const isWeak = confidenceOf(best || score, scores, corpus.size, request) < 1;
     if (isWeak || score < best * TASK_SHARE_OF_BEST || tasks.size >= MAX_TASKS) break;
     const record = graph.atKey(key);
     if (!isTelling(record)) continue;

@@ -29,8 +29,10 @@ export interface Scores {
 /** Without these, a word would be common in a store of three for being in two of its records. */
 const IMAGINED_RECORDS = 20;
 /** Time follows the postings read, so a long request is cut down to its rarest concepts. */
-const MAX_CONCEPTS = 24;
+const MAX_CONCEPTS = 16;
 const MAX_POSTINGS = 3000;
+/** Counted as unfamiliar in every request, so that one word alone never makes it wholly familiar. */
+const DOUBT = 0.5;
 
 /** From 1 for a word of one record towards 0 for a word of all, in a store of any size. */
 export function rarity(holders: number, size: number): number {
@@ -107,7 +109,7 @@ export function scoreRecords(concepts: readonly Concept[], corpus: Corpus, isExh
     held += concept.weight * firmest;
   }
   const length = weightOf(all);
-  const familiarity = held === 0 ? 0 : (held / weightOf(evidence)) * (weightOf(known) / length);
+  const familiarity = held === 0 ? 0 : (held / weightOf(evidence)) * (weightOf(known) / (length + DOUBT));
   return { evidence, byKey, familiarity, length };
 }
 

@@ -1,8 +1,8 @@
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
-import { isInForce, standingOf } from '../standing.ts';
-import { type Candidate, liftCandidates, rankCandidates, standInsFor, toServed } from './candidates.ts';
-import type { Served } from './context.ts';
+import { type Hosts, hasTakenEffect } from '../standing.ts';
+import { type Candidate, hostsOf, liftCandidates, rankCandidates, standInsFor, toServed } from './candidates.ts';
+import type { ContextRequest, Served } from './context.ts';
 import type { Indexes } from './language.ts';
 import { actionIn } from './mentions.ts';
 import type { Question } from './question.ts';
@@ -23,13 +23,11 @@ export interface Selection {
 }
 
 /** A decision that only its words bring must score this share of the best one's score. */
-const SHARE_OF_BEST = 0.5;
+const SHARE_OF_BEST = 0.4;
 const STRICT_SHARE_OF_BEST = 0.7;
 /** Words fill the answer only up to this many decisions. Triggers know no limit. */
 const MAX_RANKED = 5;
 const STRICT_MAX_RANKED = 3;
-const FOLLOW = 0;
-const BONUS_IN_BEST = 1;
 
 /** `bundles` are the topics whose decisions all come. */
 export function selectDecisions(
@@ -49,14 +47,9 @@ export function selectDecisions(
     ...byKeyword(question.reading, indexes.keywords, size),
     ...bundles.flatMap((topic) => byTopic(topic, graph)),
   ]);
-  const confidence = confidenceOf(bestScore(unlifted), scores, size, Boolean(request.strict));
+  const confidence = confidenceOf(bestScore(unlifted), scores, size, request);
   const candidates = liftCandidates(unlifted, focus);
-  const chosen = choose(candidates, confidence, Boolean(request.strict));
-  const served = withRefinements(
-    chosen.map((candidate) => toServed(candidate, scores)),
-    graph,
-    question,
-  );
+  const served = choose(candidates, barOf(candidates, confidence, request), scores, graph, question);
   return { served, scores, candidates, confidence, topics: focus.topics() };
 }
 
@@ -64,44 +57,46 @@ export function bestScore(candidates: readonly Candidate[]): number {
   return candidates.reduce((best, { score }) => Math.max(best, score), 0);
 }
 
-function choose(candidates: readonly Candidate[], confidence: number, isStrict: boolean): Candidate[] {
-  const best = bestScore(candidates);
-  const top = candidates[0];
-  const bar =
-    confidence < 1
-      ? Number.POSITIVE_INFINITY
-      : Math.max(
-          (FOLLOW * best) / confidence,
-          Math.max(best, (top?.score ?? 0) + BONUS_IN_BEST * Math.min(1, top?.bonus ?? 0)) *
-            (isStrict ? STRICT_SHARE_OF_BEST : SHARE_OF_BEST),
-        );
-  const room = isStrict ? STRICT_MAX_RANKED : MAX_RANKED;
-  const chosen = new Map<Decision, Candidate>();
-  for (const candidate of candidates) {
-    const isDue = candidate.summons.length > 0 || (candidate.score >= bar && chosen.size < room);
-    if (isDue && !chosen.has(candidate.decision)) chosen.set(candidate.decision, candidate);
-  }
-  return [...chosen.values()].sort((a, b) => Number(b.isInForce) - Number(a.isInForce));
+/** The score that a decision needs if nothing summons it. A trigger that fires raises it: the answer is found. */
+function barOf(candidates: readonly Candidate[], confidence: number, { strict }: ContextRequest): number {
+  const [first] = candidates;
+  if (!first || confidence < 1) return Number.POSITIVE_INFINITY;
+  const best = Math.max(bestScore(candidates), first.score + Math.min(1, first.bonus));
+  return best * (strict ? STRICT_SHARE_OF_BEST : SHARE_OF_BEST);
 }
 
-/** A rule and its exceptions mislead apart, so each follows the other at once. */
-function withRefinements(chosen: readonly Served[], graph: Graph, { hosts }: Question): Served[] {
-  const own = new Map(chosen.map((each) => [each.decision, each]));
+function choose(
+  candidates: readonly Candidate[],
+  bar: number,
+  scores: Scores,
+  graph: Graph,
+  question: Question,
+): Served[] {
+  const room = question.request.strict ? STRICT_MAX_RANKED : MAX_RANKED;
   const served = new Map<Decision, Served>();
-  const add = (next: Served): void => {
-    const { decision } = next;
-    if (served.has(decision)) return;
-    served.set(decision, own.get(decision) ?? next);
-    const follow = (others: readonly WorkRecord[], detail: string): void => {
-      for (const other of others) {
-        if (other.kind !== 'decision') continue;
-        for (const each of standInsFor(graph, other, hosts))
-          if (isInForce(standingOf(graph, each, hosts))) add({ decision: each, reasons: [{ kind: 'link', detail }] });
-      }
-    };
-    if (decision.refines.length > 0) follow(graph.targets(decision, 'refines'), `refined by ${decision.id}`);
-    follow(graph.sources(decision, 'refines'), `refines ${decision.id}`);
-  };
-  for (const each of chosen) add(each);
-  return [...served.values()];
+  for (const candidate of candidates) {
+    const { decision, summons, score } = candidate;
+    const isDue = summons.length > 0 || (score >= bar && served.size < room);
+    if (!isDue || served.has(decision)) continue;
+    // A rule and its exceptions mislead apart, so each follows the other at once.
+    const group = [toServed(candidate, scores)];
+    for (const each of group) {
+      if (served.has(each.decision)) continue;
+      served.set(each.decision, each);
+      group.push(...refinementsOf(each.decision, graph, hostsOf(summons, question)));
+    }
+  }
+  return [...served.values()].sort((a, b) => Number(hasTakenEffect(b.decision)) - Number(hasTakenEffect(a.decision)));
+}
+
+/** The decisions in force that this one refines, and those that refine it. */
+function refinementsOf(decision: Decision, graph: Graph, hosts: Hosts): Served[] {
+  const follow = (others: readonly WorkRecord[], detail: string): Served[] =>
+    others
+      .flatMap((other) => (other.kind === 'decision' ? standInsFor(graph, other, hosts) : []))
+      .filter(hasTakenEffect)
+      .map((each) => ({ decision: each, reasons: [{ kind: 'link', detail }] }));
+  const refined = decision.refines.length > 0 ? graph.targets(decision, 'refines') : [];
+  const refining = graph.sources(decision, 'refines');
+  return [...follow(refined, `refined by ${decision.id}`), ...follow(refining, `refines ${decision.id}`)];
 }

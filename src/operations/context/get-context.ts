@@ -1,11 +1,36 @@
 import { z } from 'zod';
-import { bodyText, type Served, serveDecisions, servedLines, servedText, withBody } from '../../answers/decisions.ts';
-import { headed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import {
+  bodyText,
+  type Served,
+  type ServedDecisions,
+  serveDecisions,
+  servedLines,
+  servedText,
+  withBody,
+} from '../../answers/decisions.ts';
+import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { userHome } from '../../clients/clients.ts';
+import type { Context, ContextRequest } from '../../index/search-index.ts';
+import { findSection, withoutComments } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
+import type { Task } from '../../model/records.ts';
 import { defineOperation } from '../operation.ts';
 import { count, names, text } from '../schema.ts';
+import type { Session } from '../session.ts';
+import { EXPLAIN_ALL, explain, explanationLines, readExplainFlag } from './explanation.ts';
 
-const MAX_RELATED_TASKS = 3;
+const MAX_OUTCOME_CHARACTERS = 160;
+
+interface RelatedTask extends Summary {
+  /** The start of what came of it. */
+  readonly outcome?: string;
+}
+
+interface Answer extends ServedDecisions {
+  readonly routines: readonly Served[];
+  readonly tasks: readonly RelatedTask[];
+  readonly nearestTopics: readonly string[];
+}
 
 export const getContext = defineOperation({
   name: 'get_context',
@@ -15,21 +40,33 @@ export const getContext = defineOperation({
     paths: names('Files to be touched'),
     command: text('Shell command to be run'),
     budget: count('Tokens; default 1200'),
+    explain: z.string().optional().meta({
+      description: 'Say why each decision came, or with an id why that one did or did not',
+      bareFlag: EXPLAIN_ALL,
+    }),
   }),
   tool: {
     toolset: 'core',
     description: "The project's decisions (rules, conventions) that apply to a request. Call before starting work.",
     explain: ['query', 'paths', 'command', 'budget'],
+    omit: ['explain'],
   },
   commands: [
     {
       name: 'context',
       summary: 'Show the decisions that apply to a request',
       positional: ['query...?'],
-      examples: ['context renew the tls cert', 'context 방화벽을 열어줘', 'context --paths nginx/edge/site.conf'],
+      examples: [
+        'context renew the tls cert',
+        'context 방화벽을 열어줘',
+        'context --paths nginx/edge/site.conf',
+        'context renew the cert --explain',
+        'context renew the cert --explain D12',
+      ],
     },
   ],
-  run({ query, paths, command, budget: tokens }, session) {
+  run({ paths, command, budget, ...input }, session) {
+    const { query, subject } = readExplainFlag(input, session);
     if (!query.trim() && !paths?.length && !command) {
       throw new StoreError(
         'usage',
@@ -38,32 +75,59 @@ export const getContext = defineOperation({
       );
     }
     session.warnOfProblems({ repeatErrors: true });
-    const { workgraph, graph } = session;
-    const hosts = session.hosts();
-    const found = workgraph.search.findContext({ query, paths, command, hosts, currentTask: session.currentTask() });
-    const budget = session.budget(tokens || workgraph.config.budgets.context);
-    const related = found.tasks.slice(0, MAX_RELATED_TASKS).map((task) => summarise(graph, task));
-    const tasks: Summary[] = budget.part(0.15).takeEach(related, summaryLine);
-    const routines: Served[] = found.routines.map((topic) => {
-      const summary = summarise(graph, topic);
-      budget.spend(summaryLine(summary));
-      return withBody(summary, bodyText(workgraph, topic), budget.part(0.4), 1);
-    });
-    const decisions = found.decisions.map((match) => match.decision);
-    return {
-      ...serveDecisions(workgraph, decisions, hosts, budget),
-      routines,
-      tasks,
-      nearestTopics: found.nearestTopics,
+    const { checkout } = session.place;
+    const request: ContextRequest = {
+      query,
+      paths,
+      command,
+      folders: { cwd: checkout, checkout, home: userHome(session.place) },
+      hosts: session.hosts(),
+      currentTask: session.currentTask(),
     };
+    const found = session.workgraph.search.findContext(request);
+    const answer = serve(found, budget || session.workgraph.config.budgets.context, session);
+    const explanations = subject && explain(subject, request, found, answer.decisions.length, session);
+    return { ...answer, explanations };
   },
   render(result) {
-    const { decisions, routines, tasks, nearestTopics } = result;
-    const nearest = nearestTopics.length > 0 ? ` Nearest topics: ${nearestTopics.join(', ')}.` : '';
+    const { decisions, routines, tasks, nearestTopics, explanations } = result;
+    if (explanations?.length) return explanations.flatMap(explanationLines).join('\n');
+    const nearest = nearestTopics.length > 0 ? ` Nearest topics: ${oneLine(nearestTopics.join(', '))}.` : '';
+    const nothing = routines.length > 0 ? [] : [`No decision applies.${nearest}`];
     return [
-      ...(decisions.length > 0 ? servedLines(result) : [`No decision applies.${nearest}`]),
+      ...(decisions.length > 0 ? servedLines(result) : nothing),
       ...routines.map(servedText),
-      ...headed('Related tasks:', tasks.map(summaryLine)),
+      ...headed('Related tasks:', tasks.map(taskLine)),
     ].join('\n');
   },
 });
+
+/** Tasks and routines take their shares first, so that what they leave goes to the decisions. */
+function serve(found: Context, tokens: number, session: Session): Answer {
+  const { workgraph, graph } = session;
+  const budget = session.budget(tokens);
+  const tasks = budget.part(0.2).takeEach(
+    found.tasks.map((task) => relatedTask(task, session)),
+    taskLine,
+  );
+  const named = budget.part(0.2).takeEach(found.routines, (topic) => summaryLine(summarise(graph, topic)));
+  const routines = named.map((topic) =>
+    withBody(summarise(graph, topic), bodyText(workgraph, topic), budget.part(0.5), 1),
+  );
+  const decisions = found.decisions.map((each) => each.decision);
+  return {
+    ...serveDecisions(workgraph, decisions, found.hosts, budget),
+    routines,
+    tasks,
+    nearestTopics: found.nearestTopics,
+  };
+}
+
+function relatedTask(task: Task, { graph, workgraph }: Session): RelatedTask {
+  const outcome = oneLine(withoutComments(findSection(workgraph.body(task), 'Outcome') ?? ''), MAX_OUTCOME_CHARACTERS);
+  return outcome ? { ...summarise(graph, task), outcome } : summarise(graph, task);
+}
+
+function taskLine(task: RelatedTask): string {
+  return task.outcome ? `${summaryLine(task)}: ${task.outcome}` : summaryLine(task);
+}
