@@ -1,0 +1,85 @@
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import type { Failure, Routes } from '../shapes.ts';
+
+const DATA_PREFIX = 'page-data/';
+const TYPING_PAUSE_MILLISECONDS = 150;
+const UNREACHABLE: Failure = { message: 'ctxstore does not answer.', next: 'Start it again with `ctxstore ui`.' };
+
+export interface Connection {
+  /** Changes whenever the store does. Absent until the server has answered. */
+  readonly revision?: string;
+  readonly isLost: boolean;
+}
+
+export interface Loaded<Data> {
+  readonly data?: Data;
+  readonly failure?: Failure;
+}
+
+type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
+
+export const Revision = createContext<string | undefined>(undefined);
+
+export function useConnection(): Connection {
+  const [connection, setConnection] = useState<Connection>({ isLost: false });
+  useEffect(() => {
+    let events: EventSource | undefined;
+    // A browser allows six connections to a server, so a hidden tab gives its own up.
+    const connect = (): void => {
+      events?.close();
+      if (document.hidden) return;
+      events = new EventSource(`${DATA_PREFIX}events`);
+      events.onmessage = ({ data }) => setConnection({ revision: data, isLost: false });
+      events.onerror = () => setConnection((last) => ({ ...last, isLost: true }));
+    };
+    connect();
+    document.addEventListener('visibilitychange', connect);
+    return () => {
+      document.removeEventListener('visibilitychange', connect);
+      events?.close();
+    };
+  }, []);
+  return connection;
+}
+
+/**
+ * A route's answer, kept current. The last answer stays until the next has come, so an update replaces nothing that
+ * the reader has scrolled or focused. Only one request is under way at a time, however fast the store or the query changes.
+ */
+export function useData<Name extends keyof Routes>(name: Name, query: Query = {}): Loaded<Routes[Name]> {
+  const revision = useContext(Revision);
+  const pairs = Object.entries(query).flatMap(([key, values]) => [values ?? []].flat().map((value) => [key, value]));
+  const url = `${DATA_PREFIX}${name}?${new URLSearchParams(pairs)}`;
+  const [last, setLast] = useState<Loaded<Routes[Name]> & { url?: string; revision?: string }>({});
+  const isBusy = useRef(false);
+  useEffect(() => {
+    if (isBusy.current || revision === undefined || (last.url === url && last.revision === revision)) return;
+    isBusy.current = true;
+    void load<Routes[Name]>(url).then((loaded) => {
+      isBusy.current = false;
+      setLast({ ...loaded, url, revision });
+    });
+  }, [url, revision, last]);
+  return last;
+}
+
+/** The value, once the typing has paused. */
+export function useSettled<Value>(value: Value): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+async function load<Data>(url: string): Promise<Loaded<Data>> {
+  try {
+    const response = await fetch(url);
+    const value = await response.json();
+    return response.ok ? { data: value } : { failure: value };
+  } catch {
+    return { failure: UNREACHABLE };
+  }
+}

@@ -1,0 +1,181 @@
+import cytoscape, { type Core, type ElementDefinition, type NodeSingular, type StylesheetJson } from 'cytoscape';
+import type { Neighbourhood } from '../shapes.ts';
+import { isRetired } from './parts/items.tsx';
+
+const MAX_LABEL_CHARACTERS = 44;
+const MARGIN_PIXELS = 36;
+const MAX_FITTED_ZOOM = 1.15;
+/** The shapes say the others: a line to a topic needs no word. */
+const EDGE_LABELS: Record<string, string> = {
+  parent: 'turn of',
+  depends_on: 'needs',
+  supersedes: 'replaces',
+  refines: 'refines',
+  from: 'from',
+  related: 'related',
+  link: 'links to',
+};
+
+interface Handlers {
+  onOpen(ref: string): void;
+  onCentre(ref: string): void;
+}
+
+/** A neighbourhood drawn by cytoscape. This module is loaded only when a graph is shown. */
+export class Drawing {
+  readonly #container: HTMLElement;
+  readonly #graph: Core;
+  readonly #resizes = new ResizeObserver(() => this.#fit());
+  #shape = '';
+
+  constructor(container: HTMLElement, { onOpen, onCentre }: Handlers) {
+    this.#container = container;
+    this.#graph = cytoscape({
+      container,
+      minZoom: 0.2,
+      maxZoom: 2.5,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    })
+      .on('onetap', 'node', ({ target }) => onOpen(target.data('ref')))
+      .on('dbltap', 'node', ({ target }) => onCentre(target.data('ref')))
+      .on('mouseover mouseout', 'node', ({ type, target }) => {
+        container.classList.toggle('is-pointing', type === 'mouseover');
+        target.connectedEdges().toggleClass('near', type === 'mouseover');
+      });
+    this.#resizes.observe(container);
+  }
+
+  /** Lays out again only if records or links came or went, so that an update keeps the reader's zoom and dragging. */
+  show(neighbourhood: Neighbourhood, open: string | undefined): void {
+    const elements = elementsOf(neighbourhood, open);
+    const shape = elements.map(({ data }) => data.id).join('\n');
+    if (shape === this.#shape) {
+      for (const { data, classes = [] } of elements)
+        this.#graph
+          .$id(data.id ?? '')
+          .data(data)
+          .classes(classes);
+      return;
+    }
+    this.#shape = shape;
+    this.#graph.elements().remove();
+    this.#graph.add(elements);
+    this.#layOut();
+    this.#fit();
+  }
+
+  /** Takes its colours from the page's theme. */
+  paint(): void {
+    this.#graph.style(styleOf(this.#container));
+  }
+
+  destroy(): void {
+    this.#resizes.disconnect();
+    this.#graph.destroy();
+  }
+
+  /** Rings first, so that the forces start from the same place and one graph always looks the same. */
+  #layOut(): void {
+    const concentric = (node: NodeSingular): number => -node.data('distance');
+    this.#graph.layout({ name: 'concentric', concentric, levelWidth: () => 1, minNodeSpacing: 90, fit: false }).run();
+    this.#graph
+      .layout({
+        name: 'cose',
+        animate: false,
+        fit: false,
+        nodeDimensionsIncludeLabels: true,
+        idealEdgeLength: () => 70,
+        nodeRepulsion: () => 60_000,
+        nodeOverlap: 40,
+        gravity: 0.6,
+        numIter: 600,
+      })
+      .run();
+  }
+
+  #fit(): void {
+    this.#graph.resize().fit(undefined, MARGIN_PIXELS);
+    if (this.#graph.zoom() > MAX_FITTED_ZOOM) this.#graph.zoom(MAX_FITTED_ZOOM).center();
+  }
+}
+
+function elementsOf({ nodes, edges }: Neighbourhood, open: string | undefined): ElementDefinition[] {
+  return [
+    ...nodes.map((node) => {
+      const { ref, id, title, kind = '', status = '', distance } = node;
+      const letters = [...(title === id ? id : `${id}  ${title}`)];
+      const label =
+        letters.slice(0, MAX_LABEL_CHARACTERS).join('') + (letters.length > MAX_LABEL_CHARACTERS ? '…' : '');
+      const marks = [isRetired(node) && 'retired', distance === 0 && 'centre', ref === open && 'open'];
+      return {
+        data: { id: `node ${ref}`, ref, label, distance },
+        classes: [kind, status, ...marks].filter(Boolean).join(' '),
+      };
+    }),
+    ...edges.map(({ source, target, kind }) => {
+      const ends = { source: `node ${source}`, target: `node ${target}` };
+      return { data: { id: `${kind} ${source} ${target}`, ...ends, label: EDGE_LABELS[kind] ?? '' }, classes: kind };
+    }),
+  ];
+}
+
+function styleOf(container: HTMLElement): StylesheetJson {
+  // A variable holds both themes' colours, and only a property that uses it tells which applies.
+  const colour = (name: string): string => {
+    container.style.color = `var(--${name})`;
+    return getComputedStyle(container).color;
+  };
+  const text = {
+    label: 'data(label)',
+    'font-family': getComputedStyle(container).fontFamily,
+    'text-background-color': colour('surface'),
+    'text-background-opacity': 0.85,
+    'text-background-padding': '1px',
+    'overlay-opacity': 0,
+  };
+  const filled = (name: string) => ({ 'background-color': colour(name) });
+  const line = (name: string) => ({ 'line-color': colour(name), 'target-arrow-color': colour(name) });
+  return [
+    {
+      selector: 'node',
+      style: {
+        ...text,
+        ...filled('faint'),
+        width: 16,
+        height: 16,
+        color: colour('text'),
+        'font-size': 12,
+        'line-height': 1.25,
+        'text-valign': 'bottom',
+        'text-margin-y': 6,
+        'text-wrap': 'wrap',
+        'text-max-width': '150px',
+      },
+    },
+    { selector: 'node.task.active', style: filled('amber') },
+    { selector: 'node.blocked, node.disputed', style: filled('red') },
+    { selector: 'node.done', style: filled('green') },
+    { selector: 'node.decision', style: { shape: 'diamond', width: 20, height: 20 } },
+    { selector: 'node.decision.active', style: filled('accent') },
+    { selector: 'node.topic', style: { shape: 'round-rectangle', ...filled('muted') } },
+    { selector: 'node.retired', style: { ...filled('line-strong'), color: colour('faint') } },
+    { selector: 'node.centre', style: { width: 28, height: 28, 'font-weight': 'bold' } },
+    { selector: 'node.open', style: { 'outline-width': 2, 'outline-offset': 3, 'outline-color': colour('accent') } },
+    {
+      selector: 'edge',
+      style: {
+        ...text,
+        ...line('line-strong'),
+        width: 1.25,
+        color: colour('faint'),
+        'font-size': 10,
+        'curve-style': 'bezier',
+        'target-arrow-shape': 'triangle',
+        'arrow-scale': 0.8,
+      },
+    },
+    { selector: 'edge.topic', style: { 'line-style': 'dashed', 'target-arrow-shape': 'none', width: 1 } },
+    { selector: 'edge.near', style: { ...line('accent'), color: colour('accent') } },
+  ];
+}

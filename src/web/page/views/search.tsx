@@ -1,0 +1,26 @@
+import type { JSX } from 'preact';
+import { useData } from '../data.ts';
+import { Empty, Frame, Pending } from '../parts/frame.tsx';
+import { ItemList } from '../parts/items.tsx';
+import { useRoute } from '../route.ts';
+import { plural } from '../wording.ts';
+
+export function SearchView(): JSX.Element {
+  const { words, offset } = useRoute();
+  const loaded = useData('search', { words, offset });
+  const { data } = loaded;
+  const found = words && data && data.total <= data.size && <span class="aside">{plural(data.total, 'record')}</span>;
+  return (
+    <Frame title="Search" tools={found} slice={data}>
+      {!data && <Pending loaded={loaded} />}
+      {data?.total === 0 && (
+        <Empty
+          icon="search"
+          title={words ? 'Nothing found' : 'Search every record'}
+          text="Try words in Korean or English, or an id such as `D12`. Closed tasks and replaced decisions are searched too."
+        />
+      )}
+      {data && <ItemList items={data.rows} hasNotes />}
+    </Frame>
+  );
+}

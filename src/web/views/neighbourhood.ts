@@ -1,0 +1,73 @@
+import { type Graph, inIdOrder } from '../../index/graph.ts';
+import { type EdgeKind, edgesOf } from '../../model/edges.ts';
+import { bare } from '../../model/ids.ts';
+import type { Session } from '../../operations/session.ts';
+import type { Neighbourhood } from '../shapes.ts';
+import { Items, type Subject } from './items.ts';
+
+/** More than this cannot be read on one screen. */
+const MAX_NODES = 60;
+const MAX_STEPS = 3;
+
+/** The records within some steps of one, the nearest first. */
+export function neighbourhood(session: Session, query: URLSearchParams): Neighbourhood {
+  const items = new Items(session);
+  const steps = Math.min(Number(query.get('steps')) || 1, MAX_STEPS);
+  const { distances, isCapped } = walk(session.graph, items, items.get(query.get('ref') ?? ''), steps);
+  const edges = new Map<string, Neighbourhood['edges'][number]>();
+  for (const subject of distances.keys()) {
+    for (const { kind, target } of outgoing(items, subject)) {
+      if (!distances.has(target) || target === subject) continue;
+      const [from, to] = [items.refOf(subject), items.refOf(target)];
+      // Both files may state one supersession, which is drawn once.
+      const edge =
+        kind === 'superseded_by'
+          ? { source: to, target: from, kind: 'supersedes' as const }
+          : { source: from, target: to, kind };
+      edges.set(JSON.stringify(edge), edge);
+    }
+  }
+  const nodes = [...distances].map(([subject, distance]) => ({ ...items.of(subject), distance }));
+  return { nodes, edges: [...edges.values()], isCapped };
+}
+
+function walk(
+  graph: Graph,
+  items: Items,
+  centre: Subject,
+  steps: number,
+): { distances: Map<Subject, number>; isCapped: boolean } {
+  const distances = new Map([[centre, 0]]);
+  // A topic leads to so many records that it would crowd out the direct links, so topics are followed last.
+  for (let distance = 0; distance < steps; distance++) {
+    const ring = [...distances.keys()].filter((each) => distances.get(each) === distance);
+    const ordered = ring.sort((a, b) => Number(isTopic(a)) - Number(isTopic(b)));
+    for (const next of ordered.flatMap((each) => neighboursOf(graph, items, each))) {
+      if (distances.has(next)) continue;
+      if (distances.size === MAX_NODES) return { distances, isCapped: true };
+      distances.set(next, distance + 1);
+    }
+  }
+  return { distances, isCapped: false };
+}
+
+function isTopic(subject: Subject): boolean {
+  return typeof subject === 'string' || subject.kind === 'topic';
+}
+
+function neighboursOf(graph: Graph, items: Items, subject: Subject): Subject[] {
+  const incoming =
+    typeof subject === 'string'
+      ? graph.edgesToTopic(subject)
+      : [...graph.edgesTo(subject), ...(subject.kind === 'topic' ? graph.edgesToTopic(bare(subject.id)) : [])];
+  const sources = inIdOrder(new Set(incoming.map((edge) => edge.source)));
+  return [...outgoing(items, subject).map((edge) => edge.target), ...sources];
+}
+
+function outgoing(items: Items, subject: Subject): { kind: EdgeKind; target: Subject }[] {
+  if (typeof subject === 'string') return [];
+  return edgesOf(subject).flatMap(({ kind, target: id }) => {
+    const target = kind === 'topic' ? items.topic(id) : items.find(id, subject);
+    return target ? { kind, target } : [];
+  });
+}
