@@ -1,9 +1,11 @@
 // Bundles the source into dist/. Loading one bundle is several times faster than loading the same packages from
 // node_modules, and splitting lets a hook start without the MCP SDK, zod or remark.
+
 import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import fastGlob from 'fast-glob';
+import { buildPage } from './build-page.js';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -48,3 +50,4 @@ await build({
   logLevel: 'warning',
 });
 copyFileSync('src/clients/opencode-plugin.js', 'dist/opencode-plugin.js');
+await buildPage();

@@ -9,5 +9,9 @@ if (positionals[0] === 'hook' && !values.help && !values.h) {
   await runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
 } else {
   const { runCli } = await import('./cli/run.ts');
-  await runCli(args);
+  await runCli(args, {
+    stdio: async (...given) => (await import('./mcp/stdio.ts')).runStdioServer(...given),
+    http: async (...given) => (await import('./mcp/http.ts')).runHttpServer(...given),
+    ui: async (...given) => (await import('./web/server.ts')).runUi(...given),
+  });
 }

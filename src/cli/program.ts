@@ -8,9 +8,8 @@ import { Session } from '../operations/session.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
 import { inputOf, parametersOf } from './flags.ts';
 import { printAnswer } from './output.ts';
-import { addServerCommands } from './servers.ts';
+import { addServerCommands, type Servers } from './servers.ts';
 import { findTerminal } from './terminal.ts';
-import { asTree } from './tree.ts';
 
 const GROUPS: Record<string, string> = {
   task: 'Create, start, change, close and list tasks',
@@ -25,7 +24,7 @@ const FIRST_STEPS = [
   'task list',
 ];
 
-export function buildProgram(): Commander {
+export function buildProgram(servers: Servers): Commander {
   const program = new Commander('ctxstore')
     .description('Tasks and decisions as markdown, served to coding agents when they apply.')
     .version(VERSION)
@@ -42,7 +41,7 @@ export function buildProgram(): Commander {
   for (const operation of OPERATIONS) {
     for (const command of operation.commands) addCommand(program, operation, command);
   }
-  addServerCommands(program);
+  addServerCommands(program, servers);
   return program;
 }
 
@@ -69,10 +68,7 @@ async function runCommand(program: Commander, operation: Operation, command: Com
   const terminal = findTerminal();
   const answer = await dispatch(operation, input, new Session(store, { caller: 'person', terminal }));
   terminal?.progress('');
-  const exitCode = printAnswer(
-    command.layout === 'tree' ? { ...answer, text: asTree(answer.text) } : answer,
-    wantsJson(program),
-  );
+  const exitCode = printAnswer(answer, command, wantsJson(program));
   await store.close();
   return exitCode;
 }

@@ -3,14 +3,15 @@ import { StoreError, systemCode, toStoreError } from '../model/errors.ts';
 import { errorText } from '../operations/dispatch.ts';
 import { printError } from './output.ts';
 import { buildProgram } from './program.ts';
+import type { Servers } from './servers.ts';
 
-export async function runCli(args: readonly string[]): Promise<void> {
+export async function runCli(args: readonly string[], servers: Servers): Promise<void> {
   // A reader such as `head`, or an agent that has gone, may close the pipe early. Writes under way still finish.
   process.stdout.on('error', (error) => {
     if (systemCode(error) !== 'EPIPE') throw error;
   });
   try {
-    await buildProgram().parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+    await buildProgram(servers).parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
   } catch (thrown) {
     process.exitCode = exitCodeAfter(thrown, args.includes('--json'));
   }

@@ -2,10 +2,21 @@ import type { Command } from 'commander';
 import { toList } from '../markdown/lists.ts';
 import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { StoreError } from '../model/errors.ts';
+import type { PlaceRequest } from '../store/place.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
 
 const DEFAULT_HTTP_PORT = 7437;
 const MAX_PORT = 65_535;
+
+/** The surfaces that commands start, each running until it is stopped. main.ts supplies them. */
+export interface Servers {
+  stdio(place: PlaceRequest, toolsets: readonly Toolset[]): Promise<void>;
+  http(
+    place: PlaceRequest,
+    options: { bind: string; port: number; allowedHosts: string[]; toolsets: Toolset[]; json: boolean },
+  ): Promise<void>;
+  ui(place: PlaceRequest, options: { port?: number; json: boolean }): Promise<void>;
+}
 
 interface McpFlags {
   readonly toolsets?: string;
@@ -15,8 +26,8 @@ interface McpFlags {
   readonly allowHost?: string;
 }
 
-/** The commands that are surfaces and not operations. Each loads its code only when it runs. */
-export function addServerCommands(program: Command): void {
+/** The commands that are surfaces and not operations. */
+export function addServerCommands(program: Command, servers: Servers): void {
   program
     .command('mcp')
     .description('Serve the tools to an agent, over stdio or HTTP')
@@ -30,7 +41,13 @@ export function addServerCommands(program: Command): void {
     .option('--bind <address>', 'With --http, the address to listen on; 127.0.0.1 by default')
     .option('--allow-host <list>', 'With --http, further names under which clients reach it')
     .addHelpText('after', examplesHelp(['mcp --toolsets thinking,team', 'mcp --http --port 7437']))
-    .action((flags: McpFlags) => runMcp(program, flags));
+    .action((flags: McpFlags) => runMcp(program, servers, flags));
+  program
+    .command('ui')
+    .description('Serve a read-only page that follows the store live')
+    .option('--port <number>', 'The port on loopback; 0 for any free one', readPort)
+    .addHelpText('after', examplesHelp(['ui', 'ui --port 8123']))
+    .action(({ port }: { port?: number }) => servers.ui(placeRequest(program), { port, json: wantsJson(program) }));
   // main.ts runs hooks without loading the command line. This entry is for the help and the reference.
   program
     .command('hook')
@@ -39,12 +56,15 @@ export function addServerCommands(program: Command): void {
     .addHelpText('after', examplesHelp(['hook claude < event.json']));
 }
 
-async function runMcp(program: Command, { http, port, bind, allowHost, ...flags }: McpFlags): Promise<void> {
+async function runMcp(
+  program: Command,
+  servers: Servers,
+  { http, port, bind, allowHost, ...flags }: McpFlags,
+): Promise<void> {
   const toolsets = toList(flags.toolsets ?? []).map(readToolset);
   if (http) {
-    const { runHttpServer } = await import('../mcp/http.ts');
     const address = { bind: bind ?? '127.0.0.1', port: port ?? DEFAULT_HTTP_PORT };
-    return runHttpServer(placeRequest(program), {
+    return servers.http(placeRequest(program), {
       ...address,
       allowedHosts: toList(allowHost ?? []),
       toolsets,
@@ -54,8 +74,7 @@ async function runMcp(program: Command, { http, port, bind, allowHost, ...flags 
   if ((port ?? bind ?? allowHost) !== undefined) {
     throw new StoreError('usage', '--port, --bind and --allow-host are for HTTP.', 'Add --http, or leave them out.');
   }
-  const { runStdioServer } = await import('../mcp/stdio.ts');
-  return runStdioServer(placeRequest(program), toolsets);
+  return servers.stdio(placeRequest(program), toolsets);
 }
 
 function readToolset(typed: string): Toolset {

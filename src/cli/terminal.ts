@@ -23,8 +23,8 @@ export function findTerminal(): Terminal | undefined {
   };
 }
 
-export function coloured(text: string, stream: NodeJS.WriteStream): string {
-  if (!stream.isTTY || process.env.NO_COLOR || process.env.TERM === 'dumb') return text;
+export function coloured(text: string, stream: NodeJS.WriteStream, env = process.env): string {
+  if (!stream.isTTY || env.NO_COLOR || env.TERM === 'dumb') return text;
   const { bold, cyan, dim, green, magenta, red, yellow } = picocolors.createColors(true);
   const byStatus: Record<string, (text: string) => string> = {
     done: green,

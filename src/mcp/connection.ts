@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parseConfig } from '../markdown/config.ts';
 import { decode } from '../markdown/encoding.ts';
 import type { Toolset } from '../model/config.ts';
-import { dispatch } from '../operations/dispatch.ts';
+import { dispatch, withWarnings } from '../operations/dispatch.ts';
 import { OPERATIONS } from '../operations/list.ts';
 import type { Tool } from '../operations/operation.ts';
 import type { Session } from '../operations/session.ts';
@@ -30,8 +30,8 @@ export function connectionFor(session: Session, toolsets: readonly Toolset[]): C
         const next = 'A person can turn it on with `toolsets` in .workgraph/config.yaml.';
         return { text: `${name} is in the toolset ${operation.tool.toolset}, which is off. ${next}`, isError: true };
       }
-      const { text, error } = await dispatch(operation, args, session);
-      return { text, isError: error !== undefined };
+      const answer = await dispatch(operation, args, session);
+      return { text: withWarnings(answer), isError: answer.error !== undefined };
     },
   };
 }

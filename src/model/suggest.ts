@@ -7,8 +7,15 @@ export function findNearest(typed: string, candidates: Iterable<string>): string
   let nearest: string | undefined;
   let least = Math.max(1, Math.floor(folded.length / 3)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(folded, fold(candidate));
+    const edits = isSwapOf(folded, fold(candidate)) ? 1 : distance(folded, fold(candidate));
     if (edits < least) [nearest, least] = [candidate, edits];
   }
   return nearest;
+}
+
+/** Two neighbours swapped are one slip of the fingers, though two edits. */
+function isSwapOf(a: string, b: string): boolean {
+  if (a.length !== b.length || a === b) return false;
+  const at = a.split('').findIndex((letter, index) => letter !== b[index]);
+  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
 }

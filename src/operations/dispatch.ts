@@ -9,7 +9,7 @@ import type { Session } from './session.ts';
 
 const MAX_WARNINGS = 12;
 
-/** How a call ended. `text` holds the warnings too. */
+/** How a call ended. */
 export type Answer = { readonly text: string; readonly warnings: readonly string[] } & (
   | { readonly error: StoreError }
   | { readonly error?: undefined; readonly result: unknown; readonly foundProblems: boolean }
@@ -26,10 +26,15 @@ export function dispatch(operation: Operation, given: unknown, session: Session)
       session.warnOfProblems();
       const text = await operation.render(result, session);
       rememberUids(text, session);
-      return { ...withWarnings(text, session), result, foundProblems: operation.foundProblems?.(result) ?? false };
+      return {
+        text,
+        warnings: session.takeWarnings(),
+        result,
+        foundProblems: operation.foundProblems?.(result) ?? false,
+      };
     } catch (thrown) {
       const error = toStoreError(thrown);
-      return { ...withWarnings(errorText(error), session), error };
+      return { text: errorText(error), warnings: session.takeWarnings(), error };
     }
   });
 }
@@ -47,7 +52,7 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
     if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);
   }
   await session.workgraph.refresh();
-  if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
+  if (operation.heals !== false && input.dry_run !== true) {
     for (const sentence of await reconcile(session.workgraph)) session.warn(sentence);
   }
   // The session settles on its current task now, before another connection can activate a different one.
@@ -71,9 +76,9 @@ function rememberUids(text: string, session: Session): void {
   }
 }
 
-function withWarnings(text: string, session: Session): Pick<Answer, 'text' | 'warnings'> {
-  const warnings = session.takeWarnings();
+/** The whole answer as it is read. */
+export function withWarnings({ text, warnings }: Answer): string {
   const more = warnings.length > MAX_WARNINGS ? [`${warnings.length - MAX_WARNINGS} more warnings were left out.`] : [];
   const lines = [...warnings.slice(0, MAX_WARNINGS), ...more].map(warningLine);
-  return { text: [text, ...lines].filter(Boolean).join('\n'), warnings };
+  return [text, ...lines].filter(Boolean).join('\n');
 }

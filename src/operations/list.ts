@@ -1,6 +1,7 @@
 import { clientOperations } from './clients/list.ts';
 import { getContext } from './context/get-context.ts';
 import { saveDecision } from './decisions/save-decision.ts';
+import { DIAGNOSIS_OPERATIONS } from './diagnosis/list.ts';
 import { doctor } from './doctor/doctor.ts';
 import { importOperations } from './import/list.ts';
 import type { Operation } from './operation.ts';
@@ -10,6 +11,7 @@ import { searchWorkgraph } from './records/search-workgraph.ts';
 import { SAFETY_OPERATIONS } from './safety/list.ts';
 import { createTasks } from './tasks/create-tasks.ts';
 import { updateTask } from './tasks/update-task.ts';
+import { TEAM_OPERATIONS } from './team/list.ts';
 import { THINKING_OPERATIONS } from './thinking/list.ts';
 import { addSynonyms } from './topics/add-synonyms.ts';
 import { saveTopic } from './topics/save-topic.ts';
@@ -34,4 +36,6 @@ export const OPERATIONS: readonly Operation[] = [
   doctor,
   ...UPKEEP_OPERATIONS,
   ...THINKING_OPERATIONS,
+  ...DIAGNOSIS_OPERATIONS,
+  ...TEAM_OPERATIONS,
 ];

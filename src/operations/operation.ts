@@ -17,6 +17,8 @@ export interface Command {
   readonly itemOf?: string;
   /** Draws the answer's task lines as a tree. */
   readonly layout?: 'tree';
+  /** The answer is a document for another program: it is never coloured, and warnings go to standard error. */
+  readonly rawOutput?: true;
   /** Command lines without the leading `ctxstore`, shown in the help and the reference. */
   readonly examples: readonly string[];
 }

@@ -94,14 +94,12 @@ function change(session: Session, writer: Writer, old: Decision, input: Decision
 
 /** Says so where the saved decision will not do what the caller most likely meant. */
 function warnOfSurprises(session: Session, decision: Decision, input: DecisionInput, old: Decision | undefined): void {
-  const { id, when, keywords, paths, commands, always, enforce } = decision;
+  const { id, when, keywords, paths, commands, always } = decision;
   if (!old && !always && [when, keywords, paths, commands].every((triggers) => triggers.length === 0)) {
     session.warn(
       `${id} has no trigger, so only its own words will find it. Add when, in the words and languages that a person would use.`,
     );
   }
-  if (enforce && paths.length + commands.length === 0)
-    session.warn(`${id} guards nothing until it has paths or commands.`);
   const successors = idsOf(directSuccessors(session.graph, decision, session.hosts()));
   if (input.status === 'active' && successors.length > 0) {
     session.warn(`${id} is still superseded: take it out of the supersedes of ${listed(successors)}.`);

@@ -3,6 +3,7 @@ import { compareText } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import { findSyncProblems } from '../../store/sync/repairs.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
+import { checkExamples } from '../context/examples.ts';
 import { findRecordProblems } from './record-checks.ts';
 
 /** Everything that `doctor` reports, errors first. It reads the whole store, so it is not for every call. */
@@ -12,6 +13,7 @@ export async function findProblems(workgraph: Workgraph): Promise<Problem[]> {
     ...workgraph.problems(),
     ...findSyncProblems(workgraph),
     ...findRecordProblems(workgraph),
+    ...checkExamples(workgraph),
     ...findClientProblems(workgraph),
   ];
   return problems.sort((a, b) => compareText(a.severity, b.severity) || compareText(a.key, b.key));

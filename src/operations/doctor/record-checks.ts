@@ -62,9 +62,6 @@ function decisionProblems(graph: Graph, decision: Decision): Problem[] {
       warning(decision, 'foreign-supersession', `A project cannot supersede ${id}, which stays in force. Use refines.`),
     );
   }
-  if (decision.enforce && decision.paths.length + decision.commands.length === 0) {
-    problems.push(warning(decision, 'idle-guard', 'enforce guards nothing without paths or commands. Add some.'));
-  }
   return problems;
 }
 
