@@ -1,0 +1,121 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildProgram } from '../../src/cli/program.ts';
+import { coloured } from '../../src/cli/terminal.ts';
+import { OPERATIONS } from '../../src/operations/list.ts';
+import { cli } from '../support/drive.js';
+import { fixtureProject } from '../support/fixtures.js';
+import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
+
+test('task list draws a tree, without colour when it is piped', () => {
+  const project = fixtureProject('example');
+  cli(project, ['task', 'add', 'Deeper', '--parent', 't3.2']);
+  expect(cli(project, ['task', 'list', '--status', 'open']).stdout).toBe(`[T3] Move the blog behind the proxy (active)
+├─ [T3.2] Write the blog's server block (active)
+│  └─ [T3.2.1] Deeper (todo)
+├─ [T3.3] DNS를 프록시로 돌린다 (todo; waits for T3.2)
+└─ [T3.4] Close the old port (todo; waits for T3.3)
+[T4] Try a restore from last night's backup (blocked)
+`);
+});
+
+test('a terminal gets colour, unless NO_COLOR is set', () => {
+  const line = '└─ [T1] Done (done)';
+  expect(coloured(line, { isTTY: true }, {})).toContain('\u001B[36m[T1]');
+  expect(coloured(line, { isTTY: true }, { NO_COLOR: '1' })).toBe(line);
+});
+
+test('flags take lists, repeated phrases and standard input, and --json works on either side of the command', () => {
+  const project = scratchProject();
+  const flags = ['--when', 'first, then', '--when', '둘째', '--paths', 'a/**,{b,c}/*', '--body', '-', '--json'];
+  const added = cli(project, ['decision', 'add', 'A', 'rule', ...flags], { input: 'From a pipe\n' });
+  expect(JSON.parse(added.stdout).record).toEqual({ id: 'D1', kind: 'decision', title: 'A rule', status: 'active' });
+  const [shown] = JSON.parse(cli(project, ['--json', 'show', 'd1']).stdout).records;
+  expect(shown.keys).toEqual({ when: ['first, then', '둘째'], paths: ['a/**', '{b,c}/*'] });
+  expect(shown.text).toContain('From a pipe');
+  cli(project, ['decision', 'set', 'D1', '--paths', '']);
+  expect(project.read('decisions/D1-a-rule.md')).not.toContain('paths');
+});
+
+test.each([
+  [['tsak', 'list'], 2, 'Did you mean task?'],
+  [['task', 'set', 'T1', '--status', 'nope'], 2, 'use one of todo, active'],
+  [['task', 'done'], 2, "argument 'id'"],
+  [['mcp', '--toolsets', 'nope'], 2, 'thinking, diagnosis, team'],
+  [['task', 'done', 'T3'], 1, '[T3.4]'],
+  [['show', 'T33'], 1, 'The nearest is T3'],
+])('%j exits with %i and says why', (args, status, said) => {
+  const project = fixtureProject('example');
+  expect(cli(project, args)).toEqual({ status, stdout: '', stderr: expect.stringContaining(said) });
+  expect(JSON.parse(cli(project, [...args, '--json']).stdout).error).toMatchObject({
+    code: expect.any(String),
+    next: expect.any(String),
+  });
+});
+
+test("every example in the help uses its command's own flags", () => {
+  const program = buildProgram();
+  for (const { name, examples } of OPERATIONS.flatMap((operation) => operation.commands)) {
+    const command = name
+      .split(' ')
+      .reduce((parent, word) => parent.commands.find((each) => each.name() === word), program);
+    const flags = [...command.options, ...program.options].map((option) => option.long);
+    expect(examples.length).toBeGreaterThan(0);
+    for (const example of examples) {
+      expect(example.startsWith(name), example).toBe(true);
+      expect(flags, example).toEqual(expect.arrayContaining(example.replace(/"[^"]*"/g, '').match(/--[a-z-]+/g) ?? []));
+    }
+  }
+});
+
+test('the store is found by flag, then CTXSTORE_ROOT, then CLAUDE_PROJECT_DIR, then upward', () => {
+  const [flag, variable, claude, above] = [scratchProject(), scratchProject(), scratchProject(), scratchProject()];
+  const cwd = join(above.root, 'deep/below');
+  mkdirSync(cwd, { recursive: true });
+  const rootOf = (args, env) => JSON.parse(cli(above, ['status', '--json', ...args], { cwd, env }).stdout).root;
+  const env = { CTXSTORE_ROOT: variable.root, CLAUDE_PROJECT_DIR: claude.root };
+  expect([
+    rootOf(['--root', flag.root], env),
+    rootOf([], env),
+    rootOf([], { CLAUDE_PROJECT_DIR: claude.root }),
+    rootOf([], {}),
+  ]).toEqual([flag, variable, claude, above].map((each) => each.root));
+  expect(cli(above, ['status', '--root', cwd])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('ctxstore init'),
+  });
+});
+
+test('doctor passes the example and the ops store, and takes a linked source as present', () => {
+  const project = fixtureProject('example');
+  const elsewhere = join(scratchFolder(), 'real.md');
+  project.write({ 'tasks/T9/task.md': markdown({ title: 'Linked', sources: ['AGENTS.md', 'deploy/**/*.conf'] }) });
+  symlinkSync(elsewhere, join(project.root, 'AGENTS.md'));
+  expect(cli(project, ['doctor']).stdout).toContain('Missing source AGENTS.md');
+  writeFileSync(elsewhere, 'Rules\n');
+  for (const each of [project, fixtureProject('ops')]) {
+    expect(cli(each, ['doctor'])).toMatchObject({ status: 0, stdout: expect.stringContaining('No problems.') });
+  }
+});
+
+test('doctor finds what hand edits can get wrong between files', () => {
+  const project = scratchProject({
+    'config.yaml': 'targets: [vps]\n',
+    'tasks/T1/task.md': markdown({ depends_on: ['T2'] }),
+    'tasks/T2/task.md': markdown({ depends_on: ['T1'] }),
+    'tasks/T3/task.md': markdown({ status: 'done' }, 'See [[D9]].'),
+    'tasks/T3/1/task.md': '# Open turn',
+    'decisions/D1.md': markdown({ hosts: ['vsp', 'vps'], enforce: 'deny' }),
+  });
+  const { status, stdout } = cli(project, ['doctor', '--json']);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).problems.map(({ key, code }) => `${key} ${code}`)).toEqual([
+    'decisions/D1.md idle-guard',
+    'decisions/D1.md unknown-host',
+    'tasks/T1/task.md cycle',
+    'tasks/T2/task.md cycle',
+    'tasks/T3/task.md dead-link',
+    'tasks/T3/task.md open-turns',
+  ]);
+});
