@@ -135,12 +135,14 @@ test('a fork is closed by merging on one host and deleting on the other', async 
 
 test('the list of recent writes stays small, and keeps the current task', async () => {
   const { mac, settle } = await sharedTask('two-way-safe');
-  await mac.write((writer) => {
-    writer.setCurrentTask(mac.find('T1'));
-    for (let edit = 0; edit < 520; edit++)
-      writer.edit(mac.find('T1'), (text) => setKeys(text, { title: `Take ${edit}` }));
-  });
-  expect(statSync(join(mac.store, 'hosts/mac.now.md')).size).toBeLessThan(40_000);
+  await mac.write((writer) => writer.setCurrentTask(mac.find('T1')));
+  const oldWrites = Array.from(
+    { length: 1000 },
+    (_, n) => `- T${n + 2} - 2026-01-01T00:00:00.000Z wrote ${n} ${n + 1} +abcd\n`,
+  );
+  mac.put({ 'hosts/mac.now.md': mac.read('hosts/mac.now.md') + oldWrites.join('') });
+  await mac.edit('T1', status('active'));
+  expect(statSync(join(mac.store, 'hosts/mac.now.md')).size).toBeLessThan(20_000);
   expect(findCurrentTask(mac.workgraph).id).toBe('T1');
   expect(await settle()).toEqual(QUIET);
 });

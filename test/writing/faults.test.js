@@ -1,4 +1,3 @@
-import { cpSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { toStoreError } from '../../src/model/errors.ts';
@@ -13,11 +12,12 @@ vi.mock('node:fs', async (importOriginal) => {
   const fs = await importOriginal();
   const paths = new Map();
   const names = ['open', 'readFile', 'writeFile', 'appendFile', 'mkdir', 'rename', 'link', 'rm', 'rmdir'];
+  const stepOf = (name, flags) => (name === 'readFile' || (name === 'open' && !/[wa]/.test(flags)) ? 'read' : name);
   const wrap =
     (name) =>
     (target, ...rest) => {
       const path = String(paths.get(target) ?? target);
-      const step = name === 'readFile' || (name === 'open' && !/[wa]/.test(rest[0])) ? 'read' : name;
+      const step = stepOf(name, rest[0]);
       const code = disk.fault?.(step, path);
       if (code === 'ENOSPC' && step === 'writeFile') fs.writeFileSync(target, Buffer.from(rest[0]).subarray(0, 9));
       if (code)
@@ -155,11 +155,9 @@ describe('healing', () => {
   });
 
   test('is finished by the next process, wherever it is cut off', async () => {
-    const original = await hostThatMustMove();
     let cuts = 0;
     for (let isCut = true; isCut; cuts++) {
-      const mac = scratchHost();
-      cpSync(original.store, mac.store, { recursive: true });
+      const mac = await hostThatMustMove();
       let left = cuts;
       const isStep = (step, path) =>
         ['rename', 'link', 'writeFile'].includes(step) || (step === 'rm' && !path.endsWith('.tmp'));

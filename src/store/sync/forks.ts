@@ -61,7 +61,7 @@ function afterOurWrite(search: Search, lineage: Lineage, tip: Write, record: Wor
   const theirs = lineage.ancestorsOf(record.hash).add(record.hash);
   // A hand edit on top of our write holds both.
   const ours = search.view.history.ofRecord(record).findLast(({ hash }) => !theirs.has(hash));
-  return lossHere(record, ours?.hash ?? tip.after, ours);
+  return lossHere(lineage, record, ours?.hash ?? tip.after, ours);
 }
 
 function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
@@ -70,7 +70,7 @@ function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: W
     if (absorbed.has(nameOf(tip))) return undefined;
     absorbed.add(nameOf(tip));
     const edit = findOverwrittenHandEdit(view, lineage, record);
-    return edit && lossHere(record, edit.hash, edit);
+    return edit && lossHere(lineage, record, edit.hash, edit);
   }
   if (!isMissing(search, lineage, tip, record) || hasSeen(view, record, tip.after)) return undefined;
   const text =
@@ -104,7 +104,7 @@ function findOverwrittenHandEdit(view: View, lineage: Lineage, record: WorkRecor
 
 function afterLoss(view: View, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
   if (tip.after !== record.hash || lineage.leadsTo(tip.before, tip.after, { throughLosses: false })) return undefined;
-  if (tip.host === view.host) return lossHere(record, tip.before);
+  if (tip.host === view.host) return lossHere(lineage, record, tip.before);
   if (hasSeen(view, record, tip.before)) return undefined;
   const text =
     `${record.id} was edited both here and on ${tip.host} (a fork), and the sync kept this side. ` +
@@ -122,12 +122,14 @@ function afterRemoval(view: View, lineage: Lineage, tip: Write, record: WorkReco
   return { record, isOpen: false, text, once: `back ${tip.before}` };
 }
 
-function lossHere(record: WorkRecord, hash: string, replaced?: Version): Fork {
+function lossHere(lineage: Lineage, record: WorkRecord, hash: string, replaced?: Version): Fork {
+  // A person may have rewritten those very words on purpose.
+  const isCertain = lineage.lists(record.hash);
   const version = `${record.id} ${versionName(hash)}`;
   const text =
-    `${record.id} was replaced by a version that lacks the edit made here (a fork). ` +
+    `${record.id} was replaced by a version that lacks the edit made here (a fork${isCertain ? '' : ', unless that was meant'}). ` +
     `\`ctxstore history ${version}\` shows what was here, and \`ctxstore restore ${version}\` brings it back.`;
-  return { record, isOpen: true, text, once: `lost ${hash}`, replaced };
+  return { record, isOpen: isCertain, text, once: `lost ${hash}`, replaced };
 }
 
 function hasSeen(view: View, record: WorkRecord, hash: string): boolean {

@@ -51,6 +51,11 @@ export class Lineage {
     return reach(from, (hash) => later.flatMap(({ before, after }) => (before === hash ? after : []))).has(to);
   }
 
+  /** False for a version made by hand, or by a host whose list has not come yet. */
+  lists(version: string): boolean {
+    return this.#writes.some(({ kind, after }) => kind === 'wrote' && after === version);
+  }
+
   ancestorsOf(version: string): Set<string> {
     return reach(version, (hash) => this.#writes.flatMap(({ before, after }) => (after === hash ? before : [])));
   }

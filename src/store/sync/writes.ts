@@ -21,13 +21,13 @@ export function announceWrite(store: LockedStore, { id, uid }: Subject, before?:
 }
 
 /**
- * Whether a text shows no trace of a write. Hashes cannot say, once a hand edit that no host lists has come between.
+ * Whether a text lacks most marks of a write. Hashes cannot say, once a hand edit that no host lists has come between.
  * A write that left no marks is given the benefit of the doubt.
  */
 export function lacksChange(text: string, marks: readonly string[]): boolean {
-  if (marks.length === 0) return false;
   const present = new Set([...wordsIn(text)].map(markOf));
-  return marks.every((mark) => present.has(mark.slice(1)) === mark.startsWith('-'));
+  const against = marks.filter((mark) => present.has(mark.slice(1)) === mark.startsWith('-'));
+  return against.length * 2 > marks.length;
 }
 
 /** Short hashes of the longest words that a write brought (`+`) and took away (`-`). */
