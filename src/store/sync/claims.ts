@@ -1,6 +1,6 @@
 import { closeSync, openSync, type Stats } from 'node:fs';
 import { MultiMap } from '../../index/multi-map.ts';
-import { decode } from '../../markdown/encoding.ts';
+
 import { compareText, fold, scopeOf } from '../../model/ids.ts';
 import { type Place, pathOf } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
@@ -109,8 +109,8 @@ export class Claims {
     const bytes = readFrom(path, start, stats.size);
     if (mark && !mark.overlap.equals(bytes.subarray(0, skipped))) return false;
     const added = bytes.subarray(skipped);
-    // Entries are ASCII, so a damaged byte elsewhere in the list must not cost them.
-    const text = isUtf16(added) ? decode(added).text : added.toString('utf8').replace(/^\uFEFF/, '');
+    // Entries are ASCII. Read this way they survive UTF-16, and a damaged byte elsewhere in the list.
+    const text = added.toString('utf8').replace(/[\0\uFEFF\uFFFD]/g, '');
     for (const entry of parseEntries(text, scopeOf(key))) this.#add({ ...entry, host });
     const overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
     this.#bookmarks.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });
@@ -137,10 +137,6 @@ function newestOfEach(entries: readonly Claim[]): Claim[] {
 
 function endsInPlainLine(bytes: Buffer): boolean {
   return bytes.at(-1) === 0x0a && !bytes.includes(0);
-}
-
-function isUtf16(bytes: Buffer): boolean {
-  return /^(?:fffe|feff|..00..00|00..00..)/.test(bytes.toString('hex', 0, 4)) && bytes.toString('hex', 0, 2) !== '0000';
 }
 
 function readFrom(path: string, start: number, end: number): Buffer {

@@ -68,8 +68,8 @@ function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: W
   const { view, absorbed } = search;
   if (tip.after === record.hash) {
     if (absorbed.has(nameOf(tip))) return undefined;
-    absorbed.add(nameOf(tip));
     const edit = findOverwrittenHandEdit(view, lineage, record);
+    if (!edit) absorbed.add(nameOf(tip));
     return edit && lossHere(lineage, record, edit.hash, edit);
   }
   if (!isMissing(search, lineage, tip, record) || hasSeen(view, record, tip.after)) return undefined;

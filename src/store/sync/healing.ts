@@ -2,15 +2,15 @@ import { bare, compareIds, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { type Snapshot, versionName } from '../writing/history.ts';
 import type { LockedStore } from '../writing/locked-store.ts';
-import { getFile } from '../writing/record-files.ts';
+import { getFile, rewriteRecord } from '../writing/record-files.ts';
 import type { Claim } from './claims.ts';
 import { actsFor, diagnose, type Step } from './diagnosis.ts';
 import { moveRecord } from './move.ts';
 import {
   describeUnpinned,
   hasStaleReferenceOfOurs,
-  rewriteStaleReferences,
   staleReferences,
+  withCurrentReferences,
 } from './stale-references.ts';
 import { type Notice, titleOf, type View, viewOf } from './view.ts';
 
@@ -97,7 +97,7 @@ export class Healing {
     const isDue = this.#isRepair
       ? staleReferences(graph, record).size > 0
       : hasStaleReferenceOfOurs(this.#view, record);
-    if (isDue) rewriteStaleReferences(this.#store, record);
+    if (isDue) rewriteRecord(this.#store, record, (text, current) => withCurrentReferences(graph, text, current));
   }
 
   /** One sentence for a task and the turns that went with it. */

@@ -10,6 +10,7 @@ import { Healing } from './healing.ts';
 import { relocated } from './move.ts';
 import { quietly } from './notes.ts';
 import { compareRights, describeMove } from './repair-ids.ts';
+import { withCurrentReferences } from './stale-references.ts';
 import type { Plan, View } from './view.ts';
 
 interface Side {
@@ -105,7 +106,10 @@ function findTwin({ workgraph }: View, key: string, original: string): string | 
     const copy = { key: original, bytes: workgraph.bytes(key) };
     const record = roleOf(original).role === 'record' ? findRecordIn(copy) : undefined;
     const moved = record?.uid === undefined ? undefined : workgraph.graph.findByUid(record.uid);
-    const twin = record && moved && moved.id !== record.id ? relocated(copy, record, moved) : copy;
-    return Buffer.compare(twin.bytes, workgraph.bytes(twin.key)) === 0 ? twin.key : undefined;
+    if (!record || !moved || moved.id === record.id) {
+      return Buffer.compare(copy.bytes, workgraph.bytes(original)) === 0 ? original : undefined;
+    }
+    const healed = withCurrentReferences(workgraph.graph, decode(relocated(copy, record, moved).bytes).text, record);
+    return healed === workgraph.text(moved.key) ? moved.key : undefined;
   });
 }

@@ -4,8 +4,7 @@ import { renameReferences } from '../../markdown/references.ts';
 import { edgesOf } from '../../model/edges.ts';
 import { bare, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
-import { findRecordIn, rewriteRecord } from '../writing/record-files.ts';
+import { findRecordIn } from '../writing/record-files.ts';
 import type { View } from './view.ts';
 
 const MAX_NAMED = 8;
@@ -39,15 +38,12 @@ export function hasStaleReferenceOfOurs({ workgraph, history }: View, record: Wo
   });
 }
 
-export function rewriteStaleReferences(store: LockedStore, record: WorkRecord): void {
-  rewriteRecord(store, record, (text, current) => {
-    const renames = [...staleReferences(store.workgraph.graph, current)];
-    const asWritten = renames.flatMap(([old, id]) => [
-      [old, id] as const,
-      ...(record.scope === 'global' ? [[bare(old), bare(id)] as const] : []),
-    ]);
-    return renameReferences(text, new Map(asWritten));
-  });
+/** A record's text with the new id in place of each stale one. */
+export function withCurrentReferences(graph: Graph, text: string, record: WorkRecord): string {
+  const renames = staleReferences(graph, record);
+  // In the host-wide store, a file spells its own store's ids with or without the prefix.
+  if (record.scope === 'global') for (const [old, id] of [...renames]) renames.set(bare(old), bare(id));
+  return renameReferences(text, renames);
 }
 
 /** A sentence on the records that name this id with no pin, or nothing. Which record they mean is never guessed. */

@@ -1,6 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { decode, encode } from '../../markdown/encoding.ts';
+import { StoreError } from '../../model/errors.ts';
 import { createExclusively, type WriteOptions } from './atomic.ts';
 import { atPath, followLinks } from './disk.ts';
 
@@ -17,6 +18,8 @@ export function appendLines(path: string, lines: string, options: WriteOptions =
     const descriptor = openSync(path, 'a+');
     try {
       appendTo(descriptor, text);
+    } catch (error) {
+      throw error instanceof StoreError ? new StoreError(error.code, `${path}: ${error.message}`, error.next) : error;
     } finally {
       closeSync(descriptor);
     }

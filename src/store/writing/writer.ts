@@ -3,6 +3,7 @@ import { formatRecord } from '../../markdown/format-record.ts';
 import { formatLogEntry } from '../../markdown/log.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { formatSynonyms } from '../../markdown/vocabulary.ts';
+import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import {
   bare,
@@ -105,7 +106,7 @@ export class Writer {
       const changed = change(text);
       if (changed === text) return text;
       const pinned = withPins(this.store, changed, parseDraft(record.key, changed), current);
-      const dated = current.updated === today() ? pinned : setKeys(pinned, { updated: today() });
+      const dated = current.updated === dayOf() ? pinned : setKeys(pinned, { updated: dayOf() });
       if (dated !== changed) parseDraft(record.key, dated);
       return dated;
     });
@@ -182,7 +183,7 @@ export class Writer {
   }
 
   #prepare(key: string, { keys, body }: Draft, uid?: string): { file: Snapshot; record: WorkRecord } {
-    const text = formatRecord({ ...keys, created: keys.created ?? today(), uid }, body);
+    const text = formatRecord({ ...keys, created: keys.created ?? dayOf(), uid }, body);
     const record = parseDraft(key, text);
     const pinned = withPins(this.store, text, record);
     if (pinned !== text) parseDraft(key, pinned);
@@ -218,11 +219,6 @@ export class Writer {
       return old ? this.store.replace(subject, old, file) : this.store.create(subject, file);
     });
   }
-}
-
-function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
 let lastLogTime = 0;
