@@ -69,7 +69,8 @@ export class Documents {
     const recent = this.#recent.find(number);
     if (recent) return recent.fieldLengths;
     const lengths = this.segment.whole('fieldLengths');
-    return this.fieldTotals.map((_, field, { length }) => lengths[number * length + field] ?? 0);
+    const first = number * this.fieldTotals.length;
+    return this.fieldTotals.map((_, field) => lengths[first + field] ?? 0);
   }
 
   frequency(term: string): number {
@@ -137,7 +138,7 @@ export class Documents {
   }
 
   #forEachPosting(term: string, numberInSegment: number | undefined, visit: (packed: number) => void): void {
-    if (numberInSegment !== undefined) for (const packed of this.segment.postingsOf(numberInSegment)) visit(packed);
+    if (numberInSegment !== undefined) this.segment.forEachPosting(numberInSegment, visit);
     this.#recent.forEachPosting(term, visit);
   }
 

@@ -13,7 +13,7 @@ export class Scorer extends MiniSearch {
   readonly documents: Documents;
 
   constructor(fields: readonly string[], documents: Documents) {
-    super({ fields: [...fields], autoVacuum: false });
+    super({ fields: [...fields], autoVacuum: false, tokenize: (term) => [term], processTerm: (term) => term });
     this.documents = documents;
   }
 
@@ -21,20 +21,25 @@ export class Scorer extends MiniSearch {
     const { size, fieldTotals } = this.documents;
     this._documentCount = size;
     this._avgFieldLength = fieldTotals.map((total) => total / size);
-    this._index.set(TERM, this.#countsOf(term));
-    return this.search(TERM, options);
+    const counts = this.#countsOf(term);
+    // MiniSearch has a cost for each field that it is asked about, and most terms are in one.
+    const fields = (options.fields ?? this._options.fields).filter((name) => counts.has(this._fieldIds[name] ?? -1));
+    this._index.set(TERM, counts);
+    return fields.length > 0 ? this.search(TERM, { boost: options.boost, fields }) : [];
   }
 
   /** By field, then by document. */
   #countsOf(term: string): Map<number, Map<number, number>> {
-    const counts = this.documents.fieldTotals.map(() => new Map<number, number>());
+    const counts = new Map<number, Map<number, number>>();
     this.documents.forEachPosting(term, (packed) => {
       const document = documentOf(packed);
-      counts[fieldOf(packed)]?.set(document, countOf(packed));
+      const field = fieldOf(packed);
+      if (!counts.has(field)) counts.set(field, new Map());
+      counts.get(field)?.set(document, countOf(packed));
       if (this._documentIds.has(document)) return;
       this._fieldLength.set(document, this.documents.fieldLengthsOf(document) as number[]);
       this._documentIds.set(document, this.documents.keyOf(document));
     });
-    return new Map(counts.entries());
+    return counts;
   }
 }

@@ -27,9 +27,11 @@ const PARTS = [
   'fieldTotals',
   'keyText',
   'keyStarts',
+  'keySlots',
   'fieldLengths',
   'termText',
   'termStarts',
+  'termSlots',
   'signatures',
   'frequencies',
   'postingStarts',
@@ -67,12 +69,12 @@ export class Segment {
   }
 
   get keys(): SortedStrings {
-    this.#keys ??= new SortedStrings(this.#bytes('keyText'), this.whole('keyStarts'));
+    this.#keys ??= new SortedStrings(this.#bytes('keyText'), this.whole('keyStarts'), this.whole('keySlots'));
     return this.#keys;
   }
 
   get terms(): SortedStrings {
-    this.#terms ??= new SortedStrings(this.#bytes('termText'), this.whole('termStarts'));
+    this.#terms ??= new SortedStrings(this.#bytes('termText'), this.whole('termStarts'), this.whole('termSlots'));
     return this.#terms;
   }
 
@@ -81,8 +83,9 @@ export class Segment {
     return this.#loaded[part];
   }
 
-  postingsOf(term: number): Uint32Array {
-    return this.#run('postings', this.whole('postingStarts'), term);
+  forEachPosting(term: number, visit: (packed: number) => void): void {
+    const postings = this.#run('postings', this.whole('postingStarts'), term);
+    for (let place = 0; place < postings.length; place++) visit(postings[place] ?? 0);
   }
 
   termsOf(document: number): Uint32Array {
@@ -117,8 +120,8 @@ function asWords(bytes: Uint8Array): Uint32Array {
 }
 
 function encode(content: SegmentContent): Uint8Array {
-  const [keyText, keyStarts] = SortedStrings.pack(content.keys);
-  const [termText, termStarts] = SortedStrings.pack(content.terms);
+  const [keyText, keyStarts, keySlots] = SortedStrings.pack(content.keys);
+  const [termText, termStarts, termSlots] = SortedStrings.pack(content.terms);
   const parts: Record<Part, Uint8Array | Uint32Array> = {
     ...content,
     ...invert(content),
@@ -126,8 +129,10 @@ function encode(content: SegmentContent): Uint8Array {
     signatures: new Uint32Array(content.terms.map(signatureOf)),
     keyText,
     keyStarts,
+    keySlots,
     termText,
     termStarts,
+    termSlots,
   };
   const lengths = Uint32Array.from(PARTS, (name) => parts[name].byteLength);
   const pieces = [lengths, ...PARTS.map((name) => parts[name])];

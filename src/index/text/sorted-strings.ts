@@ -14,15 +14,24 @@ export function bisect(count: number, at: (index: number) => string, text: strin
 export class SortedStrings {
   readonly #text: string;
   readonly #starts: Uint32Array;
+  /** A hash table of places, counted from 1 so that 0 is a free slot. */
+  readonly #slots: Uint32Array;
 
-  constructor(text: Uint8Array, starts: Uint32Array) {
+  constructor(text: Uint8Array, starts: Uint32Array, slots: Uint32Array) {
     this.#text = Buffer.from(text.buffer, text.byteOffset, text.length).toString('utf16le');
     this.#starts = starts;
+    this.#slots = slots;
   }
 
   /** The constructor's arguments for these strings. UTF-16 keeps even half of a surrogate pair as it is. */
-  static pack(sorted: readonly string[]): [text: Uint8Array, starts: Uint32Array] {
-    return [Buffer.from(sorted.join(''), 'utf16le'), startsOf(sorted.map((text) => text.length))];
+  static pack(sorted: readonly string[]): [text: Uint8Array, starts: Uint32Array, slots: Uint32Array] {
+    const slots = new Uint32Array(2 * sorted.length + 1);
+    sorted.forEach((text, index) => {
+      let slot = hashOf(text) % slots.length;
+      while (slots[slot] !== 0) slot = (slot + 1) % slots.length;
+      slots[slot] = index + 1;
+    });
+    return [Buffer.from(sorted.join(''), 'utf16le'), startsOf(sorted.map((text) => text.length)), slots];
   }
 
   get count(): number {
@@ -34,21 +43,28 @@ export class SortedStrings {
   }
 
   find(text: string): number | undefined {
-    const index = this.#placeOf(text);
-    return index < this.count && this.at(index) === text ? index : undefined;
+    const slots = this.#slots;
+    for (let slot = hashOf(text) % slots.length; slots[slot] !== 0; slot = (slot + 1) % slots.length) {
+      const index = (slots[slot] ?? 0) - 1;
+      if (this.at(index) === text) return index;
+    }
+    return undefined;
   }
 
   withPrefix(prefix: string): string[] {
     const found: string[] = [];
-    for (let index = this.#placeOf(prefix); index < this.count && this.at(index).startsWith(prefix); index++) {
+    const first = bisect(this.count, (index) => this.at(index), prefix);
+    for (let index = first; index < this.count && this.at(index).startsWith(prefix); index++)
       found.push(this.at(index));
-    }
     return found;
   }
+}
 
-  #placeOf(text: string): number {
-    return bisect(this.count, (index) => this.at(index), text);
-  }
+/** FNV-1a, cut to the 30 bits that stay a small integer. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >>> 2;
 }
 
 /** Where each of several runs starts when they are laid end to end, and then where the last one ends. */

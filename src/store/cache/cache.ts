@@ -6,7 +6,7 @@ import type { Part } from '../reading/keys.ts';
 import type { SavedSearch } from '../reading/lazy-search.ts';
 import type { SavedTree } from '../reading/tree.ts';
 import { stateFolder } from '../state-folder.ts';
-import { SectionReader, writeSections } from './sections.ts';
+import { jsonSection, SectionReader, writeSections } from './sections.ts';
 
 declare const __BUILD__: string | undefined;
 
@@ -63,7 +63,7 @@ export class Cache {
       removeAbandoned(folder);
       const { parts, search } = collect();
       const sections = [
-        ...this.#parts.map((name, index) => [name, asJson(parts[index])]),
+        ...this.#parts.map((name, index) => [name, jsonSection(parts[index])]),
         ...Object.entries(search).map(([name, bytes]) => [SEARCH_PREFIX + name, bytes]),
       ];
       // No flush to disk: after a crash the checksums tell.
@@ -96,10 +96,6 @@ export class Cache {
       .sort((a, b) => b.time - a.time)
       .map(({ path }) => path);
   }
-}
-
-function asJson(value: unknown): Uint8Array {
-  return Buffer.from(JSON.stringify(value));
 }
 
 /** When this regular file was written. */

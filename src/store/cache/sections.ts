@@ -7,7 +7,7 @@ import type { ByteSource } from '../../index/text/text-index.ts';
  * the sections' pages. Checksums by the page let a reader trust a few bytes without reading the rest.
  */
 const PREAMBLE_BYTES = 8;
-const PAGE_BYTES = 16 * 1024;
+const PAGE_BYTES = 32 * 1024;
 
 interface Header {
   readonly version: string;
@@ -49,10 +49,12 @@ export class SectionReader {
   constructor(path: string, version: string) {
     this.#descriptor = openSync(path, 'r');
     try {
-      const [length = 0, checksum] = new Uint32Array(this.#readExactly(0, PREAMBLE_BYTES).buffer);
+      const preamble = new Uint32Array(2);
+      readSync(this.#descriptor, preamble, 0, PREAMBLE_BYTES, 0);
+      const [length = 0, checksum] = preamble;
       if (length > fstatSync(this.#descriptor).size) throw new DamagedCache();
-      const bytes = this.#readExactly(PREAMBLE_BYTES, length);
-      if (crc32(bytes) !== checksum) throw new DamagedCache();
+      const bytes = Buffer.allocUnsafe(length);
+      this.#fill(bytes, PREAMBLE_BYTES, checksum);
       const header: Header = JSON.parse(bytes.toString());
       if (header.version !== version) throw new DamagedCache();
       this.#sections = header.sections;
@@ -63,15 +65,29 @@ export class SectionReader {
     }
   }
 
+  /** Each page is read once, when it is first asked for. Until then its part of the buffer takes no memory. */
   find(name: string): ByteSource | undefined {
     const section = this.#sections[name];
-    return section && { length: section.length, read: (offset, length) => this.#read(section, offset, length) };
+    if (!section) return undefined;
+    const bytes = Buffer.allocUnsafeSlow(section.length);
+    const isLoaded = new Uint8Array(section.checksums.length);
+    const read = (offset: number, length: number): Uint8Array => {
+      for (let page = Math.floor(offset / PAGE_BYTES); page * PAGE_BYTES < offset + length; page++) {
+        if (isLoaded[page]) continue;
+        const into = bytes.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES);
+        this.#fill(into, this.#start + section.offset + page * PAGE_BYTES, section.checksums[page]);
+        isLoaded[page] = 1;
+      }
+      return bytes.subarray(offset, offset + length);
+    };
+    return { length: section.length, read };
   }
 
+  /** A section that `jsonSection` made. */
   getJson<T>(name: string): T {
-    const section = this.#sections[name];
-    if (!section) throw new DamagedCache();
-    return JSON.parse(this.#read(section, 0, section.length).toString());
+    const source = this.find(name);
+    if (!source) throw new DamagedCache();
+    return JSON.parse((source.read(0, source.length) as Buffer).toString('latin1'));
   }
 
   close(): void {
@@ -79,26 +95,21 @@ export class SectionReader {
     this.#descriptor = undefined;
   }
 
-  #read(section: Section, offset: number, length: number): Buffer {
-    const firstPage = Math.floor(offset / PAGE_BYTES);
-    const start = firstPage * PAGE_BYTES;
-    const end = Math.min(Math.ceil((offset + length) / PAGE_BYTES) * PAGE_BYTES, section.length);
-    const pages = this.#readExactly(this.#start + section.offset + start, end - start);
-    if (checksumsOf(pages).some((sum, page) => sum !== section.checksums[firstPage + page])) throw new DamagedCache();
-    return pages.subarray(offset - start, offset - start + length);
-  }
-
-  #readExactly(position: number, length: number): Buffer {
-    const bytes = Buffer.allocUnsafeSlow(length);
+  #fill(bytes: Uint8Array, position: number, checksum: number | undefined): void {
+    let length: number;
     try {
-      if (this.#descriptor !== undefined && readSync(this.#descriptor, bytes, 0, length, position) === length) {
-        return bytes;
-      }
+      length = readSync(this.#descriptor ?? -1, bytes, 0, bytes.length, position);
     } catch (cause) {
       throw new DamagedCache(undefined, { cause });
     }
-    throw new DamagedCache();
+    if (length !== bytes.length || crc32(bytes) !== checksum) throw new DamagedCache();
   }
+}
+
+/** In ASCII, which is several times quicker to decode and parse than UTF-8 with Korean in it. */
+export function jsonSection(value: unknown): Uint8Array {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return Buffer.from(JSON.stringify(value).replace(/[\u0080-\uffff]/g, escaped), 'latin1');
 }
 
 function checksumsOf(bytes: Uint8Array): number[] {

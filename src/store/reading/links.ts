@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { systemCode } from '../../model/errors.ts';
 import { bare, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
-import { type Place, pathOf, storeFolder } from '../place.ts';
+import { isInside, type Place, pathOf, storeFolder } from '../place.ts';
 import { Fault } from './fault.ts';
 
 /** Folders that link to one another multiply with each level, even without a loop. */
@@ -34,7 +34,7 @@ export function followLink(place: Place, key: string, linksAbove: number): Stats
   let above = path;
   for (const _ of bare(key).split('/')) {
     above = dirname(above);
-    if (isWithin(realpathSync.native(above), target)) {
+    if (isInside(target, realpathSync.native(above))) {
       throw new Fault('link-loop', 'This link leads to a folder that holds it, so it is not followed.', 'Remove it.');
     }
   }
@@ -45,7 +45,7 @@ export function followLink(place: Place, key: string, linksAbove: number): Stats
 export function refuseOutsideAttachment(place: Place, key: string, isFolder: boolean): void {
   if (roleOf(isFolder ? `${key}/a` : key).role !== 'attachment') return;
   const store = realpathSync.native(storeFolder(place, scopeOf(key)));
-  if (isWithin(realpathSync.native(pathOf(place, key)), store)) return;
+  if (isInside(store, realpathSync.native(pathOf(place, key)))) return;
   throw new Fault(
     'link-outside',
     'A link leads this attachment outside the store, so it is not read.',
@@ -60,8 +60,4 @@ function statLink(path: string): Stats {
     if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes(systemCode(error) ?? '')) throw error;
     throw new Fault('broken-link', 'This link leads to nothing.', 'Point it at a file, or remove it.');
   }
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { decode } from '../../markdown/encoding.ts';
 import { roleOf } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS, MAX_RECORD_BYTES } from '../../model/limits.ts';
@@ -8,6 +8,7 @@ import { Fault, notRegularFault } from './fault.ts';
 import { refuseOutsideAttachment } from './links.ts';
 
 const MEGABYTE = 1024 * 1024;
+const MAY_BE_LONG = ['attachment', 'log', 'claims'];
 /** Enough for the searchable start of a text in any encoding. */
 export const SEARCHABLE_BYTES = 3 * MAX_INDEXED_CHARACTERS;
 
@@ -20,9 +21,10 @@ export interface Start {
 
 /** All of a regular file that is within the limit for its role. */
 export function readWhole(place: Place, key: string): Uint8Array {
-  const limit = ['attachment', 'log', 'claims'].includes(roleOf(key).role) ? MAX_ATTACHMENT_BYTES : MAX_RECORD_BYTES;
-  return withFile(place, key, (descriptor, size) => {
-    if (size <= limit) return readFileSync(descriptor);
+  return withFile(place, key, (descriptor, { size }) => {
+    const limit =
+      size > MAX_RECORD_BYTES && MAY_BE_LONG.includes(roleOf(key).role) ? MAX_ATTACHMENT_BYTES : MAX_RECORD_BYTES;
+    if (size <= limit) return readUpTo(descriptor, size);
     const message = `This file is over the limit of ${limit / MEGABYTE} MB, so it is not read.`;
     throw new Fault('too-large', message, 'Shorten it, or keep the bulk of it outside the store.');
   });
@@ -30,10 +32,8 @@ export function readWhole(place: Place, key: string): Uint8Array {
 
 /** At most `limit` bytes of a regular file of any size. */
 export function readStart(place: Place, key: string, limit: number): Start {
-  return withFile(place, key, (descriptor) => {
-    const { size, mtimeMs } = fstatSync(descriptor);
-    const buffer = Buffer.allocUnsafe(Math.min(size, limit));
-    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, 0));
+  return withFile(place, key, (descriptor, { size, mtimeMs }) => {
+    const bytes = readUpTo(descriptor, Math.min(size, limit));
     const isWhole = size <= limit;
     return { bytes, isWhole, hash: isWhole ? hashBytes(bytes) : hashBytes(`${hashBytes(bytes)} ${size} ${mtimeMs}`) };
   });
@@ -51,16 +51,26 @@ export function textOfStart({ bytes, isWhole }: Start): string {
   }
 }
 
-function withFile<T>(place: Place, key: string, read: (descriptor: number, size: number) => T): T {
-  const path = pathOf(place, key);
-  const stats = statSync(path);
-  if (!stats.isFile()) throw notRegularFault();
+function withFile<T>(place: Place, key: string, read: (descriptor: number, stats: Stats) => T): T {
   if (key.includes('/files/')) refuseOutsideAttachment(place, key, false);
-  // Were it swapped for a pipe just now, a blocking open would wait for ever.
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  // A blocking open of a pipe would wait for ever.
+  const descriptor = openSync(pathOf(place, key), constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
   try {
-    return read(descriptor, stats.size);
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw notRegularFault();
+    return read(descriptor, stats);
   } finally {
     closeSync(descriptor);
   }
+}
+
+function readUpTo(descriptor: number, length: number): Uint8Array {
+  const bytes = Buffer.allocUnsafe(length);
+  let filled = 0;
+  while (filled < length) {
+    const count = readSync(descriptor, bytes, filled, length - filled, filled);
+    if (count === 0) return bytes.subarray(0, filled);
+    filled += count;
+  }
+  return bytes;
 }
