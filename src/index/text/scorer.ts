@@ -25,7 +25,7 @@ export class Scorer extends MiniSearch {
     // MiniSearch has a cost for each field that it is asked about, and most terms are in one.
     const fields = (options.fields ?? this._options.fields).filter((name) => counts.has(this._fieldIds[name] ?? -1));
     this._index.set(TERM, counts);
-    return fields.length > 0 ? this.search(TERM, { boost: options.boost, fields }) : [];
+    return fields.length > 0 ? this.search(TERM, { boost: options.boost ?? {}, fields }) : [];
   }
 
   /** By field, then by document. */
