@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { basename } from 'node:path';
@@ -20,7 +19,6 @@ export class LiveStore {
   readonly #store: OpenStore;
   readonly #pages = new Set<ServerResponse>();
   readonly #recheck = setInterval(() => this.#checkSoon(), RECHECK_MILLISECONDS);
-  #revision = randomUUID();
   #followed: Workgraph | undefined;
   #hasChanged = false;
   #watching: { readonly folders: string; readonly watcher: FSWatcher } | undefined;
@@ -31,26 +29,20 @@ export class LiveStore {
     this.#store = store;
   }
 
-  /** Differs after every change to the store, and between runs. */
-  get revision(): string {
-    return this.#revision;
-  }
-
-  /** Runs `read` in its turn, on the files as they are now. */
-  read<Result>(read: () => Result | Promise<Result>): Promise<Result> {
+  /** Afterwards the store is as its files are now, and the pages have heard if that is news. */
+  refresh(): Promise<void> {
     return this.#store.inTurn(async () => {
       this.#store.relocate();
       this.#follow(this.#store.workgraph);
       await this.#store.workgraph.refresh();
       this.#announce();
-      return read();
     });
   }
 
   addPage(page: ServerResponse): void {
     this.#pages.add(page);
     page.on('close', () => this.#pages.delete(page));
-    page.write(`retry: 1000\ndata: ${this.#revision}\n\n`);
+    page.write('retry: 1000\ndata: connected\n\n');
     this.#checkSoon(WATCH_DELAY_MILLISECONDS);
   }
 
@@ -75,8 +67,7 @@ export class LiveStore {
   #announce(): void {
     if (!this.#hasChanged) return;
     this.#hasChanged = false;
-    this.#revision = randomUUID();
-    for (const page of this.#pages) page.write(`data: ${this.#revision}\n\n`);
+    for (const page of this.#pages) page.write('data: changed\n\n');
   }
 
   #checkSoon(delay: number = SETTLE_MILLISECONDS): void {
@@ -84,7 +75,9 @@ export class LiveStore {
     this.#pendingCheck ??= setTimeout(() => {
       this.#pendingCheck = undefined;
       // A failure here comes again, and is shown, when the page next asks for anything.
-      this.read(() => this.#watch()).catch(() => undefined);
+      this.refresh()
+        .then(() => this.#watch())
+        .catch(() => undefined);
     }, delay);
   }
 
@@ -92,12 +85,11 @@ export class LiveStore {
    * Events only say when to look: the workgraph finds what changed. So chokidar watches folders alone, whose raw events
    * cover the files in them, and saves a watch for each file.
    */
-  async #watch(): Promise<void> {
+  #watch(): void {
     const { place } = this.#store;
     const folders = [storeFolder(place, 'project'), storeFolder(place, 'global')].filter(isFolder);
-    if (this.#watching?.folders === folders.join('\n')) return;
-    await this.#watching?.watcher.close();
-    if (this.#isClosed) return;
+    if (this.#isClosed || this.#watching?.folders === folders.join('\n')) return;
+    void this.#watching?.watcher.close();
     const check = (): void => this.#checkSoon();
     const watcher = watch(folders, { ignoreInitial: true, ignored: isUnwatched })
       .on('raw', (_event, name) => isNoise(name ?? '') || check())

@@ -30,17 +30,16 @@ const VIEWS: { [Name in keyof Routes]: View<Routes[Name]> } = {
 export type Answerer = (route: string, query: URLSearchParams) => Promise<unknown>;
 
 export function answersFrom(store: OpenStore, live: LiveStore): Answerer {
-  return (route, query) => {
-    return live.read(async () => {
-      if (!Object.hasOwn(VIEWS, route)) throw new StoreError('not-found', 'There is no such view.', 'Reload the page.');
-      if (!store.place.hasStore) throw noStoreError(store.place);
-      // A session keeps the current task that it started with, so each request has its own.
-      const session = new Session(store, { caller: 'agent' });
-      try {
-        return await VIEWS[route as keyof Routes](session, query);
-      } finally {
-        session.close();
-      }
-    });
+  return async (route, query) => {
+    if (!Object.hasOwn(VIEWS, route)) throw new StoreError('not-found', 'There is no such view.', 'Reload the page.');
+    await live.refresh();
+    if (!store.place.hasStore) throw noStoreError(store.place);
+    // A session keeps the current task that it started with, so each request has its own.
+    const session = new Session(store, { caller: 'person', readOnly: true });
+    try {
+      return await VIEWS[route as keyof Routes](session, query);
+    } finally {
+      session.close();
+    }
   };
 }

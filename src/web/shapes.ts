@@ -38,8 +38,8 @@ export interface Overview {
 }
 
 export interface TaskCard extends Item {
-  readonly expected: string;
-  readonly outcome: string;
+  readonly expected: readonly Prose[];
+  readonly outcome: readonly Prose[];
   readonly plan: { readonly done: number; readonly total: number };
   readonly topics: readonly string[];
 }

@@ -1,14 +1,15 @@
 import { createContext } from 'preact';
-import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Failure, Routes } from '../shapes.ts';
+import { holdFocus } from './keyboard.ts';
 
 const DATA_PREFIX = 'page-data/';
 const TYPING_PAUSE_MILLISECONDS = 150;
 const UNREACHABLE: Failure = { message: 'ctxstore does not answer.', next: 'Start it again with `ctxstore ui`.' };
 
 export interface Connection {
-  /** Changes whenever the store does. Absent until the server has answered. */
-  readonly revision?: string;
+  /** Goes up at every connection and every change to the store. It is 0 until the server has answered. */
+  readonly revision: number;
   readonly isLost: boolean;
 }
 
@@ -19,10 +20,10 @@ export interface Loaded<Data> {
 
 type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
 
-export const Revision = createContext<string | undefined>(undefined);
+export const Revision = createContext(0);
 
 export function useConnection(): Connection {
-  const [connection, setConnection] = useState<Connection>({ isLost: false });
+  const [connection, setConnection] = useState<Connection>({ revision: 0, isLost: false });
   useEffect(() => {
     let events: EventSource | undefined;
     // A browser allows six connections to a server, so a hidden tab gives its own up.
@@ -30,7 +31,7 @@ export function useConnection(): Connection {
       events?.close();
       if (document.hidden) return;
       events = new EventSource(`${DATA_PREFIX}events`);
-      events.onmessage = ({ data }) => setConnection({ revision: data, isLost: false });
+      events.onmessage = () => setConnection((last) => ({ revision: last.revision + 1, isLost: false }));
       events.onerror = () => setConnection((last) => ({ ...last, isLost: true }));
     };
     connect();
@@ -51,16 +52,19 @@ export function useData<Name extends keyof Routes>(name: Name, query: Query = {}
   const revision = useContext(Revision);
   const pairs = Object.entries(query).flatMap(([key, values]) => [values ?? []].flat().map((value) => [key, value]));
   const url = `${DATA_PREFIX}${name}?${new URLSearchParams(pairs)}`;
-  const [last, setLast] = useState<Loaded<Routes[Name]> & { url?: string; revision?: string }>({});
+  const [last, setLast] = useState<Loaded<Routes[Name]> & { url?: string; revision?: number; restoreFocus?(): void }>(
+    {},
+  );
   const isBusy = useRef(false);
   useEffect(() => {
-    if (isBusy.current || revision === undefined || (last.url === url && last.revision === revision)) return;
+    if (isBusy.current || revision === 0 || (last.url === url && last.revision === revision)) return;
     isBusy.current = true;
     void load<Routes[Name]>(url).then((loaded) => {
       isBusy.current = false;
-      setLast({ ...loaded, url, revision });
+      setLast({ ...loaded, url, revision, restoreFocus: holdFocus() });
     });
   }, [url, revision, last]);
+  useLayoutEffect(() => last.restoreFocus?.(), [last]);
   return last;
 }
 

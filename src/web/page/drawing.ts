@@ -1,11 +1,12 @@
 import cytoscape, { type Core, type ElementDefinition, type NodeSingular, type StylesheetJson } from 'cytoscape';
-import type { Neighbourhood } from '../shapes.ts';
+import type { Item, Neighbourhood } from '../shapes.ts';
 import { isRetired } from './parts/items.tsx';
+import { spread } from './spacing.ts';
 
-const MAX_LABEL_CHARACTERS = 44;
+const MAX_LABEL_COLUMNS = 44;
 const MARGIN_PIXELS = 36;
 const MAX_FITTED_ZOOM = 1.15;
-/** The shapes say the others: a line to a topic needs no word. */
+/** A line to a topic is dashed, and needs no word. */
 const EDGE_LABELS: Record<string, string> = {
   parent: 'turn of',
   depends_on: 'needs',
@@ -79,19 +80,11 @@ export class Drawing {
   #layOut(): void {
     const concentric = (node: NodeSingular): number => -node.data('distance');
     this.#graph.layout({ name: 'concentric', concentric, levelWidth: () => 1, minNodeSpacing: 90, fit: false }).run();
-    this.#graph
-      .layout({
-        name: 'cose',
-        animate: false,
-        fit: false,
-        nodeDimensionsIncludeLabels: true,
-        idealEdgeLength: () => 70,
-        nodeRepulsion: () => 60_000,
-        nodeOverlap: 40,
-        gravity: 0.6,
-        numIter: 600,
-      })
-      .run();
+    const forces = { idealEdgeLength: () => 70, nodeRepulsion: () => 400_000, gravity: 0.6, numIter: 600 };
+    this.#graph.layout({ name: 'cose', animate: false, fit: false, ...forces }).run();
+    const points = this.#graph.nodes().map((node) => ({ ...node.position() }));
+    spread(points, this.#container.clientWidth / this.#container.clientHeight || 1);
+    this.#graph.nodes().positions((node, at) => points[at] ?? node.position());
   }
 
   #fit(): void {
@@ -103,13 +96,10 @@ export class Drawing {
 function elementsOf({ nodes, edges }: Neighbourhood, open: string | undefined): ElementDefinition[] {
   return [
     ...nodes.map((node) => {
-      const { ref, id, title, kind = '', status = '', distance } = node;
-      const letters = [...(title === id ? id : `${id}  ${title}`)];
-      const label =
-        letters.slice(0, MAX_LABEL_CHARACTERS).join('') + (letters.length > MAX_LABEL_CHARACTERS ? '…' : '');
+      const { ref, kind = '', status = '', distance } = node;
       const marks = [isRetired(node) && 'retired', distance === 0 && 'centre', ref === open && 'open'];
       return {
-        data: { id: `node ${ref}`, ref, label, distance },
+        data: { id: `node ${ref}`, ref, label: labelOf(node), distance },
         classes: [kind, status, ...marks].filter(Boolean).join(' '),
       };
     }),
@@ -118,6 +108,19 @@ function elementsOf({ nodes, edges }: Neighbourhood, open: string | undefined): 
       return { data: { id: `${kind} ${source} ${target}`, ...ends, label: EDGE_LABELS[kind] ?? '' }, classes: kind };
     }),
   ];
+}
+
+/** Cut to two lines' worth. A Korean or Japanese letter is about as wide as two Latin ones. */
+function labelOf({ id, title }: Item): string {
+  let label = '';
+  let columns = 0;
+  for (const letter of title === id ? id : `${id}  ${title}`) {
+    columns += letter > '\u10ff' ? 2 : 1;
+    if (columns > MAX_LABEL_COLUMNS) return `${label}…`;
+    // Japanese has no spaces, and cytoscape wraps only at one.
+    label += /[\u3040-\u9fff]/.test(letter) ? `${letter}\u200b` : letter;
+  }
+  return label;
 }
 
 function styleOf(container: HTMLElement): StylesheetJson {
@@ -176,6 +179,7 @@ function styleOf(container: HTMLElement): StylesheetJson {
       },
     },
     { selector: 'edge.topic', style: { 'line-style': 'dashed', 'target-arrow-shape': 'none', width: 1 } },
+    { selector: 'edge.related', style: { 'target-arrow-shape': 'none' } },
     { selector: 'edge.near', style: { ...line('accent'), color: colour('accent') } },
   ];
 }

@@ -65,6 +65,17 @@ export function closeRecord(): void {
   if (!focusedRow()) requestAnimationFrame(() => requestAnimationFrame(() => row?.focus()));
 }
 
+/** A row that an update moves, such as a card to another column, loses the focus. The function returned gives it back. */
+export function holdFocus(): () => void {
+  const ref = focusedRow()?.dataset.row;
+  return () => {
+    if (ref === undefined || document.activeElement !== document.body) return;
+    rowsIn(find('main'))
+      .find((row) => row.dataset.row === ref)
+      ?.focus({ preventScroll: true });
+  };
+}
+
 function find(selector: string): HTMLElement | null {
   return document.querySelector(selector);
 }

@@ -2,6 +2,7 @@ import { runInNewContext } from 'node:vm';
 import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { findHeadings } from '../../markdown/headings.ts';
+import { withoutComments } from '../../markdown/sections.ts';
 import type { Prose } from '../shapes.ts';
 import { type FindRecord, toProse } from './to-prose.ts';
 
@@ -10,6 +11,8 @@ const MAX_PARSED_CHARACTERS = 48 * 1024;
 /** Even a short text can keep it busy, if it nests thousands of marks. */
 const MAX_PARSE_MILLISECONDS = 2000;
 const MAX_SECTIONS = 200;
+const MAX_EXCERPT_CHARACTERS = 300;
+const MARKS = /[[`*_~<\\&|]|:\/\/|^\s*[-+#>]/m;
 
 const parser = remark().use(remarkGfm, { singleTilde: false });
 
@@ -31,6 +34,18 @@ export function renderBody(body: string, findRecord: FindRecord): Prose[] {
     if (!isTimeout && !(error instanceof RangeError)) throw error;
     return [{ type: 'plain', text: body }];
   }
+}
+
+/** The start of a section, for a list. Being short, it needs no time limit. */
+export function renderExcerpt(section: string, findRecord: FindRecord): Prose[] {
+  const text = withoutComments(section).trim();
+  const start =
+    text.length > MAX_EXCERPT_CHARACTERS
+      ? `${text.slice(0, MAX_EXCERPT_CHARACTERS).replace(/\p{Surrogate}$/u, '')}…`
+      : text;
+  // A page of tasks has hundreds of these, and most are plain sentences.
+  if (!MARKS.test(start)) return start === '' ? [] : [start];
+  return toProse(parser.parse(start), findRecord);
 }
 
 /** A long body is cut at its headings, so that a log in one section leaves the others readable. */

@@ -1,11 +1,13 @@
 import { relative } from 'node:path';
 import { oneLine, summarise } from '../../answers/lines.ts';
 import type { Hosts } from '../../index/standing.ts';
+import { findLinks } from '../../markdown/links.ts';
 import { bare, scopeOf } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { getRecord } from '../../operations/lookup.ts';
 import type { Session } from '../../operations/session.ts';
 import { type Place, pathOf } from '../../store/place.ts';
+import type { FindRecord } from '../prose/to-prose.ts';
 import type { Item } from '../shapes.ts';
 
 const MAX_TITLE_CHARACTERS = 300;
@@ -37,6 +39,14 @@ export class Items {
     return subject ? this.of(subject) : { ref: id, id, title: '' };
   }
 
+  /** Resolves the links in this record's text, by the rules that make them edges of the graph. */
+  linkedFrom(source: WorkRecord): FindRecord {
+    return (link) => {
+      const [id] = findLinks(source.key, link);
+      return id === undefined ? undefined : this.named(id, source);
+    };
+  }
+
   find(id: string, source?: WorkRecord): Subject | undefined {
     const { graph } = this.#session;
     const record = source ? graph.resolve(source, id) : graph.find(id);
@@ -58,6 +68,11 @@ export class Items {
     if (name !== undefined && graph.hasTopic(name)) return this.topic(name);
     return graph.atKey(ref) ?? this.find(ref) ?? getRecord(this.#session, name ?? ref);
   }
+}
+
+export function findTopicName(subject: Subject): string | undefined {
+  if (typeof subject === 'string') return subject;
+  return subject.kind === 'topic' ? bare(subject.id) : undefined;
 }
 
 /** As it would be typed in the project's root. */

@@ -1,12 +1,12 @@
 import { type Graph, inIdOrder } from '../../index/graph.ts';
 import { type EdgeKind, edgesOf } from '../../model/edges.ts';
-import { bare } from '../../model/ids.ts';
+import type { WorkRecord } from '../../model/records.ts';
 import type { Session } from '../../operations/session.ts';
 import type { Neighbourhood } from '../shapes.ts';
-import { Items, type Subject } from './items.ts';
+import { findTopicName, Items, type Subject } from './items.ts';
 
 /** More than this cannot be read on one screen. */
-const MAX_NODES = 60;
+const MAX_NODES = 40;
 const MAX_STEPS = 3;
 
 /** The records within some steps of one, the nearest first. */
@@ -19,12 +19,13 @@ export function neighbourhood(session: Session, query: URLSearchParams): Neighbo
     for (const { kind, target } of outgoing(items, subject)) {
       if (!distances.has(target) || target === subject) continue;
       const [from, to] = [items.refOf(subject), items.refOf(target)];
-      // Both files may state one supersession, which is drawn once.
+      // Both files may state one supersession or relation, which is drawn once.
       const edge =
         kind === 'superseded_by'
           ? { source: to, target: from, kind: 'supersedes' as const }
           : { source: from, target: to, kind };
-      edges.set(JSON.stringify(edge), edge);
+      const ends = kind === 'related' ? [from, to].sort() : [edge.source, edge.target];
+      edges.set([edge.kind, ...ends].join('\n'), edge);
     }
   }
   const nodes = [...distances].map(([subject, distance]) => ({ ...items.of(subject), distance }));
@@ -41,7 +42,7 @@ function walk(
   // A topic leads to so many records that it would crowd out the direct links, so topics are followed last.
   for (let distance = 0; distance < steps; distance++) {
     const ring = [...distances.keys()].filter((each) => distances.get(each) === distance);
-    const ordered = ring.sort((a, b) => Number(isTopic(a)) - Number(isTopic(b)));
+    const ordered = ring.sort((a, b) => Number(!!findTopicName(a)) - Number(!!findTopicName(b)));
     for (const next of ordered.flatMap((each) => neighboursOf(graph, items, each))) {
       if (distances.has(next)) continue;
       if (distances.size === MAX_NODES) return { distances, isCapped: true };
@@ -51,15 +52,9 @@ function walk(
   return { distances, isCapped: false };
 }
 
-function isTopic(subject: Subject): boolean {
-  return typeof subject === 'string' || subject.kind === 'topic';
-}
-
 function neighboursOf(graph: Graph, items: Items, subject: Subject): Subject[] {
-  const incoming =
-    typeof subject === 'string'
-      ? graph.edgesToTopic(subject)
-      : [...graph.edgesTo(subject), ...(subject.kind === 'topic' ? graph.edgesToTopic(bare(subject.id)) : [])];
+  const topic = findTopicName(subject);
+  const incoming = topic === undefined ? graph.edgesTo(subject as WorkRecord) : graph.edgesToTopic(topic);
   const sources = inIdOrder(new Set(incoming.map((edge) => edge.source)));
   return [...outgoing(items, subject).map((edge) => edge.target), ...sources];
 }

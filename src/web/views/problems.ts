@@ -1,3 +1,4 @@
+import type { Problem } from '../../model/problems.ts';
 import { findProblems } from '../../operations/doctor/problems.ts';
 import type { Session } from '../../operations/session.ts';
 import type { ProblemList } from '../shapes.ts';
@@ -7,13 +8,12 @@ import { offsetOf, sliceOf } from './slices.ts';
 const ROWS_A_PAGE = 100;
 
 export async function problems(session: Session, query: URLSearchParams): Promise<ProblemList> {
-  const items = new Items(session);
   const found = await findProblems(session.workgraph);
-  const errors = found.filter((problem) => problem.severity === 'error');
-  const warnings = found.filter((problem) => problem.severity !== 'error');
-  const rowOf = (problem: (typeof found)[number]): ProblemList['rows'][number] => {
+  const items = new Items(session);
+  const rowOf = (problem: Problem): ProblemList['rows'][number] => {
     const record = session.graph.atKey(problem.key);
     return { ...problem, path: shownPath(session.place, problem.key), item: record && items.of(record) };
   };
-  return { ...sliceOf([...errors, ...warnings], ROWS_A_PAGE, rowOf, offsetOf(query)), errors: errors.length };
+  const errors = found.filter((problem) => problem.severity === 'error').length;
+  return { ...sliceOf(found, ROWS_A_PAGE, rowOf, offsetOf(query)), errors };
 }

@@ -1,20 +1,21 @@
-import { oneLine } from '../../answers/lines.ts';
 import type { Graph } from '../../index/graph.ts';
 import { MultiMap } from '../../index/multi-map.ts';
 import { ancestorsOf, isOpen, turnsOf } from '../../index/task-relations.ts';
 import { planItems } from '../../markdown/plan.ts';
-import { findSection, withoutComments } from '../../markdown/sections.ts';
+import { findSection } from '../../markdown/sections.ts';
 import { compareText } from '../../model/ids.ts';
 import { isClosed, TASK_STATUSES, type Task } from '../../model/records.ts';
 import { filterOf } from '../../operations/records/filters.ts';
 import type { Session } from '../../operations/session.ts';
-import type { BoardColumn, Slice, TaskCard, TreeRow } from '../shapes.ts';
+import { renderExcerpt } from '../prose/render-body.ts';
+import type { BoardColumn, Prose, Slice, TaskCard, TreeRow } from '../shapes.ts';
 import { Items } from './items.ts';
 import { offsetOf, sliceOf } from './slices.ts';
 
 const ROWS_A_PAGE = 100;
 const CARDS_A_COLUMN = 30;
-const MAX_EXCERPT_CHARACTERS = 400;
+/** At the top of the tree, before closed work. Within each, the latest comes first. */
+const OPEN_ORDER = ['active', 'blocked', 'todo'];
 const TOP = '';
 
 interface Branch {
@@ -23,20 +24,21 @@ interface Branch {
   readonly isExpanded?: boolean;
 }
 
-/** The tree as the rows that show. Open work starts expanded, and `toggled` names the tasks that the reader flipped. */
+/** The tree as the rows that show. Open work starts expanded, unless the reader has chosen otherwise. */
 export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   const { graph } = session;
   const items = new Items(session);
   const status = query.get('status') || undefined;
-  const toggled = new Set(query.getAll('toggled'));
+  const [expanded, collapsed] = [new Set(query.getAll('expanded')), new Set(query.getAll('collapsed'))];
   const children = childrenByParent(graph, graph.all('task').filter(filterOf(session, { status })));
   const branchesOf = (task: Task, depth: number): Branch[] => {
     const turns = children.get(task.key);
     if (turns.length === 0) return [{ task, depth }];
-    const isExpanded = (status !== undefined || isOpen(graph, task)) !== toggled.has(items.refOf(task));
+    const ref = items.refOf(task);
+    const isExpanded = expanded.has(ref) || (!collapsed.has(ref) && (status !== undefined || isOpen(graph, task)));
     return [{ task, depth, isExpanded }, ...(isExpanded ? turns.flatMap((turn) => branchesOf(turn, depth + 1)) : [])];
   };
-  const rank = (task: Task): number => (isOpen(graph, task) ? Number(task.status === 'todo') : 2);
+  const rank = (task: Task): number => (isOpen(graph, task) ? OPEN_ORDER.indexOf(task.status) : OPEN_ORDER.length);
   const ranked = children.get(TOP).map((task) => ({ task, rank: rank(task) }));
   const tops = ranked.reverse().sort((a, b) => a.rank - b.rank);
   const rowOf = ({ task, ...place }: Branch): TreeRow => {
@@ -61,8 +63,7 @@ export function board(session: Session): BoardColumn[] {
 
 export function taskCard({ workgraph }: Session, items: Items, task: Task): TaskCard {
   const body = workgraph.body(task);
-  const excerpt = (name: string): string =>
-    oneLine(withoutComments(findSection(body, name) ?? ''), MAX_EXCERPT_CHARACTERS);
+  const excerpt = (name: string): Prose[] => renderExcerpt(findSection(body, name) ?? '', items.linkedFrom(task));
   const plan = planItems(body);
   return {
     ...items.of(task),

@@ -1,26 +1,29 @@
 import { servedText } from '../../answers/decisions.ts';
-import { warningLine } from '../../answers/lines.ts';
-import type { Reason } from '../../index/ranking/context.ts';
+import type { Reason } from '../../index/search-index.ts';
 import { estimateTokens } from '../../model/tokens.ts';
-import { readArguments } from '../../operations/arguments.ts';
+import { EXPLAIN_ALL } from '../../operations/context/explanation.ts';
 import { getContext } from '../../operations/context/get-context.ts';
-import type { Session } from '../../operations/session.ts';
+import { dispatch } from '../../operations/dispatch.ts';
+import { Session } from '../../operations/session.ts';
 import type { Fields, Trial } from '../shapes.ts';
 import { Items } from './items.ts';
 
-/** Runs `get_context` as an agent would after its briefing. The dispatcher is passed by, because it may heal. */
+type Result = Awaited<ReturnType<typeof getContext.run>>;
+
+/** The answer and its cost are an agent's call of `get_context`. The reasons are those of `context --explain`. */
 export async function trial(session: Session, query: URLSearchParams): Promise<Trial> {
+  const request = { query: query.get('query'), paths: query.get('paths'), command: query.get('command') };
+  const { text, result } = await ask(session, 'agent', request);
+  const { explanations } = (await ask(session, 'person', { ...request, explain: EXPLAIN_ALL })).result;
   const items = new Items(session);
-  const input = getContext.input.parse(readArguments(getContext, Object.fromEntries(query), session));
-  session.markProblemsTold();
-  const result = await getContext.run(input, session);
-  const answer = [getContext.render(result, session), ...session.takeWarnings().map(warningLine)].join('\n');
   const currentTask = session.currentTask();
-  const matches = session.workgraph.search.findContext({ ...input, hosts: items.hosts, currentTask }).decisions;
   return {
     decisions: result.decisions.map((served) => ({
+      // As it was served: a host named in the request can change a decision's standing.
       ...items.named(served.id),
-      reasons: byKind(matches.find((match) => match.decision.id === served.id)?.reasons ?? []),
+      status: served.status,
+      notes: served.notes,
+      reasons: byKind(explanations?.find(({ id }) => id === served.id)?.reasons ?? []),
       tokens: estimateTokens(servedText(served)),
       isCut: served.cut === true,
     })),
@@ -28,10 +31,24 @@ export async function trial(session: Session, query: URLSearchParams): Promise<T
     others: [...result.routines, ...result.tasks].map(({ id }) => items.named(id)),
     nearestTopics: result.nearestTopics.map((name) => items.of(items.topic(name))),
     currentTask: currentTask && items.of(currentTask),
-    answer,
-    tokens: estimateTokens(answer),
+    answer: text,
+    tokens: estimateTokens(text),
     budget: session.workgraph.config.budgets.context,
   };
+}
+
+async function ask(
+  { store }: Session,
+  caller: Session['caller'],
+  given: object,
+): Promise<{ text: string; result: Result }> {
+  const session = new Session(store, { caller, readOnly: true });
+  // An agent has heard of the store's warnings in its briefing, and does not pay for them again.
+  session.markProblemsTold();
+  const answer = await dispatch(getContext, given, session);
+  session.close();
+  if (answer.error) throw answer.error;
+  return { text: answer.text, result: answer.result as Result };
 }
 
 function byKind(reasons: readonly Reason[]): Fields {

@@ -20,7 +20,7 @@ const PATHS = {
   arrow: 'M3 8h10M9.5 4.5 13 8l-3.5 3.5',
   copy: 'M5.5 5.5h8v8h-8zM3 10.5h-.5v-8h8V3',
   check: 'M3.5 8.5l3 3 6-7',
-  theme: `${RING}M8 2.25v11.5M8 5l3.5-1.5M8 8l5.2-2.2M8 11l5.5-2.4`,
+  theme: 'M13.5 9.6A5.75 5.75 0 1 1 6.4 2.5a4.6 4.6 0 0 0 7.1 7.1z',
   keyboard: 'M1.75 4h12.5v8H1.75zM4.5 6.75h.1M8 6.75h.1M11.4 6.75h.1M5.5 9.5h5',
   'task-todo': RING,
   'task-active': `${RING}M8 5a3 3 0 0 1 0 6zM9.3 6.5v3`,

@@ -5,11 +5,7 @@ import { RecordLink } from './items.tsx';
 /** Runs of whole lines, or of characters where a line is endless. */
 const PLAIN_PIECES = /[\s\S]{1,8000}(?:\n|$)|[\s\S]{1,8000}/gu;
 
-export function Body({ prose }: { prose: readonly Prose[] }): JSX.Element {
-  return <div class="prose">{prose.map(elementOf)}</div>;
-}
-
-function elementOf(node: Prose): ComponentChildren {
+export function elementOf(node: Prose): ComponentChildren {
   if (typeof node === 'string') return node;
   switch (node.type) {
     case 'element':

@@ -1,26 +1,26 @@
 import type { JSX } from 'preact';
-import type { TaskCard } from '../../shapes.ts';
-import { Empty, Message } from './frame.tsx';
+import { isClosed, type TaskStatus } from '../../../model/records.ts';
+import type { Prose, TaskCard } from '../../shapes.ts';
+import { Empty } from './frame.tsx';
+import { elementOf } from './prose.tsx';
 
 /** The prediction beside what happened. */
 export function Forecast({ task: { expected, outcome, status } }: { task: TaskCard }): JSX.Element | null {
-  if (!expected && !outcome) return null;
-  const isAhead = status === 'todo' || status === 'active' || status === 'blocked';
+  if (expected.length + outcome.length === 0) return null;
   return (
     <dl class="forecast">
-      <div>
-        <dt>Expected</dt>
-        <dd class={expected ? undefined : 'absent'}>
-          <Message text={expected || 'Not recorded'} />
-        </dd>
-      </div>
-      <div>
-        <dt>Outcome</dt>
-        <dd class={outcome ? undefined : 'absent'}>
-          <Message text={outcome || (isAhead ? 'Not yet' : 'Not recorded')} />
-        </dd>
-      </div>
+      <Half name="Expected" prose={expected} absence="Not recorded" />
+      <Half name="Outcome" prose={outcome} absence={isClosed(status as TaskStatus) ? 'Not recorded' : 'Not yet'} />
     </dl>
+  );
+}
+
+function Half({ name, prose, absence }: { name: string; prose: readonly Prose[]; absence: string }): JSX.Element {
+  return (
+    <div class={prose.length === 0 ? 'absent' : undefined}>
+      <dt>{name}</dt>
+      <dd>{prose.length === 0 ? absence : prose.map(elementOf)}</dd>
+    </div>
   );
 }
 

@@ -45,20 +45,21 @@ function Figure({ neighbourhood }: { neighbourhood: Neighbourhood }): JSX.Elemen
   const theme = useContext(CurrentTheme);
   const canvas = useRef<HTMLDivElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
+  const [hasFailed, setFailed] = useState(false);
   useEffect(() => {
-    const made = import('../drawing.ts').then(({ Drawing }) => {
-      if (!canvas.current) return undefined;
-      const fresh = new Drawing(canvas.current, {
-        onOpen: (ref) => go({ ...readRoute(), open: ref }),
-        onCentre: (ref) => go({ ...readRoute(), around: ref }),
-      });
-      setDrawing(fresh);
-      return fresh;
-    });
-    return () => void made.then((each) => each?.destroy());
+    const handlers = {
+      onOpen: (ref: string) => go({ ...readRoute(), open: ref }),
+      onCentre: (ref: string) => go({ ...readRoute(), around: ref }),
+    };
+    import('../drawing.ts').then(
+      ({ Drawing }) => canvas.current && setDrawing(new Drawing(canvas.current, handlers)),
+      () => setFailed(true),
+    );
   }, []);
+  useEffect(() => () => drawing?.destroy(), [drawing]);
   useEffect(() => drawing?.paint(), [drawing, theme]);
   useEffect(() => drawing?.show(neighbourhood, open), [drawing, neighbourhood, open]);
+  if (hasFailed) return <Empty icon="warning" title="The graph could not be loaded." text="Reload the page." />;
   return (
     <figure class="graph">
       <div class="canvas" ref={canvas} aria-hidden />

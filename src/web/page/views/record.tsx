@@ -7,7 +7,7 @@ import { Labelled } from '../parts/fields.tsx';
 import { Pending } from '../parts/frame.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { ItemLine, ItemList, LeftOut, Notes, StatusIcon } from '../parts/items.tsx';
-import { Body } from '../parts/prose.tsx';
+import { elementOf } from '../parts/prose.tsx';
 import { Forecast } from '../parts/task-parts.tsx';
 import { hrefOf } from '../route.ts';
 import { labelOf, localTime } from '../wording.ts';
@@ -57,7 +57,7 @@ function Detail({ record }: { record: RecordDetail }): JSX.Element {
         <span class="aside">{days.filter(Boolean).join(' · ')}</span>
       </div>
       <Labelled fields={fields} layout="table" />
-      <Body prose={body} />
+      <div class="prose">{body.map(elementOf)}</div>
       {lineage.length > 0 && (
         <section class="part lineage">
           <h3>What replaced what</h3>

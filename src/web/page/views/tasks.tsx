@@ -14,14 +14,10 @@ const USUAL_STATUSES = ['open', 'done'];
 
 export function TasksView(): JSX.Element {
   const { status, offset } = useRoute();
-  const [flipped, setFlipped] = useState<Readonly<Record<string, readonly string[]>>>({});
-  // Each filter starts with other tasks expanded, so each has its own list.
-  const toggled = flipped[status ?? ''] ?? [];
-  const loaded = useData('tree', { status, offset, toggled });
-  const toggle = (ref: string): void => {
-    const next = toggled.includes(ref) ? toggled.filter((each) => each !== ref) : [...toggled, ref];
-    setFlipped({ ...flipped, [status ?? '']: next });
-  };
+  const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
+  const chosen = (isExpanded: boolean): string[] => [...folds.keys()].filter((ref) => folds.get(ref) === isExpanded);
+  const loaded = useData('tree', { status, offset, expanded: chosen(true), collapsed: chosen(false) });
+  const toggle = ({ ref, isExpanded }: TreeRow): void => setFolds(new Map(folds).set(ref, !isExpanded));
   // The board links here for any one status.
   const statuses = new Set([...USUAL_STATUSES, ...TASK_STATUSES.filter((each) => each === status)]);
   const choices = [['', 'All'] as const, ...[...statuses].map((each) => [each, labelOf(each)] as const)];
@@ -33,7 +29,7 @@ export function TasksView(): JSX.Element {
         (status ? <Empty icon="tasks" title="No such tasks" text="Choose All to see the others." /> : <NoTasks />)}
       <ul class="rows tree">
         {data?.rows.map((row) => (
-          <Branch key={row.ref} row={row} onToggle={() => toggle(row.ref)} />
+          <Branch key={row.ref} row={row} onToggle={() => toggle(row)} />
         ))}
       </ul>
     </Frame>
