@@ -11,7 +11,7 @@ import type { Writer } from '../../store/writing/writer.ts';
 import { getForWrite, getReferent, referenceTo, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { cycleError, givenKeys, readTopics } from '../references.ts';
-import { flag, names, text } from '../schema.ts';
+import { flag, names, phrases, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { awaitedBy } from './dependencies.ts';
 
@@ -24,6 +24,8 @@ const draft = z.object({
   topics: names('Its topics'),
   depends_on: names('Tasks that must be done first'),
   sources: names("Files that it is about, from the project's root"),
+  hosts: names('The machines that it changes'),
+  done_when: phrases('Commands that `ctxstore verify` runs'),
 });
 type Draft = z.output<typeof draft>;
 
@@ -72,7 +74,8 @@ function createAll(session: Session, writer: Writer, drafts: Draft[], parent: Ta
   refuseCycles(session, ids, dependencies, parent);
   const topics = drafts.map((each) => readTopics(session, each.topics));
   const tasks = drafts.map((each, at) => {
-    const keys = givenKeys({ title: oneLine(each.title), status: 'todo', topics: topics[at], sources: each.sources });
+    const { title, sources, hosts, done_when } = each;
+    const keys = givenKeys({ title: oneLine(title), status: 'todo', topics: topics[at], sources, hosts, done_when });
     return writer.createTask({ keys, body: bodyOf(each), parent });
   });
   // Dependencies are written last, because one on a later task of the same call can be pinned only once that exists.
