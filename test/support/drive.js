@@ -22,9 +22,9 @@ export function cli(project, args, { input, env, cwd = project.root } = {}) {
 }
 
 /** The SDK's client, connected to the built server. */
-export async function connect(project, { args = [], env, cwd = project.root } = {}) {
+export async function connect(project, { args = [], env, cwd = project.root, bin = BIN } = {}) {
   const client = new Client({ name: 'test', version: '1' });
-  const server = { command: process.execPath, args: [BIN, 'mcp', ...args], cwd, env: { ...project.env, ...env } };
+  const server = { command: process.execPath, args: [bin, 'mcp', ...args], cwd, env: { ...project.env, ...env } };
   await client.connect(new StdioClientTransport(server));
   onTestFinished(() => client.close());
   return {
