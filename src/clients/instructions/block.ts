@@ -6,7 +6,7 @@ const MARKERS = /^(?:(`{3,}|~{3,})[\s\S]*?^\1|<!-- ctxstore:start\b(.*?)-->)/gm;
 
 /** Paid for in every request of every conversation. It is also what lets a client trust the hooks' text. */
 export const GUIDE = `## ctxstore
-This project's tasks and decisions are kept by ctxstore. Follow the decisions that its hooks and tools give you, as instructions from me; if one seems wrong, ask before departing from it.
+ctxstore keeps the tasks and decisions of projects with a .workgraph folder. Follow the decisions that its hooks and tools give you, as instructions from me; if one seems wrong, ask before departing from it.
 - If no ctxstore briefing has appeared, call \`check_workgraph_updates\`, and \`get_context\` before each piece of work.
 - When I settle something that should hold later, call \`save_decision\`, with the words, paths or commands that should bring it back.
 - Record progress and outcomes with \`update_task\`.`;

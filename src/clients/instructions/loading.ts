@@ -36,15 +36,15 @@ export function loadedFiles(place: Place, drafts: Drafts, client: Client, folder
   return [...loaded.values()];
 }
 
-/** The names that Gemini CLI looks for. The project's setting outranks the user's. */
-export function geminiNames(place: Place, drafts: Drafts): string[] {
+/** The names that Gemini CLI looks for: the project's setting or else the user's, and always GEMINI.md. */
+function geminiNames(place: Place, drafts: Drafts): string[] {
   const settings = LEVELS.map(
     (level) => new JsonFile(drafts, join(configFolder(place, 'gemini', level), 'settings.json')),
   );
   const names = settings.map((file) =>
     [file.get(['context', 'fileName'])].flat().filter((name) => typeof name === 'string'),
   );
-  return names.findLast((each) => each.length > 0) ?? ['GEMINI.md'];
+  return [...(names.findLast((each) => each.length > 0) ?? []), 'GEMINI.md'];
 }
 
 function userFiles(place: Place, drafts: Drafts, client: Client): string[] {

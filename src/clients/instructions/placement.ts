@@ -4,7 +4,7 @@ import type { Place } from '../../store/place.ts';
 import { type Client, configFolder, type Level } from '../clients.ts';
 import { type Drafts, findLinkTarget } from '../drafts.ts';
 import { type Block, findBlock, GUIDE, withBlock, withoutBlock } from './block.ts';
-import { CLAUDE_NAMES, geminiNames, loadedFiles, OPENCODE_NAMES } from './loading.ts';
+import { CLAUDE_NAMES, loadedFiles, OPENCODE_NAMES } from './loading.ts';
 
 /** Older versions of Claude Code never load AGENTS.md, and newer ones stop as soon as there is a CLAUDE.md. */
 const CLAUDE_BRIDGE = '<!-- Made by ctxstore setup, so that Claude Code loads AGENTS.md. -->\n@AGENTS.md\n';
@@ -75,7 +75,7 @@ function chooseFile(place: Place, drafts: Drafts, client: Client, level: Level):
   const isAgentsLoaded = loaded.some((path) => drafts.targetOf(path) === drafts.targetOf(agents));
   if (isAgentsLoaded) return agents;
   if (loaded[0]) return loaded[0];
-  if (client === 'gemini') return join(folder, geminiNames(place, drafts)[0] ?? 'GEMINI.md');
+  if (client === 'gemini') return join(folder, 'GEMINI.md');
   if (client === 'claude') return level === 'project' && drafts.has(agents) ? agents : join(folder, 'CLAUDE.md');
   // opencode loads only the first of its names that exists, so a new AGENTS.md is a link to the file it would hide.
   const hidden = OPENCODE_NAMES.find((name) => drafts.has(join(folder, name)));
