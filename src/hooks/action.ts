@@ -10,6 +10,7 @@ import {
   successorsInForce,
 } from '../index/standing.ts';
 import { type Action, type ActionMatch, matchAction } from '../index/triggers/actions.ts';
+import type { Folders } from '../index/triggers/spellings.ts';
 import { reach } from '../index/walk.ts';
 import { fold } from '../model/ids.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
@@ -22,21 +23,20 @@ const DENIED = 'This call was refused, and would be again, because of a project 
 const READ_FIRST =
   'This call was held back once, so that these decisions are read first. The same call passes next time:';
 
-export function actionOf(place: Place, { paths, isRead, command, folder = '.' }: ToolCall): Action {
+export function actionOf(place: Place, { paths, isRead, command, folder }: ToolCall): Action {
+  return { paths, isRead, command, folders: foldersOf(place, folder) };
+}
+
+export function foldersOf(place: Place, folder = '.'): Folders {
   const real = (path: string): string => {
     try {
       return followLinks(path);
     } catch {
+      // A word that only looks like a path may be too long for one, or lie in a folder that is closed to us.
       return path;
     }
   };
-  const cwd = real(resolve(place.cwd, folder));
-  return {
-    paths,
-    isRead,
-    command,
-    folders: { cwd, checkout: place.checkout, home: userHome(place), followLinks: real },
-  };
+  return { cwd: real(resolve(place.cwd, folder)), checkout: place.checkout, home: userHome(place), followLinks: real };
 }
 
 /** Whether what this action brings could differ with the current task's `hosts`. */

@@ -2,6 +2,7 @@ import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Topic } from '../model/records.ts';
+import { foldersOf } from './action.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import type { Message } from './message.ts';
 import { addTaskChanges } from './task-changes.ts';
@@ -12,11 +13,11 @@ export function addForPrompt(message: Message, prompt: string): void {
   addDecisionChanges(message);
   addTaskChanges(message);
   const query = prompt.slice(0, MAX_QUERY_CHARACTERS);
-  const found = workgraph.search.findContext({ query, hosts, currentTask: task, strict: true });
+  const folders = foldersOf(workgraph.place);
+  const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, strict: true });
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);
-  const inForce = decisions.filter((decision) => message.isInForce(decision));
-  message.addNewDecisions('Decisions that apply to this request:', inForce, hosts);
+  message.addNewDecisions('Decisions that apply to this request:', decisions, found.hosts);
   message.addNewErrors();
 }
 

@@ -3,6 +3,7 @@ import { CLIENTS, isClient } from '../clients/clients.ts';
 import { StoreError, toStoreError } from '../model/errors.ts';
 import { type Environment, findPlace, isFolder, type Place, storeFolder } from '../store/place.ts';
 import { type HookEvent, readEvent } from './events.ts';
+import { isInputTerminal, print, readInput } from './stdio.ts';
 
 const HELP = 'Run `ctxstore setup`, and the client will call it.';
 
@@ -17,15 +18,13 @@ export interface HookRequest {
 
 /** Reads one event from standard input and answers on standard output. It never throws: a failing hook stops an agent. */
 export async function runHook(client: string, { root }: { root?: string | undefined }): Promise<void> {
-  // A client that has stopped listening is no failure.
-  process.stdout.on('error', () => {});
   try {
-    if (process.stdin.isTTY) throw new StoreError('usage', 'A hook reads its event as JSON from standard input.', HELP);
+    if (isInputTerminal()) throw new StoreError('usage', 'A hook reads its event as JSON from standard input.', HELP);
     await answerHook({ client, root, input: await readInput(), cwd: process.cwd(), env: process.env, print });
   } catch (error) {
     const { message, next } = toStoreError(error);
     // Gemini CLI shows a hook's standard error to the person, and the others keep it in their logs.
-    process.stderr.write(`ctxstore hook: ${message} ${next}\n`);
+    console.error(`ctxstore hook: ${message} ${next}`);
   }
 }
 
@@ -42,24 +41,10 @@ export async function answerHook(request: HookRequest): Promise<void> {
 
 function placeOf(event: HookEvent, { root, cwd: ownFolder, env }: HookRequest): Place {
   const cwd = resolve(ownFolder, event.cwd ?? '.');
-  const place = findPlace({ root: root && resolve(ownFolder, root), cwd, env });
+  const request = { root: root && resolve(ownFolder, root), cwd, env };
+  const place = findPlace(request);
   if (!env.CLAUDE_PROJECT_DIR) return place;
   // The variable stays on the main checkout when a conversation moves into one of its worktrees.
-  const nearer = findPlace({
-    root: root && resolve(ownFolder, root),
-    cwd,
-    env: { ...env, CLAUDE_PROJECT_DIR: undefined },
-  });
+  const nearer = findPlace({ ...request, env: { ...env, CLAUDE_PROJECT_DIR: undefined } });
   return nearer.root === place.root ? nearer : place;
-}
-
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk);
-  return Buffer.concat(chunks).toString('utf8');
-}
-
-function print(output: string): Promise<void> {
-  if (output === '') return Promise.resolve();
-  return new Promise((done, fail) => process.stdout.write(`${output}\n`, (error) => (error ? fail(error) : done())));
 }

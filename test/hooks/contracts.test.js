@@ -122,6 +122,17 @@ describe('the command', () => {
     expect([readdirSync(root), readdirSync(home)]).toEqual([[], []]);
   });
 
+  test('reads a large event, and exits 0 when the client has stopped listening', async () => {
+    const project = scratchProject(STORE);
+    const write = { tool_name: 'Write', tool_input: { content: '한'.repeat(500_000), file_path: 'sites/a' } };
+    const input = eventText(project, { hook_event_name: 'PreToolUse', ...write });
+    const child = spawn(process.execPath, [BIN, 'hook', 'claude'], { env: project.env, cwd: project.root });
+    child.stdout.destroy();
+    child.stdin.end(input);
+    expect((await once(child, 'close'))[0]).toBe(0);
+    expect(readOutput(cli(project, ['hook', 'claude'], { input }).stdout).ids).toEqual(['D1']);
+  });
+
   test('gives a decision to only one of several hooks that run at once', async () => {
     const project = scratchProject(STORE);
     const run = async () => {

@@ -107,6 +107,14 @@ describe('a decision', () => {
     expect((await chat.edit('a')).stdout).toBe('');
   });
 
+  test('limited to a host comes when the prompt names that host', async () => {
+    const chat = conversation(scratchProject({ 'decisions/D1.md': nginx('Check.', { hosts: ['vps'] }) }));
+    expect([(await chat.prompt('restart nginx')).ids, (await chat.prompt('restart nginx on vps')).ids]).toEqual([
+      [],
+      ['D1'],
+    ]);
+  });
+
   test('of the host-wide store applies where there is no project store', async () => {
     const [root, home] = [scratchFolder(), scratchFolder()];
     writeFiles(join(home, '.ctxstore/.workgraph'), {
