@@ -3,7 +3,7 @@ import { toStoreError } from '../model/errors.ts';
 import { scopeOf } from '../model/ids.ts';
 import type { Problem } from '../model/problems.ts';
 import { estimateTokens } from '../model/tokens.ts';
-import type { Place } from '../store/place.ts';
+import { isInside, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, shownPath } from './clients.ts';
 import { clientsInUse, isOnPath } from './detect.ts';
@@ -99,8 +99,7 @@ function findStaleBlock(workgraph: Workgraph, { path, level, text }: Loaded): Pr
   const block = findBlock(text, path);
   const source = block && findExportSource(block);
   // A block above the project, or one in the user's files with a project's task, may come from another store.
-  const isOurs =
-    level === 'user' ? !source?.task || scopeOf(source.task) === 'global' : path.startsWith(`${place.checkout}/`);
+  const isOurs = level === 'user' ? !source?.task || scopeOf(source.task) === 'global' : isInside(place.checkout, path);
   if (!source || !isOurs) return undefined;
   const record = source.task === undefined ? undefined : graph.find(source.task);
   const task = record?.kind === 'task' ? record : undefined;

@@ -1,7 +1,7 @@
 import { rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { encode } from '../markdown/encoding.ts';
-import type { Place } from '../store/place.ts';
+import { isInside, type Place } from '../store/place.ts';
 import { writeAtomically } from '../store/writing/atomic.ts';
 import { shownPath } from './clients.ts';
 import type { Drafts } from './drafts.ts';
@@ -45,7 +45,7 @@ function saveFile(place: Place, path: string, bytes: Uint8Array | undefined): vo
 }
 
 function removeIfEmpty(place: Place, folder: string): void {
-  if (!folder.startsWith(`${place.checkout}/`) || !PROJECT_FOLDER.test(basename(folder))) return;
+  if (!isInside(place.checkout, dirname(folder)) || !PROJECT_FOLDER.test(basename(folder))) return;
   try {
     rmdirSync(folder);
     removeIfEmpty(place, dirname(folder));

@@ -3,6 +3,7 @@ import { type Block, findBlock } from '../clients/instructions/block.ts';
 import { findExportSource, holds } from '../clients/instructions/exported.ts';
 import { CODEX_MAX_BYTES, loadedFiles } from '../clients/instructions/loading.ts';
 import { scopeOf } from '../model/ids.ts';
+import { isInside } from '../store/place.ts';
 import type { HookEvent } from './events.ts';
 import { OUTDATED } from './memory.ts';
 import type { Message } from './message.ts';
@@ -20,7 +21,7 @@ export function noteInstructionBlocks(message: Message, event: HookEvent): void 
     for (const { path, level, text } of loadedFiles(place, new Drafts(), event.client, place.cwd)) {
       const block = findBlock(text, path);
       const isLoaded = block && Buffer.byteLength(text.slice(0, block.end)) <= room;
-      const isOwn = level === 'project' && path.startsWith(`${place.checkout}/`);
+      const isOwn = level === 'project' && isInside(place.checkout, path);
       if (isLoaded && findExportSource(block)) noteBlock(message, block, isOwn);
       if (level === 'project') room -= Buffer.byteLength(text);
     }

@@ -30,6 +30,8 @@ export interface Memory {
   once: string[];
   /** The task that this conversation itself activated. */
   activated?: Identity | undefined;
+  /** The ids of the always-on decisions at the last look, also those that the briefing had no room for. */
+  alwaysOn?: string[];
   owesBriefing?: boolean;
   /** How much of Gemini CLI's transcript has been searched for a compaction. */
   transcriptBytes?: number | undefined;

@@ -5,12 +5,14 @@ import type { Topic } from '../model/records.ts';
 import { foldersOf } from './action.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import type { Message } from './message.ts';
+import { addNewAlwaysOn } from './start.ts';
 import { addTaskChanges } from './task-changes.ts';
 
 /** What changed behind the conversation's back, then what the request calls for. */
 export function addForPrompt(message: Message, prompt: string): void {
   const { workgraph, hosts, task } = message;
   addDecisionChanges(message);
+  addNewAlwaysOn(message);
   addTaskChanges(message);
   const query = prompt.slice(0, MAX_QUERY_CHARACTERS);
   const folders = foldersOf(workgraph.place);

@@ -1,4 +1,5 @@
 import { alwaysOnDecisions, buildBriefing, decisionsServedIn, renderBriefing } from '../answers/briefing.ts';
+import { idsOf } from '../answers/lines.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import type { HookEvent } from './events.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
@@ -8,7 +9,9 @@ import { watchCurrentTask } from './task-changes.ts';
 /** The briefing, less the decisions that the conversation has from its instruction files or from before a resume. */
 export function addBriefing(message: Message, event: HookEvent): void {
   const { workgraph, deliveries, memory } = message;
+  const alwaysOn = alwaysOnDecisions(workgraph.graph, message.hosts);
   memory.owesBriefing = false;
+  memory.alwaysOn = idsOf(alwaysOn);
   noteInstructionBlocks(message, event);
   addDecisionChanges(message);
   if (workgraph.place.hasStore || message.task) {
@@ -24,13 +27,20 @@ export function addBriefing(message: Message, event: HookEvent): void {
       if (record?.kind === 'decision') deliveries.add(record);
     }
   } else {
-    message.addNewDecisions(
-      'Always in force on this host:',
-      alwaysOnDecisions(workgraph.graph, message.hosts),
-      message.hosts,
-    );
+    message.addNewDecisions('Always in force on this host:', alwaysOn, message.hosts);
     message.addNewErrors();
   }
   memory.tasks = [];
   watchCurrentTask(message);
+}
+
+/** No request would ever bring an always-on decision that took effect after the briefing. */
+export function addNewAlwaysOn(message: Message): void {
+  const { workgraph, memory, hosts } = message;
+  if (!memory.alwaysOn) return;
+  const known = new Set(memory.alwaysOn);
+  const alwaysOn = alwaysOnDecisions(workgraph.graph, hosts);
+  const added = alwaysOn.filter((decision) => !known.has(decision.id));
+  message.addNewDecisions('Always in force from now on:', added, hosts, 0.5);
+  memory.alwaysOn = idsOf(alwaysOn);
 }

@@ -107,6 +107,14 @@ describe('a decision', () => {
     expect((await chat.edit('a')).stdout).toBe('');
   });
 
+  test('that becomes always-on after the briefing comes with the next prompt', async () => {
+    const project = scratchProject(STORE);
+    const chat = conversation(project);
+    await chat.start();
+    project.write({ 'decisions/D2.md': markdown({ always: true }, '# Be brief') });
+    expect([(await chat.prompt('thanks')).ids, (await chat.prompt('thanks')).ids]).toEqual([['D2'], []]);
+  });
+
   test('limited to a host comes when the prompt names that host', async () => {
     const chat = conversation(scratchProject({ 'decisions/D1.md': nginx('Check.', { hosts: ['vps'] }) }));
     expect([(await chat.prompt('restart nginx')).ids, (await chat.prompt('restart nginx on vps')).ids]).toEqual([

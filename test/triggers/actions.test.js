@@ -192,6 +192,12 @@ describe('a path pattern', () => {
     expect(match({ paths: [pattern] }, { command }) !== undefined).toBe(expected);
   });
 
+  test('does not take a backup copy for an edit of its original', () => {
+    const config = { paths: ['wp-config.php'] };
+    expect(match(config, { command: 'cp wp-config.php wp-config.php.bak' }).isRead).toBe(true);
+    expect(match(config, { command: 'cp old/wp-config.php conf.d' }).isRead).toBe(false);
+  });
+
   test('leaves out what a pattern with ! names', () => {
     const keys = { paths: ['src/**', '!src/generated/**'] };
     expect(match(keys, { paths: ['src/a.ts'] })).toBeDefined();

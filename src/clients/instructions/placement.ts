@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { StoreError } from '../../model/errors.ts';
-import type { Place } from '../../store/place.ts';
+import { isInside, type Place } from '../../store/place.ts';
 import { type Client, configFolder, type Level } from '../clients.ts';
 import { type Drafts, findLinkTarget } from '../drafts.ts';
 import { type Block, findBlock, GUIDE, withBlock, withoutBlock } from './block.ts';
@@ -31,7 +31,7 @@ export function ensureBlock(place: Place, drafts: Drafts, client: Client, level:
 export function writeBlock(place: Place, drafts: Drafts, path: string, { marks, content }: Block): void {
   const target = drafts.targetOf(path);
   // A cloned project could link its AGENTS.md to a shell's start-up file, where the block's text would be run.
-  if (path.startsWith(`${place.checkout}/`) && findLinkTarget(path) && !/\.(?:md|mdc|txt)$|rules$/i.test(target)) {
+  if (isInside(place.checkout, path) && findLinkTarget(path) && !/\.(?:md|mdc|txt)$|rules$/i.test(target)) {
     throw new StoreError('refused', `${path} is a link to ${target}, which is not markdown.`, 'Check the link.');
   }
   const isLinked = drafts.links.get(path) !== undefined || findBlock(drafts.read(path), path)?.marks.includes(LINKED);
@@ -62,7 +62,7 @@ export function removeClaudeBridge(place: Place, drafts: Drafts): void {
 /** What the client loads at this level, less the files of folders above the project, which other projects share. */
 function ownFiles(place: Place, drafts: Drafts, client: Client, level: Level): string[] {
   const paths = loadedFiles(place, drafts, client).flatMap((file) => (file.level === level ? file.path : []));
-  return level === 'user' ? paths : paths.filter((path) => path.startsWith(`${place.checkout}/`));
+  return level === 'user' ? paths : paths.filter((path) => isInside(place.checkout, path));
 }
 
 /** A file that the client loads already comes first, since a new one can hide it. AGENTS.md serves most clients. */

@@ -49,9 +49,9 @@ export const setup = defineOperation({
   render({ clients, level, removed, dryRun, files, steps }) {
     const names = clients.map((client) => CLIENT_LABELS[client]).join(', ');
     const where = level === 'user' ? 'for this user' : 'in this project';
-    const done = removed ? 'Removed from' : 'Set up';
+    const done = removed ? 'Removed' : `Set up ${names}`;
     const idle = removed ? `Nothing to remove ${where}.` : `Already set up ${where}: ${names}.`;
-    const heading = dryRun ? `Dry run for ${names} ${where}. Nothing was written:` : `${done} ${names} ${where}:`;
+    const heading = dryRun ? 'Dry run. Nothing was written:' : `${done} ${where}:`;
     const left = headed(
       'Left to you, if not done before:',
       steps.map((step) => `  ${step}`),

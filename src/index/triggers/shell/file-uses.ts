@@ -15,6 +15,7 @@ export interface FileUse {
 type FindUses = (args: readonly string[], input: string | undefined) => FileUse[];
 
 const REMOTE_PATH = /^((?:[^@/:]+@)?[\w.-]+):(?!\/\/)(.*)$/;
+const FILE_NAME = /[^/.]\.(?!d$)\w+$/;
 const COPY_VALUED = '-t -S -m -o -g --target-directory --suffix --mode --owner --group';
 
 const reads = (paths: readonly string[]): FileUse[] => paths.map((path) => ({ path, isEdit: false }));
@@ -26,12 +27,12 @@ function reader(valued = ''): FindUses {
 }
 
 /** Changes every operand but the first `skipped`, which are a mode or an owner. */
-function editor(valued = '', skipped = 0): FindUses {
+function editor(skipped: number): FindUses {
   return (args) => {
-    const read = readOptions(args, valued);
+    const read = readOptions(args);
     // In `chmod -x file` the mode looks like an option.
     const paths = read.operands.length > skipped ? read.operands.slice(skipped) : read.operands;
-    return edits(paths, !valued.includes('-r') && findOption(read, '-r', '-R', '--recursive') !== undefined);
+    return edits(paths, findOption(read, '-r', '-R', '--recursive') !== undefined);
   };
 }
 
@@ -56,8 +57,10 @@ function copier(valued: string, sources: (paths: readonly string[]) => FileUse[]
     const target = folder ?? read.operands.at(-1);
     const from = folder ? read.operands : read.operands.slice(0, -1);
     if (target === undefined || from.length === 0) return reads(read.operands);
-    // Whether the target is a folder cannot be seen from here, so both readings count.
-    const inside = from.map((path) => `${target}${target.endsWith(':') ? '' : '/'}${posix.basename(path)}`);
+    // The line does not show whether the target is a folder, so both readings count unless it is named like a file.
+    const mayBeFolder = folder !== undefined || from.length > 1 || !FILE_NAME.test(target);
+    const separator = target.endsWith(':') ? '' : '/';
+    const inside = mayBeFolder ? from.map((path) => target + separator + posix.basename(path)) : [];
     return [...sources(from), ...edits([target, ...inside])].map(withHost);
   };
 }
@@ -99,9 +102,9 @@ const PROGRAMS: [names: string, uses: FindUses][] = [
   ['awk gawk', filter('-F -v -i', (args) => args.includes('inplace'))],
   ['sed gsed perl ruby yq', filter('', hasInPlaceOption)],
   ['jq', filter('')],
-  ['rm rmdir unlink shred trash tee sponge vi vim nvim nano emacs ed sudoedit', editor()],
-  ['touch truncate mkdir', editor('-s -d -t -r -m')],
-  ['chmod chown chgrp chattr', editor('', 1)],
+  ['rm rmdir unlink shred trash tee sponge vi vim nvim nano emacs ed sudoedit', editor(0)],
+  ['touch truncate mkdir', (args) => edits(readOptions(args, '-s -d -t -r -m').operands)],
+  ['chmod chown chgrp chattr', editor(1)],
   ['cp install ln', copier(COPY_VALUED)],
   ['mv', copier(COPY_VALUED, (paths) => edits(paths, true))],
   ['scp', copier('-P -i -o -F -J -l -c -S')],
