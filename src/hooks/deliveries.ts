@@ -1,8 +1,7 @@
 import { bodyText } from '../answers/decisions.ts';
 import type { Decision } from '../model/records.ts';
-import { hashBytes } from '../store/hash.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { type Delivered, findAgain, identityOf, type Memory } from './memory.ts';
+import { type Delivered, findAgain, fingerprint, identityOf, type Memory } from './memory.ts';
 
 /** The decisions that a conversation has been given, and in which version. */
 export class Deliveries {
@@ -43,6 +42,6 @@ export class Deliveries {
   /** Of what the agent reads, so that a new keyword or a comment sends nothing again. */
   versionOf(decision: Decision): string {
     const { id, title, enforce, hosts } = decision;
-    return hashBytes(JSON.stringify([id, title, enforce, hosts, bodyText(this.#workgraph, decision)]));
+    return fingerprint(JSON.stringify([id, title, enforce, hosts, bodyText(this.#workgraph, decision)]));
   }
 }

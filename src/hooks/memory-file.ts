@@ -1,10 +1,9 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { systemCode } from '../model/errors.ts';
-import { hashBytes } from '../store/hash.ts';
 import type { Place } from '../store/place.ts';
 import { asFields, type HookEvent } from './events.ts';
-import type { Memory } from './memory.ts';
+import { fingerprint, type Memory } from './memory.ts';
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 /** A hook holds the lock for milliseconds, so an older one was left by a hook that was killed. */
@@ -17,7 +16,7 @@ export class MemoryFile {
 
   /** A session id is hashed, so that no id can name a path. With no id there is nothing to remember by. */
   constructor(place: Place, { client, session, subagent }: HookEvent) {
-    const name = hashBytes(JSON.stringify([place.root, session, subagent]));
+    const name = fingerprint(JSON.stringify([place.root, session, subagent]));
     this.#path = session && join(place.home, 'conversations', `${client}-${name}.json`);
   }
 

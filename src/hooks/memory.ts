@@ -1,5 +1,8 @@
 import type { Graph } from '../index/graph.ts';
 import type { WorkRecord } from '../model/records.ts';
+import { hashBytes, hashName } from '../store/hash.ts';
+
+const SHORT_TEXT_CHARACTERS = 2000;
 
 /** In place of a version: what the conversation has is known to be out of date, whatever it writes next. */
 export const OUTDATED = '';
@@ -44,6 +47,11 @@ export function emptyMemory(): Memory {
 /** After a compaction the agent has only a summary. The task that it activated is still its task. */
 export function forgetDeliveries(memory: Memory): void {
   Object.assign(memory, emptyMemory(), { owesBriefing: true });
+}
+
+/** Stands for a text in the memory. Most are short, and for those the hook need not load Node's crypto module. */
+export function fingerprint(text: string): string {
+  return text.length <= SHORT_TEXT_CHARACTERS ? hashName(text) : hashBytes(text);
 }
 
 export function identityOf({ key, id, uid }: WorkRecord): Identity {

@@ -6,11 +6,10 @@ import { warningLine } from '../answers/lines.ts';
 import { type Hosts, isInForce, standingOf } from '../index/standing.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
-import { hashBytes } from '../store/hash.ts';
 import { findCurrentTask } from '../store/sync/now.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Deliveries } from './deliveries.ts';
-import { findAgain, type Memory } from './memory.ts';
+import { findAgain, fingerprint, type Memory } from './memory.ts';
 
 /** It says where the text comes from. The rest states facts: clients distrust injected text that gives orders. */
 const OPENING = "From ctxstore, this project's record of tasks and decisions.";
@@ -88,11 +87,11 @@ export class Message {
   }
 
   hasMark(mark: string): boolean {
-    return this.memory.once.includes(hashBytes(mark));
+    return this.memory.once.includes(fingerprint(mark));
   }
 
   mark(mark: string): void {
-    if (!this.hasMark(mark)) this.memory.once.push(hashBytes(mark));
+    if (!this.hasMark(mark)) this.memory.once.push(fingerprint(mark));
   }
 
   /** A file that cannot be read may be the very decision that applies, so the agent hears of each, once. */

@@ -2,14 +2,13 @@ import type { Action } from '../index/triggers/actions.ts';
 import { reach } from '../index/walk.ts';
 import { parentId, qualify, scopeOf } from '../model/ids.ts';
 import { taskFolder } from '../model/layout.ts';
-import { hashBytes } from '../store/hash.ts';
 import type { Place } from '../store/place.ts';
 import { currentTaskId } from '../store/sync/now.ts';
 import { Workgraph } from '../store/workgraph.ts';
 import { actionOf, addForAction, addRefusal, dependsOnHosts } from './action.ts';
 import { type HookEvent, informsOfAction } from './events.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
-import { emptyMemory, forgetDeliveries, type Memory } from './memory.ts';
+import { emptyMemory, fingerprint, forgetDeliveries, type Memory } from './memory.ts';
 import { MemoryFile } from './memory-file.ts';
 import { Message } from './message.ts';
 import { fitsClient, formatReply, MAX_OUTPUT_BYTES } from './output.ts';
@@ -73,7 +72,7 @@ async function prepare(place: Place, event: HookEvent, memory: Memory): Promise<
 }
 
 function owesDependants({ graph }: Workgraph, action: Action, memory: Memory): boolean {
-  return editedTopics(graph, action).some((topic) => !memory.once.includes(hashBytes(dependantsMark(topic))));
+  return editedTopics(graph, action).some((topic) => !memory.once.includes(fingerprint(dependantsMark(topic))));
 }
 
 /** Reads the current task and its parents, if their `hosts` could change what the action brings. */

@@ -3,9 +3,8 @@ import { quote, summarise, summaryLine } from '../answers/lines.ts';
 import { parentOf } from '../index/task-relations.ts';
 import { findSection, sectionNames } from '../markdown/sections.ts';
 import type { Task } from '../model/records.ts';
-import { hashBytes } from '../store/hash.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { findAgain, identityOf, OUTDATED, type Watched } from './memory.ts';
+import { findAgain, fingerprint, identityOf, OUTDATED, type Watched } from './memory.ts';
 import type { Message } from './message.ts';
 
 const LIST_KEYS = {
@@ -90,7 +89,7 @@ function partsOf(workgraph: Workgraph, task: Task): Map<string, string> {
 }
 
 function versionsOf(parts: ReadonlyMap<string, string>): Record<string, string> {
-  return Object.fromEntries([...parts].map(([name, text]) => [name, hashBytes(text)]));
+  return Object.fromEntries([...parts].map(([name, text]) => [name, fingerprint(text)]));
 }
 
 function changedNames(watched: Watched, parts: ReadonlyMap<string, string>): string[] {
