@@ -18,6 +18,8 @@ export type ReportState = (typeof REPORT_STATES)[number];
 const KIND = 'report';
 
 export interface Report {
+  /** Unique in its task: `3@vps`. */
+  readonly id: string;
   readonly state: ReportState;
   readonly host: string;
   readonly time: string;
@@ -25,33 +27,41 @@ export interface Report {
   readonly insight?: string;
   readonly options?: readonly string[];
   readonly recommendation?: string;
+  /** For a ruling: the ids of its consultations. */
+  readonly answers?: readonly string[];
 }
 
-export type NewReport = Partial<Omit<Report, 'host' | 'time'>> & Pick<Report, 'state'>;
+export type NewReport = Pick<Report, 'state'> &
+  Partial<Pick<Report, 'text' | 'insight' | 'options' | 'recommendation'>>;
 
 /** In order. An entry whose state cannot be read is passed over. */
 export function reportsOf(log: readonly HostEntry[]): Report[] {
-  return ledgerOf(log, [KIND]).flatMap(
-    ({ host, time, text, fields: { insight, options, recommendation, state: word } }) => {
-      const state = REPORT_STATES.find((each) => each === plain(word ?? ''));
-      return state
-        ? { state, host, time, text, insight, options: options ? itemsOf(options) : undefined, recommendation }
-        : [];
-    },
-  );
+  return ledgerOf(log, [KIND]).flatMap(({ host, time, text, fields }) => {
+    const { step = time, insight, recommendation } = fields;
+    const state = REPORT_STATES.find((each) => each === plain(fields.state ?? ''));
+    const [options, answers] = [fields.options, fields.answers].map((field) => (field ? itemsOf(field) : undefined));
+    return state ? { id: `${step}@${host}`, state, host, time, text, insight, options, recommendation, answers } : [];
+  });
 }
 
 /** The entry for a report, if it has what its state needs. */
 export function reportEntry(log: readonly HostEntry[], report: NewReport): NewEntry {
-  RULES[report.state]?.(report, reportsOf(log));
+  const earlier = reportsOf(log);
+  RULES[report.state]?.(report, earlier);
   const { state, text = '', insight, options, recommendation } = report;
-  return nextEntry(ledgerOf(log, [KIND]), KIND, text, { state, insight, options: listField(options), recommendation });
+  const answers = listField(state === 'ruling' ? openConsultations(earlier).map(({ id }) => id) : []);
+  const fields = { state, insight, options: listField(options), recommendation, answers };
+  return nextEntry(ledgerOf(log, [KIND]), KIND, text, fields);
 }
 
-/** A ruling answers every consultation before it, and being done withdraws them. */
+/**
+ * A ruling names the consultations that it answers, because another may still be on its way by sync. One written by
+ * hand answers all before it, and being done withdraws them.
+ */
 export function openConsultations(reports: readonly Report[]): Report[] {
-  const closed = reports.findLastIndex(({ state }) => state === 'ruling' || state === 'done');
-  return reports.slice(closed + 1).filter(({ state }) => state === 'consult');
+  const answered = new Set(reports.flatMap(({ answers = [] }) => answers));
+  const closed = reports.findLastIndex(({ state, answers }) => state === 'done' || (state === 'ruling' && !answers));
+  return reports.slice(closed + 1).filter(({ state, id }) => state === 'consult' && !answered.has(id));
 }
 
 /** The latest one that says more than "none". */

@@ -30,7 +30,7 @@ export const report = defineOperation({
   name: 'report',
   effect: 'write',
   input: z.object({
-    id: text('The task; by default the current one'),
+    id: text('The task'),
     state: z.enum(REPORT_STATES).optional().describe('What to report'),
     text: text('What happened, the question, or the ruling'),
     insight: text('With done: workarounds, friction, surprises, or "none"'),
@@ -41,8 +41,8 @@ export const report = defineOperation({
   tool: {
     toolset: 'team',
     description:
-      'A worker tells the lead agent where its task stands, or consults it. The lead answers with a ruling. No report changes a status.',
-    explain: ['id', 'text', 'insight', 'options', 'recommendation', 'propose'],
+      'A worker tells the lead agent where the current task (or id) stands, or consults it. The lead answers with a ruling. No report changes a status.',
+    explain: ['text', 'insight', 'options', 'recommendation', 'propose'],
   },
   commands: [
     {
@@ -61,12 +61,8 @@ export const report = defineOperation({
   run({ id, state, propose, ...details }, session): Promise<Reported> | Reported {
     if (state && !propose) return addReport(session, id, { state, ...details });
     if (propose && !state) return proposeInsight(session, id ?? currentId(session), propose, details.text);
-    const next = `Give state (${REPORT_STATES.join(', ')}), or else propose.`;
-    throw new StoreError(
-      'usage',
-      state ? 'state and propose cannot go together.' : 'There is nothing to report.',
-      next,
-    );
+    const next = `Give the task, then its state (${REPORT_STATES.join(', ')}) or else propose.`;
+    throw new StoreError('usage', state ? 'state and propose cannot go together.' : 'There is no state.', next);
   },
   render(result, session) {
     if (!('state' in result)) return saveDecision.render(result, session);
