@@ -43,8 +43,9 @@ function getReturning({ state, likeness }: Case, step: Step): Hypothesis | undef
     !known.some((each) => likeness.addsNothing(evidence, each));
   if (isNew) return rejected;
   const name = `${nameOf(state, rejected)} (${rejected.class}, ${rejected.status})`;
+  const way = likeness.isSameClass(rejected.class, group) ? 'by its class' : 'in other words';
   return refuse(
-    `This brings back ${name}${isGiven(evidence) ? ', and its evidence is nothing new' : ''}.`,
+    `This brings back ${name} ${way}${isGiven(evidence) ? ', and its evidence is nothing new' : ''}.`,
     'Give evidence: raw output that was not known when it was rejected. Or try another class of cause.',
   );
 }

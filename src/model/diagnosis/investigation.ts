@@ -90,7 +90,7 @@ export function nameOf({ hypotheses }: Investigation, hypothesis: Hypothesis): s
 function apply(state: Investigation, entry: HostEntry): void {
   const { kind, host, text, fields } = entry;
   if (kind === 'intake') applyIntake(state, entry);
-  if (fields.regression) state.lacksCulprit = !isOneCommit(fields.regression);
+  if (fields.regression) state.lacksCulprit = lacksCulprit(fields.regression);
   const evidence = fields.seen ?? fields.evidence;
   if (isGiven(evidence) && fields.route_carries !== 'false') state.evidence.push(evidence);
   if (kind !== 'hypothesis') {
@@ -130,8 +130,9 @@ function applyVerdict(state: Investigation, action: Action, hypothesis: Hypothes
   hypothesis.evidenceKnown = state.evidence.length;
 }
 
-/** A hash, perhaps with its subject. Neither a range nor a list is a single commit. */
-function isOneCommit(text: string): boolean {
+/** A culprit is one hash, perhaps with its subject: neither a range nor a list. A plain "no" means no regression. */
+function lacksCulprit(text: string): boolean {
+  if (/^(?:no|false|n\/a|not a regression|아니오|아님)$/i.test(text.trim())) return false;
   const hashes = text.match(/\b(?=[a-f]*\d)[0-9a-f]{6,64}\b|\b[a-f]{7,64}\b/gi) ?? [];
-  return hashes.length === 1 && !/^\s*(?:none|no|unknown)\b|\w\.\.|\.\.\w|없|모름/i.test(text);
+  return hashes.length !== 1 || /^\s*(?:none|no|unknown)\b|\w\.\.|\.\.\w|없|모름/i.test(text);
 }

@@ -39,7 +39,7 @@ export function stepEntry(current: Case, step: Step): NewEntry {
     evidence,
     stage,
     route,
-    route_carries: step.route_carries?.toString(),
+    route_carries: route && step.route_carries?.toString(),
     regression,
   });
 }

@@ -27,7 +27,8 @@ export interface Finding {
  * be noted, but it decides nothing.
  */
 export function refuseEmptySilence({ evidence = '', route, route_carries }: Finding, decides: boolean): void {
-  if (route_carries === undefined && !SILENCE.test(evidence)) return;
+  // Some models fill every flag, so route_carries means nothing without a route.
+  if (!SILENCE.test(evidence) && (route === undefined || route_carries === undefined)) return;
   refuseIfMissing(
     '"Nothing in the log"',
     { route, route_carries: route_carries?.toString() },

@@ -6,6 +6,7 @@ import { type Lexicon, wordsOf } from '../../index/analysis/words.ts';
 import { GLOSSARY } from '../../index/glossary/terms.ts';
 import type { Config } from '../../model/config.ts';
 import type { ReadConcepts } from '../../model/diagnosis/likeness.ts';
+import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { Synonyms } from '../../model/records.ts';
 
 /** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
@@ -14,7 +15,7 @@ export function conceptReader(language: { vocabulary: readonly Synonyms[]; confi
     ...language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
     ...(language.config.glossary ? GLOSSARY.split('\n').map((line) => line.split('|')) : []),
   ]);
-  return remember((text) => conceptsOf(text, thesaurus));
+  return remember((text) => conceptsOf(text.slice(0, MAX_INDEXED_CHARACTERS), thesaurus));
 }
 
 function conceptsOf(text: string, thesaurus: Thesaurus): Set<string> {

@@ -20,7 +20,7 @@ const investigateInput = z.object({
   id: text('The task; by default the current one'),
   action: z.enum(ACTIONS).optional().describe('What to record; none shows the ledger'),
   ...INTAKE_ARGUMENTS,
-  regression: text('If it once worked: the guilty commit, or none'),
+  regression: text('Only if it once worked: guilty commit, or none'),
   hypothesis: text('As H1'),
   class: text('The kind of cause'),
   mechanism: text('How it makes the symptom'),

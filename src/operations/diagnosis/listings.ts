@@ -54,11 +54,14 @@ class ListingReader {
   read(node: RootContent): void {
     if (node.type === 'heading') this.#readHeading(this.#inside(node), node.depth);
     if (node.type === 'paragraph') for (const line of this.#inside(node).split('\n')) this.#readLine(line);
-    if (node.type === 'list') this.#open.items.push(...node.children.map((item) => rowOf(this.#inside(item))));
+    if (node.type === 'list') {
+      const rows = node.children.map((item) => rowOf(this.#inside(item)));
+      add(this.#open, 'items', rows);
+    }
     if (node.type === 'table') {
       const { firstHeader, rows } = readTable(node, (cell) => this.#inside(cell));
       const listing = this.#open.name ? this.#open : this.#begin(this.#nameFor(firstHeader), 0);
-      listing.items.push(...rows);
+      add(listing, 'items', rows);
     }
   }
 
@@ -74,7 +77,7 @@ class ListingReader {
     const [, , bold, plain, rest = ''] = LABEL.exec(line.trim()) ?? [];
     const name = this.#nameFor(bold ?? plain ?? '');
     if (name) this.#open = this.#begin(name, LABEL_DEPTH);
-    this.#open.prose.push(rowOf(name ? rest : line));
+    add(this.#open, 'prose', [rowOf(name ? rest : line)]);
   }
 
   #begin(name: string | undefined, depth: number): Listing {
@@ -95,10 +98,16 @@ class ListingReader {
 }
 
 function rowsOf({ items, subheadings, prose }: Listing): Row[] {
-  return (
-    [items, subheadings, prose].map((rows) => rows.filter(({ name }) => name !== '')).find((rows) => rows.length > 0) ??
-    []
-  );
+  // Items that recur under each subheading, such as "logs to:", describe it. Otherwise it only groups them.
+  const areDetails = subheadings.length > 0 && new Set(items.map(({ name }) => name)).size < items.length;
+  const choices = [areDetails ? [] : items, subheadings, prose].map((rows) => rows.filter(({ name }) => name !== ''));
+  return choices.find((rows) => rows.length > 0) ?? [];
+}
+
+function add(listing: Listing, part: 'items' | 'prose', rows: readonly Row[]): void {
+  listing[part].push(...rows);
+  const above = listing.subheadings.pop();
+  if (above) listing.subheadings.push({ ...above, text: [above, ...rows].map(({ text }) => text).join('; ') });
 }
 
 function readTable(table: Table, textOf: (cell: Parents) => string): { firstHeader: string; rows: Row[] } {
