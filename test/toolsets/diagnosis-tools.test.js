@@ -89,7 +89,7 @@ describe('vision.md', () => {
     ],
     [
       'labels',
-      '**Purpose:** Sell tea.\n\nCriteria:\n- Helps buyers\n- Fits one server\n\n**Non-goals**\n- Card numbers',
+      '**Purpose:** Sell tea.\n\nCriteria:\n- Helps buyers\n- Fits one server\n\n**Non-goals**\n- Card numbers\n\nNotes:\n- other',
     ],
     [
       'a table',
@@ -129,6 +129,7 @@ describe("a topic's tables", () => {
     '## 단계\n| 번호 | 단계 | 화면 |\n|-|-|-|\n| 1 | `cart` | 합계 |\n| 2 | **pay** | 결제창 |',
     '## 1. Stages (what the user sees)\n1. cart — the total\n2. **pay** the card form\n   - logs to php-fpm',
     'The flow.\n\n| Stage | Logs |\n|-|-|\n| cart | a |\n| pay | b |\n\n## Routes\n- /api',
+    '## Stages\n- cart\n- pay\n\n| Log route | Holds |\n|-|-|\n| syslog | all |',
     '## Stages\n### cart\n- sees: the total\n### pay\n- sees: the card form',
   ])('are read from %j', async (topic) => {
     expect((await intake({ 'topics/shop.md': topic }, { stage: 'mail' })).text).toContain('Use one of: cart, pay.');
@@ -141,13 +142,13 @@ describe("a topic's tables", () => {
       'tasks/T3/task.md': markdown({ topics: ['mail'] }),
     };
     for (const id of ['T1.1', 'T2']) expect((await intake(files, { id, stage: 'queue' })).isError).toBe(true);
-    expect((await intake(files, { id: 'T3', stage: 'queue' })).text).toContain('lists its "## Stages"');
+    expect((await intake(files, { id: 'T3', stage: 'queue' })).text).toContain('under "## Stages" or "## Log routes"');
   });
 
   it('stay within the budget when they are long', async () => {
     const rows = Array.from({ length: 2000 }, (_, at) => `- stage${at}: a screen`).join('\n');
     const { text } = await intake({ 'topics/shop.md': `## Stages\n${rows}\n## Gates\n- last` }, { stage: 'stage1999' });
-    expect(text).toMatch(/\d+ more: read_records has them\.\nGates:\n- last\nNext:/);
+    expect(text).toMatch(/\d+ more: read_records has them\.\nGates:\n- last\n/);
   });
 });
 

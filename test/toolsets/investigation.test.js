@@ -74,6 +74,7 @@ describe('intake', () => {
 
   it('is not recorded twice when a later call repeats it', () => {
     expect(intake(begun())).toBeUndefined();
+    expect(intake(begun(), { regression: 'none' }).fields.regression).toBe('none');
   });
 });
 

@@ -38,7 +38,7 @@ export function intakeEntry(state: Investigation, system: System, intake: Intake
   const entry = nextEntry(state.ledger, 'intake', symptom, { seen, event_time, observed_time, stage, regression });
   if (!state.intake || contentOf(state.intake) !== contentOf(entry)) return entry;
   if (mustRedoIntake(state)) refuse('This is the old intake again.', 'Ask the person what they see, and record that.');
-  return undefined;
+  return regression && regression !== state.intake.fields.regression ? entry : undefined;
 }
 
 export function refuseWithoutIntake(state: Investigation): void {

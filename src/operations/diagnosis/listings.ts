@@ -60,8 +60,8 @@ class ListingReader {
     }
     if (node.type === 'table') {
       const { firstHeader, rows } = readTable(node, (cell) => this.#inside(cell));
-      const listing = this.#open.name ? this.#open : this.#begin(this.#nameFor(firstHeader), 0);
-      add(listing, 'items', rows);
+      const name = this.#nameFor(firstHeader);
+      add(name && name !== this.#open.name ? this.#begin(name, 0) : this.#open, 'items', rows);
     }
   }
 
@@ -76,7 +76,8 @@ class ListingReader {
   #readLine(line: string): void {
     const [, , bold, plain, rest = ''] = LABEL.exec(line.trim()) ?? [];
     const name = this.#nameFor(bold ?? plain ?? '');
-    if (name) this.#open = this.#begin(name, LABEL_DEPTH);
+    const isOtherLabel = Boolean(bold ?? plain) && rest === '' && this.#open.depth === LABEL_DEPTH;
+    if (name || isOtherLabel) this.#open = this.#begin(name, LABEL_DEPTH);
     add(this.#open, 'prose', [rowOf(name ? rest : line)]);
   }
 

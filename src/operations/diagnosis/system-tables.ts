@@ -15,9 +15,7 @@ const HEADINGS = {
 /** Spares most topics the parser. */
 const MAY_HOLD_TABLES =
   /stage|gate|skip|route|path|단계|스테이지|경로|루트|라우트|게이트|관문|건너|段階|ステージ|経路|ゲート/i;
-const TITLES: Record<keyof System, string> = { stages: 'Stages:', routes: 'Log routes:', gates: 'Gates:' };
-const NO_TABLES =
-  'No topic of this task lists its "## Stages", "## Log routes" or "## Gates", so stages and routes are not checked.';
+const TITLES: Record<keyof System, string> = { stages: 'Stages', routes: 'Log routes', gates: 'Gates' };
 
 export interface SystemTables extends System {
   /** The topics that they stand in. */
@@ -39,14 +37,18 @@ export async function readSystem(workgraph: Workgraph, task: Task): Promise<Syst
 }
 
 export function systemLines(system: SystemTables, budget: Budget): string[] {
-  if (system.topics.length === 0) return [NO_TABLES];
   const tables = (Object.keys(TITLES) as (keyof System)[]).flatMap((name, at, all) => {
     const lines = system[name].map(({ text }) => `- ${text}`);
     const shown = budget.part(1 / (all.length - at)).takeEach(lines, String);
     const more = lines.length - shown.length;
-    return headed(TITLES[name], more > 0 ? [...shown, `${more} more: read_records has them.`] : shown);
+    return headed(`${TITLES[name]}:`, more > 0 ? [...shown, `${more} more: read_records has them.`] : shown);
   });
-  return [`The system, from ${listed(system.topics)}.`, ...tables];
+  const missing = (['stages', 'routes'] as const).filter((name) => system[name].length === 0);
+  const headings = missing.map((name) => `"## ${TITLES[name]}"`).join(' or ');
+  return [
+    ...headed(`The system, from ${listed(system.topics)}.`, tables),
+    ...(headings ? [`No topic of this task has a list under ${headings}, so any such name is taken.`] : []),
+  ];
 }
 
 function topicsOf({ graph }: Workgraph, task: Task): WorkRecord[] {
