@@ -124,18 +124,21 @@ describe('a Workspace', () => {
     expect(project.read('tasks/T1/files/z.conf')).toBe('z');
   });
 
-  test('keeps a pasted log whole, and still finds the decision after it', async () => {
-    const log = '2024-03-01T10:00:00 [warn] *1 upstream_timed_out [a](b `x\n'.repeat(18_000);
-    const project = importing({
-      'W/Task.list': 'T1 Proxy',
-      'W/T1/README.md': `${log}\n## Decisions\n- Raise the timeout.\n`,
-    });
-    await project.run('W');
-    expect(project.body('T1').startsWith(log)).toBe(true);
-    expect(project.all('decision').map(({ title, status }) => [title, status])).toEqual([
-      ['Raise the timeout', 'active'],
-    ]);
-  });
+  test.each(['\n', '\n\n'])(
+    'keeps a pasted log with %j between lines, and finds the decision after it',
+    async (end) => {
+      const log = `2024-03-01T10:00:00 [warn] *1 upstream_timed_out [a](b \`x${end}`.repeat(18_000);
+      const project = importing({
+        'W/Task.list': 'T1 Proxy',
+        'W/T1/README.md': `${log}\n## Decisions\n- Raise the timeout.\n`,
+      });
+      await project.run('W');
+      expect(project.body('T1').startsWith(log)).toBe(true);
+      expect(project.all('decision').map(({ title, status }) => [title, status])).toEqual([
+        ['Raise the timeout', 'active'],
+      ]);
+    },
+  );
 
   test('is read whole when its list is named, and records the host', async () => {
     const project = importing({

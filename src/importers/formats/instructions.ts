@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { withoutComments } from '../../markdown/sections.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import type { Collection, Draft } from '../draft.ts';
 import type { SourceFile } from '../source/listing.ts';
@@ -68,7 +69,12 @@ function draftsOf(source: Source, file: SourceFile, text: string, area: string):
     { headings: [], text: opening },
     ...outermost(sections).flatMap((each) => partsOf(body, each, sections, [])),
   ];
-  const stated = parts.filter((part) => part.text.replace(/<!--[\s\S]*?-->|^(?:@\S+|-{3,})\s*$/gm, '').trim() !== '');
+  const stated = parts.filter(
+    (part) =>
+      withoutComments(part.text)
+        .replace(/^(?:@\S+|-{3,})\s*$/gm, '')
+        .trim() !== '',
+  );
   if (stated.length === 0) source.skip(file.path, 'it holds no instructions of its own');
   const itemFor = partNamer(file.name);
   return stated.map(({ headings, text: own }) => {

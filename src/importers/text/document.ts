@@ -64,8 +64,19 @@ export function outermost(sections: readonly Section[]): Section[] {
   return outer;
 }
 
+/** Those of the spans, which are in order, that start under the section's heading. */
 export function inside<S extends Span>(spans: readonly S[], section: Section): S[] {
-  return spans.filter(({ start }) => start >= section.contentStart && start < section.end);
+  return spans.slice(firstFrom(spans, section.contentStart), firstFrom(spans, section.end));
+}
+
+function firstFrom(spans: readonly Span[], offset: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle]?.start ?? 0) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Without blank lines at its ends. The first line keeps its indent, which may make it code. */

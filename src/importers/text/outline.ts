@@ -31,10 +31,11 @@ export interface Outline {
   readonly prose: Span[];
 }
 
-/** The parser's time grows with the square of a paragraph's length, so it is given a long text in pieces. */
-const PIECE_CHARACTERS = 8 * 1024;
-/** Past this, only headings are parsed. */
-const PARSED_CHARACTERS = 128 * 1024;
+/** The parser's time grows with the square of a paragraph's or a list's length, so it is given a text in pieces. */
+const PIECE_CHARACTERS = 2 * 1024;
+const MOST_BLOCK_CHARACTERS = 8 * 1024;
+/** How much of a text is parsed. After that, the starts of its sections get as much again: they may follow a log. */
+const PARSED_CHARACTERS = 48 * 1024;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^#{1,6} /;
 
@@ -45,7 +46,8 @@ export function outlineOf(text: string): Outline {
   let parsed = 0;
   for (const { start, end } of piecesOf(text)) {
     const piece = text.slice(start, end);
-    if (piece.length <= PIECE_CHARACTERS && parsed < PARSED_CHARACTERS) {
+    const allowance = PARSED_CHARACTERS * (HEADING.test(piece) ? 2 : 1);
+    if (piece.length <= MOST_BLOCK_CHARACTERS && parsed < allowance) {
       parsed += piece.length;
       addParsed(outline, piece, start);
     } else {
@@ -94,8 +96,10 @@ function blockStarts(text: string): { offset: number; isHeading: boolean }[] {
 }
 
 function addUnparsed(outline: Outline, piece: string, shift: number): void {
-  const heading = /^#{1,6} .{0,500}(?:\n|$)/.exec(piece)?.[0] ?? '';
-  if (heading) addParsed(outline, heading, shift);
+  const [heading = '', marks = '', words = ''] = /^(#{1,6}) (.*)\n?/.exec(piece) ?? [];
+  const end = shift + heading.trimEnd().length;
+  if (heading)
+    outline.blocks.push({ type: 'heading', start: shift, end, heading: { depth: marks.length, text: words.trim() } });
   const rest = piece.slice(heading.length);
   if (rest.trim() === '') return;
   const type = FENCE.test(rest.slice(0, 200)) ? 'code' : 'opaque';

@@ -51,9 +51,11 @@ export function findStatedDecisions(document: Document): StatedDecision[] {
   const named = isWhole
     ? [whole]
     : outermost(sections.filter(({ name }) => SECTION_NAME.test(name) || LABELLED_HEADING.test(name)));
+  const inNamed = new Set(
+    named.flatMap((section) => inside(document.blocks, { ...section, contentStart: section.start })),
+  );
   const elsewhere = document.blocks.filter(
-    ({ type, start }) =>
-      type !== 'code' && type !== 'html' && !named.some((each) => start >= each.start && start < each.end),
+    (block) => block.type !== 'code' && block.type !== 'html' && !inNamed.has(block),
   );
   return [
     ...named.flatMap((section) => inSection(document, section, sections)),
