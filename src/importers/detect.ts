@@ -3,6 +3,7 @@ import { basename, dirname, relative } from 'node:path';
 import { StoreError } from '../model/errors.ts';
 import { STORE_FOLDER } from '../model/layout.ts';
 import { isInside } from '../store/place.ts';
+import { namesIn } from '../store/writing/disk.ts';
 import { type Collection, type Draft, type Skipped, UNKNOWN_FORMAT } from './draft.ts';
 import { RECORD_NAME, readDecisionRecords } from './formats/adr/adr.ts';
 import { readBacklogs } from './formats/backlog.ts';
@@ -10,20 +11,18 @@ import { readInstructions } from './formats/instructions.ts';
 import { readMemory } from './formats/memory.ts';
 import { readNotes } from './formats/notes.ts';
 import { readLooseRules, readRules } from './formats/rules.ts';
+import { findLeadingId } from './formats/workspace/typed-id.ts';
 import { LIST_NAME, readWorkspaces } from './formats/workspace/workspace.ts';
 import { addEntry, inOrder, type Listing, listFiles } from './source/listing.ts';
-import { Source } from './source/source.ts';
+import { type Reader, Source } from './source/source.ts';
 
-export interface ReadRequest {
+export interface ReadRequest extends Reader {
   /** Absolute. */
   readonly path: string;
   /** What to make of markdown that has no format of its own. */
   readonly as: 'decisions' | 'topics' | 'rules' | undefined;
   /** What a rule's `paths` will be relative to. */
   readonly checkout: string;
-  /** The id of the record that has this uid. */
-  readonly findExported: (uid: string) => string | undefined;
-  readonly progress: (done: number, total: number) => void;
 }
 
 export interface Found {
@@ -46,22 +45,13 @@ const TASK_FOLDERS = ['[Tt]{,-}[0-9]*', '[Tt]{,-}[0-9]*/**'];
 /** Finds out what a file or a folder holds, and drafts all of it. It only reads. */
 export function readSource(request: ReadRequest): Found {
   const { path, checkout } = request;
-  if (realpathSync(path).split('/').includes(STORE_FOLDER)) {
-    throw new StoreError(
-      'refused',
-      `${path} is part of a store.`,
-      'Name a folder that holds notes, rules or decision records.',
-    );
-  }
+  refuseFragment(path, request.as);
   const file = statSync(path).isDirectory() ? undefined : basename(path);
   const named = file === undefined ? path : dirname(path);
   const root = realpathSync(named);
-  const source = new Source(named, file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file));
-  const total = source.left.length;
-  let done = 0;
-  source.onRead = () => request.progress(done++, total);
+  const source = new Source(named, file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file), request);
   const base = isInside(checkout, root) ? relative(checkout, root) : '';
-  const { collections, tokens } = readFormats(source, request, base);
+  const { collections, tokens } = readFormats(source, request.as, base);
   for (const left of source.left) source.skip(left.path, UNKNOWN_FORMAT);
   const isWhole = file === undefined || LIST_NAME.test(file);
   return {
@@ -77,18 +67,39 @@ export function readSource(request: ReadRequest): Found {
 /** The formats take their files in this order, the most telling names first. */
 function readFormats(
   source: Source,
-  { as, findExported }: ReadRequest,
+  as: ReadRequest['as'],
   base: string,
-): Pick<Found, 'collections'> & { tokens: number } {
-  const notes = (kind?: 'decision' | 'topic'): Collection[] => readNotes(source, { kind, findExported });
-  if (as === 'topics') return { collections: notes('topic'), tokens: 0 };
-  if (as === 'rules') return { collections: [...readRules(source), ...readLooseRules(source, true)], tokens: 0 };
-  if (as === 'decisions')
-    return { collections: [...readRules(source), ...readDecisionRecords(source), ...notes('decision')], tokens: 0 };
+): { collections: Collection[]; tokens: number } {
+  if (as) return { collections: readAs(source, as), tokens: 0 };
   const named = [...readWorkspaces(source), ...readBacklogs(source), ...readMemory(source), ...readRules(source)];
-  const { collections, tokens } = readInstructions(source, base);
-  const byContent = [...readDecisionRecords(source), ...notes(), ...readLooseRules(source, false)];
-  return { collections: [...named, ...collections, ...byContent], tokens };
+  const { collections: instructions, tokens } = readInstructions(source, base);
+  const known = [...named, ...instructions, ...readDecisionRecords(source), ...readNotes(source)];
+  // Beside a Workspace or a vault, "Firewall rules" is a note.
+  const loose = readLooseRules(source, known.every(({ format }) => format === 'rules') ? 'title' : 'keys');
+  return { collections: [...known, ...loose], tokens };
+}
+
+function readAs(source: Source, as: NonNullable<ReadRequest['as']>): Collection[] {
+  if (as === 'topics') return readNotes(source, 'topic');
+  if (as === 'rules') return [...readRules(source), ...readLooseRules(source, 'any')];
+  return [...readRules(source), ...readDecisionRecords(source), ...readNotes(source, 'decision')];
+}
+
+function refuseFragment(path: string, as: ReadRequest['as']): void {
+  if (realpathSync(path).split('/').includes(STORE_FOLDER)) {
+    throw new StoreError(
+      'refused',
+      `${path} is part of a store.`,
+      'Name a folder that holds notes, rules or decision records.',
+    );
+  }
+  if (!as && findLeadingId(basename(path)) && namesIn(dirname(path)).some((name) => LIST_NAME.test(name))) {
+    throw new StoreError(
+      'refused',
+      `${path} is one task of a Workspace, which is imported whole.`,
+      'Name the folder above it.',
+    );
+  }
 }
 
 /** One file, with those beside it that it cannot be understood without: a list's folders, a record's fellows. */

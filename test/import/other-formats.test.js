@@ -112,4 +112,11 @@ describe('a vault', () => {
   ])('gives all as %s when asked', async (as, ids) => {
     expect(idsThat('created', await importing(files, store).run('vault', { as }))).toEqual(ids);
   });
+
+  test('can be imported as both, and each is known again', async () => {
+    const project = importing(files, store);
+    const kinds = ['topics', 'decisions'];
+    for (const as of kinds) expect(idsThat('created', await project.run('vault', { as }))).toHaveLength(2);
+    for (const as of kinds) expect(idsThat('unchanged', await project.run('vault', { as }))).toHaveLength(2);
+  });
 });

@@ -61,6 +61,11 @@ describe('a rule file', () => {
     expect(project.body('D1')).toContain('enforce: deny');
   });
 
+  test('that was copied elsewhere with no keys is known by its title, and reported as always on', async () => {
+    const { records } = await importing({ 'copied/a.md': '# Testing Rules\nTest it.' }).run('copied');
+    expect(records).toMatchObject([{ title: 'Testing Rules', note: 'always on' }]);
+  });
+
   test('is not made of a documentation page, unless that is asked for', async () => {
     const project = importing({ 'docs/firewall.md': '# Firewall rules\nAllow 443.' });
     expect((await project.run()).records).toEqual([]);

@@ -140,6 +140,29 @@ describe('a Workspace', () => {
     },
   );
 
+  test('is known without a list by its folders, but is not made of a project with one such name', async () => {
+    const project = importing({
+      'Old/T1/a.md': '# A',
+      'Old/T2/a.md': '# B',
+      'T5/model.py': 'x',
+      't3-app/a.ts': 'x',
+      'src/a.ts': 'x',
+    });
+    expect((await project.run()).records).toEqual([]);
+    await project.run('Old');
+    expect(project.all('task').map(({ title }) => title)).toEqual(['A', 'B']);
+  });
+
+  test("makes no rule of a loose note, and refuses one task's folder alone", async () => {
+    const project = importing({
+      'W/Task.list': 'T1 Proxy',
+      'W/T1/a.md': 'A',
+      'W/firewall.md': '# Firewall rules\nAllow 443.',
+    });
+    expect(reasonsFor('firewall.md', await project.run('W'))).toBe('not in a format that can be imported');
+    await expect(project.run('W/T1')).rejects.toThrow('is one task of a Workspace');
+  });
+
   test('is read whole when its list is named, and records the host', async () => {
     const project = importing({
       'W/Task.list': 'T1 Proxy',

@@ -48,7 +48,7 @@ export function readBacklogs(source: Source): Collection[] {
     const drafts = [
       ...draftTasks(source, each.filter(isTask)),
       ...draftRecords(source, each.filter(isDecision)),
-      ...draftNotes(source, folder, documents, { kind: 'topic', findExported: () => undefined }),
+      ...draftNotes(source, folder, documents, 'topic'),
     ];
     return { format: 'backlog', folder, drafts };
   });

@@ -18,27 +18,23 @@ import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
 import { byFolder, holds, isMarkdown, pathWithin } from './by-folder.ts';
 
-export interface NoteOptions {
-  /** What all the source's markdown is to become. Without it, only a vault's notes are read, each as what it says it is. */
-  readonly kind: 'decision' | 'topic' | undefined;
-  /** The id of the record that has this uid. */
-  readonly findExported: (uid: string) => string | undefined;
-}
+type NoteKind = 'decision' | 'topic';
 
+const DECISION_LABEL = /^(?:decisions?|adrs?|rules?|결정|규칙|決定)$/i;
 const WIKI_LINK = /(?<!!)\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
 const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
 
-/** An Obsidian vault, or any folder of markdown notes. */
-export function readNotes(source: Source, options: NoteOptions): Collection[] {
+/** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
+export function readNotes(source: Source, kind?: NoteKind): Collection[] {
   const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian');
-  const vaults = options.kind ? [''] : marks.map((each) => parentFolder(each.source)).reverse();
+  const vaults = kind ? [''] : marks.map((each) => parentFolder(each.source)).reverse();
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
   const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
   return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({
     format: 'notes',
     folder,
-    drafts: draftNotes(source, folder, files, options),
+    drafts: draftNotes(source, folder, files, kind),
   }));
 }
 
@@ -46,7 +42,7 @@ export function draftNotes(
   source: Source,
   folder: string,
   files: readonly SourceFile[],
-  options: NoteOptions,
+  kind: NoteKind | undefined,
 ): Draft[] {
   const items = files.map((file) => pathWithin(folder, file.path));
   // As in Obsidian, a link names a note by its path or by its file's name alone, in any case.
@@ -61,17 +57,15 @@ export function draftNotes(
     const text = source.findText(file);
     if (text === undefined) return [];
     const document = parseDocument(text);
-    const exported = options.findExported(findString(document.values, 'uid') ?? '');
-    if (exported) return source.skip(file.path, `an export of ${exported}, which the store holds`) ?? [];
     const item = pathWithin(folder, file.path);
-    const draft = toDraft(file, document, options.kind ?? kindOf(item, document.values));
-    return { ...draft, item, body: linked(draft.text, item, findItem) };
+    const { text: own, ...draft } = toDraft(file, document, kind ?? kindOf(item, document.values));
+    return { ...draft, item, body: linked(own, item, findItem) };
   });
 }
 
-function kindOf(item: string, values: Values): 'decision' | 'topic' {
+function kindOf(item: string, values: Values): NoteKind {
   const labels = [findString(values, 'kind', 'type') ?? '', ...tagsOf(values), ...item.split('/').slice(0, -1)];
-  return labels.some((label) => /^(?:decisions?|adrs?|rules?|결정|규칙|決定)$/i.test(label)) ? 'decision' : 'topic';
+  return labels.some((label) => DECISION_LABEL.test(label)) ? 'decision' : 'topic';
 }
 
 function tagsOf(values: Values): string[] {
@@ -83,7 +77,7 @@ function tagsOf(values: Values): string[] {
 function toDraft(
   file: SourceFile,
   { values, heading, body }: Document,
-  kind: 'decision' | 'topic',
+  kind: NoteKind,
 ): Omit<Draft, 'item' | 'body'> & { text: string } {
   const stem = stemOf(file.name);
   const title = findString(values, 'title') ?? heading ?? stem;
@@ -104,7 +98,7 @@ function toDraft(
   }
   const { status, isUnderstood, saysMore } = readStatus(findString(values, 'status') ?? '');
   const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(stem)?.[0] ?? '');
-  const tags = tagsOf(values).filter((tag) => kindOf('', { type: tag }) === 'topic');
+  const tags = tagsOf(values).filter((tag) => !DECISION_LABEL.test(tag));
   return {
     ...common,
     wanted: isNumberedDecisionId(id) ? id : undefined,

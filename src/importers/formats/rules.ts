@@ -82,8 +82,9 @@ export function readRules(source: Source): Collection[] {
   );
 }
 
-/** Rule files that were copied out of their tool's folder, known by what they hold. With `isAsked`, all markdown. */
-export function readLooseRules(source: Source, isAsked: boolean): Collection[] {
+/** Rule files that were copied out of their tool's folder. `evidence` is the least that tells one from other markdown. */
+export function readLooseRules(source: Source, evidence: 'keys' | 'title' | 'any'): Collection[] {
+  const isAsked = evidence === 'any';
   const isRulesFolder = /\/(?:rules|steering|instructions)$/i.test(source.root);
   const dialectOf = (file: SourceFile): Dialect | undefined => {
     const { values } = readFrontMatter(source.peek(file));
@@ -92,7 +93,7 @@ export function readLooseRules(source: Source, isAsked: boolean): Collection[] {
   // Deeper in a project, a page with such a key or heading is more likely documentation than a rule.
   const files = source.take((file) => {
     if (!isMarkdown(file) || isReadme(file) || !(isAsked || isRulesFolder || file.folder === '')) return false;
-    return isAsked || dialectOf(file) !== undefined || RULES_HEADING.test(source.peek(file));
+    return isAsked || dialectOf(file) !== undefined || (evidence === 'title' && RULES_HEADING.test(source.peek(file)));
   });
   return collect(source, files, dialectOf);
 }
@@ -138,6 +139,7 @@ function findDraft(source: Source, file: SourceFile, dialect: Dialect): Draft | 
 function findNote({ always, paths, keywords = [] }: Activation, description: string | undefined): string | undefined {
   const unusable = paths.find((glob) => glob.includes('${') || findGlobFault(glob) !== undefined);
   if (unusable) return `its glob ${unusable} matches no file here`;
-  const hasTrigger = always || description !== undefined || paths.length + keywords.length > 0;
+  if (always) return 'always on';
+  const hasTrigger = description !== undefined || paths.length + keywords.length > 0;
   return hasTrigger ? undefined : 'a manual rule: it has no trigger, and is found by its words';
 }

@@ -27,7 +27,7 @@ export interface Surroundings {
   readonly host: string | undefined;
 }
 
-/** The records that earlier runs made of one collection, by item. */
+/** The records that earlier runs made of one collection, by `memberName`. */
 interface Group {
   readonly format: string;
   readonly folder: string;
@@ -64,6 +64,11 @@ export function recognise(
   });
 }
 
+/** One note may have been imported both as a topic and as a decision. */
+function memberName({ kind, item }: Pick<Draft, 'kind' | 'item'>): string {
+  return `${kind} ${item}`;
+}
+
 function groupsOf(imported: readonly Imported[]): Group[] {
   const groups = new Map<string, Group>();
   for (const each of imported) {
@@ -71,7 +76,8 @@ function groupsOf(imported: readonly Imported[]): Group[] {
     const group = groups.get(`${format} ${folder}`) ?? { format, folder, members: new Map() };
     groups.set(`${format} ${folder}`, group);
     // A record copied by hand carries its original's provenance, and comes after it.
-    if (!group.members.has(item)) group.members.set(item, each);
+    const name = memberName({ kind: each.record.kind, item });
+    if (!group.members.has(name)) group.members.set(name, each);
   }
   return [...groups.values()];
 }
@@ -98,8 +104,8 @@ function freeName({ format }: Collection, location: string, groups: readonly Gro
 
 function isAnother(collection: Collection, group: Group, around: Surroundings): boolean {
   if (changedOtherHost(group, around)) return !isMostlySame(collection, group, Math.min);
-  const shared = collection.drafts.filter((draft) => draft.kind === 'task' && group.members.has(draft.item));
-  const alike = shared.filter((draft) => likeness(draft, group.members.get(draft.item)) > 0);
+  const shared = collection.drafts.filter((draft) => draft.kind === 'task' && group.members.has(memberName(draft)));
+  const alike = shared.filter((draft) => likeness(draft, group.members.get(memberName(draft))) > 0);
   return shared.length > 1 && alike.length * 2 < shared.length;
 }
 
@@ -116,7 +122,7 @@ function changedOtherHost({ members }: Group, { host }: Surroundings): boolean {
 }
 
 function isMostlySame({ drafts }: Collection, { members }: Group, sizeOf: (a: number, b: number) => number): boolean {
-  const scores = drafts.map((draft) => likeness(draft, members.get(draft.item)));
+  const scores = drafts.map((draft) => likeness(draft, members.get(memberName(draft))));
   return scores.includes(1) && scores.reduce((sum, score) => sum + score, 0) * 2 > sizeOf(drafts.length, members.size);
 }
 
@@ -135,7 +141,7 @@ function pair(drafts: readonly Draft[], { members }: Group): Pick<Recognised, 'e
   const settle = (draft: Draft, found: Imported | undefined): void => {
     if (found?.record.kind === draft.kind && gone.delete(found)) earlier.set(draft, found);
   };
-  for (const draft of drafts) settle(draft, members.get(draft.item));
+  for (const draft of drafts) settle(draft, members.get(memberName(draft)));
   const [byDigest, byWhole] = [new MultiMap<Imported>(), new MultiMap<Imported>()];
   for (const each of gone) {
     byDigest.add(each.provenance.read, each);

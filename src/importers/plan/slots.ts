@@ -28,7 +28,7 @@ export function slotsOf({ collection, folder, earlier }: Recognised, ledger: Led
       siblings,
       earlier: earlier.get(draft),
       origin,
-      mark: markOf(origin.format, folder, draft.item),
+      mark: markOf(origin.format, folder, draft.kind, draft.item),
     };
     // A removed record keeps its id here, so that what refers to it does not change.
     slot.id = slot.earlier ? bare(slot.earlier.record.id) : ledger.entries(slot.mark).at(-1)?.label;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { decode } from '../../markdown/encoding.ts';
+import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { findCredential } from '../../markdown/secrets.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
@@ -11,21 +12,30 @@ import { LIKELY_SECRET } from './secret-names.ts';
 const BLOCK_START = '<!-- ctxstore:start';
 const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
 
+export interface Reader {
+  /** The id of the record that has this uid. */
+  readonly findExported: (uid: string) => string | undefined;
+  readonly progress: (done: number, total: number) => void;
+}
+
 /** The files of an import. Each format takes those that it knows, so that none is read twice or goes unreported. */
 export class Source {
   /** The folder that paths are relative to, as the person named it: its name may tell the format. */
   readonly root: string;
   readonly folders: readonly string[];
   readonly skipped: Skipped[];
-  /** Called with each file that is read. */
-  onRead: (file: SourceFile) => void = () => {};
+  readonly #reader: Reader;
   #left: SourceFile[];
+  #read = 0;
+  readonly #total: number;
 
-  constructor(root: string, { files, folders, skipped }: Listing) {
+  constructor(root: string, { files, folders, skipped }: Listing, reader: Reader) {
     this.root = root;
     this.folders = folders;
     this.skipped = skipped;
+    this.#reader = reader;
     this.#left = files;
+    this.#total = files.length;
   }
 
   /** The files that no format has taken. */
@@ -62,7 +72,7 @@ export class Source {
 
   /** The text of a file that is checked for credentials entry by entry. Without it, the report says why. */
   findRawText(file: SourceFile): string | undefined {
-    this.onRead(file);
+    this.#reader.progress(this.#read++, this.#total);
     if (file.size > MAX_ATTACHMENT_BYTES) return this.skip(file.path, 'too large to read as text');
     try {
       return textOf(file);
@@ -77,6 +87,8 @@ export class Source {
     if (text === undefined) return undefined;
     if (text.includes(BLOCK_START)) return this.skip(file.path, 'its ctxstore block has no `<!-- ctxstore:end -->`');
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
+    const exported = /^uid:/m.test(text) && this.#reader.findExported(String(readFrontMatter(text).values.uid));
+    if (exported) return this.skip(file.path, `an export of ${exported}, which the store holds`);
     const secret = findSecret(text);
     return secret ? this.skip(file.path, secret) : text;
   }

@@ -14,19 +14,25 @@ export const LIST_NAME = /^tasks?[._ -]?list(?:\.(?:txt|md|csv|tsv))?$/i;
 
 /** Hand-kept folders T1, T2, T1.B of notes and files, beside a Task.list. */
 export function readWorkspaces(source: Source): Collection[] {
-  const isNamedOne = (folder: string): boolean => folder === '' || /\/workspace$/i.test(source.fullPath(folder));
-  const withTasks = new Set(source.folders.filter((path) => findLeadingId(posix.basename(path))).map(parentFolder));
-  const withList = source.left
-    .filter(
-      ({ name, folder }) =>
-        LIST_NAME.test(name) && (/\.list$/i.test(name) || withTasks.has(folder) || isNamedOne(folder)),
-    )
-    .map(({ folder }) => folder);
-  const homes = [...new Set([...withList, ...[...withTasks].filter(isNamedOne)])];
+  const lists = source.left.filter(({ name }) => LIST_NAME.test(name));
+  const named = ['', ...source.folders.filter((path) => /(?:^|\/)workspace$/i.test(path))];
+  const homes = [
+    ...new Set([
+      ...lists.flatMap(({ name, folder }) => (/\.list$/i.test(name) || named.includes(folder) ? folder : [])),
+      ...[...lists.map(({ folder }) => folder), ...named].filter((folder) => holdsMostlyTasks(source, folder)),
+    ]),
+  ];
   // A copy of a Workspace inside a task's folder is only that task's attachment.
   const isAttached = (home: string): boolean =>
     homes.some((outer) => outer !== home && holds(outer, home) && findOwner(`${pathWithin(outer, home)}/`));
   return homes.filter((home) => !isAttached(home)).map((home) => readWorkspace(source, home));
+}
+
+/** A project's `t3-app`, or one `T5` among its other folders, makes no Workspace. */
+function holdsMostlyTasks(source: Source, folder: string): boolean {
+  const names = source.folders.flatMap((path) => (parentFolder(path) === folder ? posix.basename(path) : []));
+  const tasks = names.filter((name) => name.startsWith('T') && findLeadingId(name));
+  return tasks.length * 2 > names.filter((name) => !name.startsWith('.')).length;
 }
 
 function readWorkspace(source: Source, folder: string): Collection {
@@ -44,9 +50,9 @@ function readWorkspace(source: Source, folder: string): Collection {
     if (owner?.name === '') taskWith(owner.id).folder ??= { path, words: owner.words };
   }
   const names = new Set<string>();
-  for (const file of source.take(
-    ({ path }) => holds(folder, path) && findOwner(pathWithin(folder, path)) !== undefined,
-  )) {
+  const isOwned = ({ path }: SourceFile): boolean =>
+    holds(folder, path) && findOwner(pathWithin(folder, path)) !== undefined;
+  for (const file of source.take(isOwned)) {
     const { id = '', name = '' } = findOwner(pathWithin(folder, file.path)) ?? {};
     // Two folders may have one id, and a Mac's disk cannot hold two names that differ only in case.
     const isTaken = names.has(fold(`${id}/${name}`));
