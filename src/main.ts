@@ -1,17 +1,8 @@
-import { parseArgs } from 'node:util';
+import { runCli } from './cli/run.ts';
 
-const args = process.argv.slice(2);
-const { positionals, values } = parseArgs({ args, options: { root: { type: 'string' } }, strict: false });
-
-// A hook runs before every prompt and edit, so it starts without the command line's parser and operations.
-if (positionals[0] === 'hook' && !values.help && !values.h) {
-  const { runHook } = await import('./hooks/run.ts');
-  await runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
-} else {
-  const { runCli } = await import('./cli/run.ts');
-  await runCli(args, {
-    stdio: async (...given) => (await import('./mcp/stdio.ts')).runStdioServer(...given),
-    http: async (...given) => (await import('./mcp/http.ts')).runHttpServer(...given),
-    ui: async (...given) => (await import('./web/server.ts')).runUi(...given),
-  });
-}
+// Each server's code is loaded only when its command runs. Hooks start from bin/ctxstore.js, and never come here.
+await runCli(process.argv.slice(2), {
+  stdio: async (...given) => (await import('./mcp/stdio.ts')).runStdioServer(...given),
+  http: async (...given) => (await import('./mcp/http.ts')).runHttpServer(...given),
+  ui: async (...given) => (await import('./web/server.ts')).runUi(...given),
+});

@@ -7,6 +7,8 @@ import { quote, recordLine, type Summary, summarise, summaryLine } from './lines
 
 /** A shorter start of a body says too little to be worth its tokens. */
 const MIN_EXCERPT_TOKENS = 60;
+/** With less left than this, no file is worth reading. */
+const MIN_BODY_TOKENS = 15;
 const CUT_NOTE = 'Bodies left out or ending in … did not fit: read_records gives them whole.';
 
 /** A record with as much of its body as the budget allowed. */
@@ -42,9 +44,11 @@ export function serveDecisions(
   budget.spend(`${CUT_NOTE} ${omittedNote(decisions.length)}`);
   const lines = budget.part(0.6).takeEach(decisions, (each) => recordLine(workgraph.graph, each, hosts));
   const named = decisions.slice(0, Math.max(1, lines.length));
-  const served = named.map((decision, at) => {
+  const served = named.map((decision, at): Served => {
     const share = at === named.length - 1 ? 1 : 0.5;
-    return withBody(summarise(workgraph.graph, decision, hosts), bodyText(workgraph, decision), budget, share);
+    const summary = summarise(workgraph.graph, decision, hosts);
+    if (budget.tokens < MIN_BODY_TOKENS) return { ...summary, body: '', cut: true };
+    return withBody(summary, bodyText(workgraph, decision), budget, share);
   });
   return { decisions: served, omitted: decisions.length - named.length };
 }

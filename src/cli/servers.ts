@@ -48,7 +48,7 @@ export function addServerCommands(program: Command, servers: Servers): void {
     .option('--port <number>', 'The port on loopback; 0 for any free one', readPort)
     .addHelpText('after', examplesHelp(['ui', 'ui --port 8123']))
     .action(({ port }: { port?: number }) => servers.ui(placeRequest(program), { port, json: wantsJson(program) }));
-  // main.ts runs hooks without loading the command line. This entry is for the help and the reference.
+  // bin/ctxstore.js runs hooks without loading the command line. This entry is for the help and the reference.
   program
     .command('hook')
     .description("Answer an agent's hook event, given on standard input")

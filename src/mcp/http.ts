@@ -7,6 +7,7 @@ import { StoreError, systemCode } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
 import { OpenStore } from '../operations/open-store.ts';
 import type { PlaceRequest } from '../store/place.ts';
+import { keepHeapSmall } from './heap.ts';
 import { HttpClients } from './http-clients.ts';
 import { type Access, HttpRefusal, readJsonBody, readToken, refuseStrangers } from './http-guard.ts';
 
@@ -22,6 +23,7 @@ export interface HttpOptions {
 
 /** Serves Streamable HTTP until interrupted, then finishes the calls under way. */
 export async function runHttpServer(place: PlaceRequest, options: HttpOptions): Promise<void> {
+  keepHeapSmall();
   const store = new OpenStore(place, { watch: true });
   const { token, source } = readToken(store.place);
   const address = isIPv6(options.bind) ? `[${options.bind}]` : options.bind;

@@ -52,7 +52,7 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
     if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);
   }
   await session.workgraph.refresh();
-  if (operation.heals !== false && input.dry_run !== true) {
+  if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
     for (const sentence of await reconcile(session.workgraph)) session.warn(sentence);
   }
   // The session settles on its current task now, before another connection can activate a different one.

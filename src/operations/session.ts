@@ -25,6 +25,8 @@ export interface SessionOptions {
   /** `agent` for a tool call, `person` for a command. */
   readonly caller: 'agent' | 'person';
   readonly terminal?: Terminal | undefined;
+  /** True for a viewer, whose calls must not even heal the store. */
+  readonly readOnly?: boolean;
 }
 
 /** One connection, or one command: what belongs to the caller and not to the store. */
@@ -32,6 +34,7 @@ export class Session {
   readonly store: OpenStore;
   readonly caller: 'agent' | 'person';
   readonly terminal: Terminal | undefined;
+  readonly readOnly: boolean;
   readonly unseen = new UnseenChanges();
   /** The uid that each id had when this caller was first shown it. */
   readonly knownUids = new Map<string, string>();
@@ -39,7 +42,8 @@ export class Session {
   #warnings = new Set<string>();
   #toldProblems = new Set<string>();
 
-  constructor(store: OpenStore, { caller, terminal }: SessionOptions) {
+  constructor(store: OpenStore, { caller, terminal, readOnly = false }: SessionOptions) {
+    this.readOnly = readOnly;
     this.store = store;
     this.caller = caller;
     this.terminal = terminal;

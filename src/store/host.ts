@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -20,6 +19,8 @@ export function hostName(place: Place): string {
 export function ensureHostName(place: Place): string {
   const chosen = findChosenName(place);
   if (chosen) return chosen;
+  // Loading it costs a hook several milliseconds, and no hook comes here.
+  const { randomBytes } = process.getBuiltinModule('node:crypto');
   try {
     // A link fails where a rival process saved its name first, and then both use that one.
     publish(place, `${machineName()}-${randomBytes(2).toString('hex')}`, linkSync);
