@@ -30,9 +30,8 @@ writeFileSync(
  * purpose. It is provided "as is" without express or implied warranty.
  */
 
-/** The stems of the commonest words in ordinary text, commonest first, with a space on both sides of each. */
-export const COMMON_STEMS: string = \`
-${lines.map((line) => ` ${line} \\`).join('\n')}
-\`;
+/** The stems of the commonest words in ordinary text, commonest first, with spaces between them. */
+export const COMMON_STEMS: string = \`\\
+${lines.join(' \\\n')}\`;
 `,
 );

@@ -8,235 +8,234 @@
  * purpose. It is provided "as is" without express or implied warranty.
  */
 
-/** The stems of the commonest words in ordinary text, commonest first, with a space on both sides of each. */
-export const COMMON_STEMS: string = `
- the and for con pro you with that this are from new return not your can was have par get all will class public per out \
- has man but set more inter part one void they our their self time any over die about work function which add van use \
- els also who his some data privat null when end other off year like name need just act her been may true there them \
- real what bet met valu had would fals type how were into make result list than first import back start onli its string \
- inform form look let static best under most find person help peopl car ass want don long final read test everi should \
- know she well hand mod then through user char opt requir right pass veri these product case good down bus where two \
- see post pour high after even now art men file mark mani way much could while said try number event here play print \
- key log day item differ last sin program word text current great doe sign becaus home such free did befor process take \
- own child view cap break top size sit show model design check world week son book him think busi again system call \
- cent point be made each run place found open support creat pat super line order servic develop method custom quest \
- state next life request those follow care array beg expect organ same local site style realli pop main net pay default \
- must game object direct fun avail fact around rest between old say market term error still plus without month disc \
- offer err go both project put page report build love leg client come color cost second content too path few port full \
- access effect compani messag stand head feel pot level document team mill health sure experi invest field lot thing \
- small tabl won sex mom protect respons alway consid present chang perform job rang dure keep review littl hum three \
- water input interest better room link includ big power index school hard code catch plan famili doubl success got \
- within date account someth bit left group might element control special provid red count bar total base anoth imag \
- area sinc bodi give hot war extend kind search air assert social contact record echo turn action bed abl less allow \
- address never target materi dig titl ask context video grow sent profess buy option consol money price version \
- children law match posit map await short updat visit nil today dire door lead possibl far meet cours cam done qualiti \
- research away moment cell light label sum understand easi food past four mind along begin sourc seem throw enjoy hous \
- alreadi softwar side exist cover properti ten given width employ block against perfect larg float why individu win \
- certain low camp elect fund learn via status student sort thought amount valid hat live land tool display singl talk \
- node until govern treat height cult clean load simpl togeth onc output select mean origin card actual often either bad \
- problem deal communiti connect mass pleas later quick night specif ever stori initi featur detail author below store \
- continu space sever question countri instanc cook face enough send press exampl member studi host extra particular \
- becom citi player major media button hold write yet stay save locat favor news font teach hour miss women share pie \
- copi abov least friend focus repres due applic reason season row walk pick wait across close period move futur ago \
- track click task do handl common pack clear comment info discuss music human subject network role minut global tell \
- though hope box length everyth relat strong complet known front tax film whether seri heart young fall respect watch \
- bring choos instal happen fast stop histori someon queri phone pet popular window industri age uniqu enter million ad \
- fit articl collect came exam charact addit near join environ previous overrid various devic render accept regist \
- profession energi black limit parent went step general column format server engin pen earli weight dim answer idea \
- whole took normal issu password cut appli receiv express beauti suggest anyth correct train switch regard delet center \
- draw seen screen among sing wonder prior tag session interfac impact remov natur rate loss cannot relationship \
- technolog brand command exact comfort background platform grand implement percent hotel half except pan compon condit \
- travel manag believ foot languag claim dog potenti fire staff white simpli five ill descript entir everyon difficult \
- further stock root token paper yourself forward filter taken contract tri bill refer activ howev quit ensur border \
- mode similar insid soon almost financi board plant modern fan era tab stream credit offic latest third bank lower \
- signific noth effort regular fill bin told tour usual readi especi deliv recommend standard risk probabl digit increas \
- accord caus section hit fail song transform knowledg approach mobil bag lie happi sale choic matter coupl recent secur \
- drug entri pretti higher publish frame offici purchas gas prevent sun machin virtual sound round parti prefer concern \
- touch arch oil nice progress temper longer resourc six pain sell treatment graph note menu held drive random outsid \
- rather intern anyon worth upon polici solut distribut written comput multipl confirm reach instead leav unit appear \
- feed safe transport speed ground kid legal assist nation medic behind easili late flow averag educ databas opportun \
- skill throughout ball norm till affect icon paint storag proper region varieti skin pun excel chat complex death chanc \
- cross deep hair lock insur built wish seek patient necessari cool tree wide band memori consult wrong rememb header \
- empti slot releas town practic movi star growth saw discov abil pattern photo hay expert favorit ton floor margin \
- charg tend pool avoid improv god pars daili score equip firm liter analysi convert career roll amaz boy demand concept \
- trust bath sens club alert aspect gold buffer goal thread notic mention blood decis owner associ deliveri adult attent \
- attempt rock morn categori shall pictur bottom verb colleg essenti road commit sleep earn sold woman solid situat lost \
- goe advert itself benefit modul trip rot smart green profil structur drink girl dark transfer contain consist rat led \
- driver fine fresh offset myself capit nut piec cat ideal fat shop primari defin finish warm guid ban prime serious \
- edit dead byte safeti themselv mount former stress pub payment fix wood scale distanc summer channel rais cash push \
- stuff sport strength stage conduct camera basic drop counter rent entiti definit oper fair partner align vehicl huge \
- respond basi forc obtain pad shape constant birth hear rule paramet eye sea depend essay fulli flag rout theme \
- commerci cultur purpos wall statement measur packag vector licens surfac mix construct motor lag slow decid dream \
- involv physic cast editor intent fight cooki carri tip blue felt degre lab pressur secret reserv paid master budget \
- solo dry toward mother middl spot symbol sometim sender spend kitchen core mail mayb dump undefin babi sat soft shown \
- gave sampl specifi attack assess straight pin layer letter adjust otherwis becam polic rank campaign court gift modifi \
- rich labor damag began argument reduc coach panel generat arm presid polit suppli thous serv healthi advic heard dress \
- trade layout maximum largest grid princip speak vend heat pair tradit produc balanc bat writer exit monitor weekend \
- hash overal immedi greater sand mile agre fabric spirit strategi employe expand hospit stack serial ship insert topic \
- mask volum reader truli diet gut metal glass feet audio extrem variabl appropri central minimum easier diseas \
- correspond weather album adapt warrant edg himself thank scene bonus electr knew sector dialog wind scienc compar \
- spent farm eat alon broad visual librari race announc figur brought econom vast attract beach wet pull wire spread \
- identifi occur relax listen raw determin enabl shoot loop harm mist discount wife cup afford station popul launch \
- award impli incom wear bound father beyond gain burn highest loan factor guy mere communic script evid voic lack fear \
- export aim guard nor hundr experienc trial agent park technic domain radio detect cancer guess surround restaur \
- although threat wrote impress earlier church lit fetch strict passion temperatur mission cloud estat boost whose \
- reflect cold challeng director ahead extern capac matrix apart schedul born configur journal gone sexual appoint relev \
- wild artist doctor rub copyright annual rapid permit critic larger truth mental sweet zero cheap effici jam feder shot \
- interview transact talent flat male coffe poor cant directori leader rid lose advantag peac welcom mad unless negat \
- equal fee jest slight scope journey split inner none civil behavior tail luck remain trail traffic movement older \
- establish ring fashion reset instant rare billion shift poll plot spring logo husband creativ therefor signal describ \
- brain stick street techniqu tap heavi maintain seven holiday perhap quarter wed advanc achiev abstract retail mess \
- neighbor exchang sang upper ham attribut suitabl prepar delay wast kept fond orient redirect militari smooth mayor \
- habit replac onto handler independ steel altern mock destin footbal mine kit thousand attend biggest coverag extract \
- bought earth chain danger whatev cancel societi plenti exercis warranti realiti remot advent separ weak deposit durat \
- toe numer depth winter gather queue partial smaller depart classic obvious guest craft bright garden typic honest \
- squar batch aid foreign mud truck king suit opinion forget worker jump daughter rain hang interior audienc destroy \
- fish absolut repair facil faith thus anim dynam centuri dedic novel teacher vote hidden feedback resolv flash west \
- combin failur medium submit economi vision pure permiss alter automat corner odd eight dip awar sad district presenc \
- explor famous branch stone fly advertis yield recip mous transit pill worri familiar meant procedur yes factori heel \
- brief joint senior plate scan fantast tast trigger gun nun mainten forum ran segment dumpster expens ice fuel reject \
- verifi justifi vari cursor march wine instrument assign rend south nativ reliabl minor zone agreement quiet ride \
- socket bedroom bond sole proud divers competit accid sister debug manual excit snow phase prompt promot flight visibl \
- asset chart fruit consum plastic sugar grade speci extens chemic cloth confer academ agenc tough chose seat instruct \
- sustain furnitur binari creation folder entertain lay scroll intend convers premium photograph hell visitor execut \
- invalid femal batteri ingredi cycl battl kill resid cream carbon survey whom anywher registr joy highlight profit \
- manner bid bare influenc superior dinner egg faster tank disabl confid occas episod north chosen bird guarante pointer \
- refresh sequenc breath axi integ salt breakfast accur roof buck bear leadership desir despit environment rod trend \
- privaci univers plane administr clock angl chair reward mouth bathroom dot alcohol rise approv usag symptom vital \
- explain sheet skip approxim ticket hook protocol ident corpor dollar climat quot protein soul injuri kick hall hip \
- repli comprehens gear conveni beat brother crisi appreci expertis protest timer distinct variant doubt hide deck blank \
- excess greatest adopt mob pit iron exclus candid glad interv bent pump particip terror append thick bind realiz broken \
- suffer boot marri arrest virus quantiti tight seed crimin sky tin marriag theori clinic worldwid resolut alpha lunch \
- studio therapi gay debt bay drag eventu mole spin financ neighborhood pose criteria basket prioriti solar gender \
- holder encourag tile vertic fold birthday punt prove solv meal villag recoveri neck bigger bomb emerg torn motion \
- electron bless introduc ignor planet troubl unknown predict calcul crime tea shut revenu valuabl propos commiss \
- ourselv sudden grab disk ratio promis suppos interpret island fell arriv manufactur lad innov dine revers vacat wheel \
- ear lip youth golf caught hardwar twice refund pitch eas perspect enhanc household consent logic danc concert summari \
- recov accuraci substanti attach prefix acid lid calendar defens surgeri frequent sexi qualifi capabl delta decad \
- yesterday currenc afternoon fundament proven flower shoe butter framework speech inspir signatur massiv folk proceed \
- medicin surpris crucial hes fragment nois fourth react imagin ace televis delici portion bug minist freedom violenc \
- incred hog comparison gang concret notif reveal wors draft cabl shock histor captur yard assum hire forest citizen \
- nearbi honor winner formal bread proof gene actor rough lift warn smile conform belief dish encount yellow everyday \
- brown unabl nine bout percentag cluster boat magic tall teeth imposs fellow prison frequenc resist crowd wealth span \
- emot coast garag clip urban subscript bang institut scientif gap minim renew outstand vet routin milk circumst liquid \
- closer delight tini spiritu festiv shell chapter assembl counti stroke religi chocol magazin flexibl membership hurt \
- silver shower interact reform circuit merg poster disappoint observ estim wrap legend resort recogn invent lifestyl \
- recruit grown wave worst herself grant wake justic investig river lesson withdraw supplement contrast murder formula \
- coal beer storm rear belong fake upgrad desk fault robot crash hate patch meat debat genr catalog chief hero ram \
- remark infrastructur incid enemi colon guidelin wit hors scheme sick generic radius taught compact packet whenev \
- thorough inch funni uniform bone muscl guitar jack graphic bold crush airport beta guidanc possess bow regul contest \
- plain evalu reaction secondari reduct appeal exposur conflict personnel luxuri trace crazi adventur escap abus pleasur \
- contemporari ancient domest sir campus indic succeed salari divis complaint stretch professor powder ongo chicken rail \
- elig perman mountain leagu statist bundl ken fur integr resum complement termin forth sight newli wash dose casual \
- arrang sentenc shadow foundat suffici dimens bottl collabor circl tomorrow hid ink marker dice stabl bias stun \
- dictionari atmospher tube cake dust coin algorithm relief union stem tie extent forev represent certif anyway engag \
- pink soil broadcast celebr ray migrat specialist enterpris inde younger thin introduct nuclear vice leather primarili \
- pant python wallet tack combat reput transmiss religion grass sink grew emit kernel bench consider forecast pipe \
- slowli remind repeat strip contribut hole intellig somewher temporari characterist keyboard crew sorri abandon \
- attorney rose graduat lowest satisfi chip explicit duti lain cute tone literatur bridg exceed moral judg scholar \
- flavor boss flood blow laser ultim equival alarm principl chees necessarili ladi east meter landscap aliv lucki rotat \
- victori illeg stake consumpt opposit plug linear decent fluid chunk borrow strateg regardless tutori translat \
- architectur notifi increment rural cry insight encod infect finger narrow chap optim zoom outcom expos rice counsel \
- accomplish grind threshold stuck satisfact somewhat bowl diagnost sensit spoke gig mend sauc restor desktop mold pound \
- expans evil eleg fiction lifetim restrict compat difficulti sod peer util struggl ownership pig workshop brush afraid \
- deriv fiscal toggl slide drama oral humor laugh everywher pole bunch abort acquir rip dial mood forgot reli gorgeous \
- exhaust drawn revolut fare blind complic buyer committe driven dual supplier ocean dealer swap horizont sect mate \
- pocket retain twenti intellect incorrect lean unexpect admit asid peak scenario authent accommod gross gentl decreas \
- leaf tire outer recognit alia victim brilliant lawyer inject tonight weapon speaker jet swim alongsid defect confront \
- invit strang orang lake pace conclus neither passag bass evolut bull keyword nick ion robust wrapper trash tale venu \
- hint alleg pleasant agenda understood parallel broke chest mint ought pride infer arc stronger fraud calm decim \
- neutral mechan harder fog retir artifici climb newslett knock benefici smoke len matur gate phrase nest sharp unlock \
- depress precis thrown attitud entranc legisl scientist gotten laid mum telephon tape mixtur piano composit stood \
- prescript behalf densiti loyal shirt curv giant tick faculti concentr hack convey intens bean everybodi compens \
- transpar amp strike bob stabil paragraph genuin preview tooth loud coordin pizza pregnanc defend pend fli mirror fed \
- examin demonstr nose romant pint cotton aircraft shoulder latter brows bucket divid conscious belt grace terribl \
- compliment ate ters consequ flour vintag moon overview pilot armi convent mistak dismiss appar overflow childhood \
- diagnosi weird whilst clone portabl trick smell printer fiber newspap golden museum sought subsequ radic lazi flip \
- subscrib scratch fulfil spray deeper champion apt spell bulk quiz ambient bog rag stamp deepli pipelin colleagu newest \
- inclus declar analyst prize processor singer toll western fifth cater interrupt suspect somebodi soup finest drain \
- modif thesi injur juic steam stark crack wider pregnant rubber myth swing veloc cow likewis anniversari toilet surviv \
- grate loos philosophi gum particl slice romanc wise ceremoni recept tear appl lamp veget admiss toy deadlin divert \
- discoveri loader unusu analyz explan prayer grave wherea ordinari versus oppos scanner heaven fewer paus worship seal \
- substanc recipi recal ward southern simul sock fantasi somehow retriev constraint vendor cabinet liabil mild disord \
- digest crop closest rival annoy sung wooden infant divorc experiment elimin gin partit cheaper lung council provis \
- advis volunt kiss sue compet slim keen tension spectrum overcom breed stomach absenc immun accompani bullet entitl \
- precious lectur royal inspect shed dirti decod spare anger verbos rescu declin intervent bell gray hill worn stir \
- courag outlin transmit diamet weigh abroad acquisit frozen wisdom dialogu dispos regim genet sic carrier ceil motiv \
- superb farmer voltag carpet amend bacteria exhibit fastest intellectu assault bake foam elsewher bother vers heavili \
- autom ghost geometri handi fallen creator identif henc persist meaning maker curriculum accus deserv northern restart \
- fatal tourist preserv archiv comedi constitut tender tenni charm curious bust magnet fascin nervous rush fraction deni \
- arrow pray submiss reflex insect stupid horror soldier pursu prospect corn coat mug compress unlimit promin toast \
- offens ego vain slip bite violent trap extraordinari versatil oldest ventur atom oxygen unlik companion overnight \
- vulner disast verif dummi dirt judgment chariti mysteri adequ revert penalti arena knee compos endless narrat copper \
- guilti thumb prolong boundari hunt legitim struck thy metric compil vocal jazz nearest tower competitor anybodi grain \
- theater cruis voter variat disciplin liber brick spectacular territori grip shade pale rode dramat straightforward \
- nobodi emphasi administ patent liver confus poverti cooper psycholog lemon crystal spoken radiat angri invok lobbi \
- squad indirect dear sophist monster facilit cure assur suppress alik aggress epic nail junk settl biolog honey \
- molecular beam strain satellit jacket laboratori scatter fork moder donat lawn compound receipt roman garbag generous \
- proport caller intak diagram wherev argu blame metro banner tackl shorter silenc overwhelm burst punch heap lyric \
- passeng classifi tempt compass steadi comic pollut puzzl belov occasion longest cinema disclaim neat vacuum desert \
- shine circular thirti confidenti accent indent soap realist destruct incorpor silent deem nurs unsaf flush heritag \
- editori optic sketch purpl ethnic eager suspens explod friendship junior poetri patienc unus tune elit cheer simultan \
- refus collaps twist jail barrier substitut chemistri dozen closur oppon begun memor lent shelter bash leak embed beef \
- templ alien contributor dash realm knife dare lover conserv enorm defeat sake closet adjac valv analog harmoni renam \
- sentiment drove toss machineri burden bitmap countless snack easiest fanci inflat beneath bore warehous exclud suspend \
- classif disturb polar assort halt readili subtl oblig pile oversea mutual spy jean sandwich unset anonym diesel lane \
- horn mandatori crown journalist strive panic girlfriend bend forgotten compli wing tray kingdom minus glori strengthen \
- shame bubbl departur troop worm hello notabl violat notion sweep unfortun deter musician consecut affair hammer shelf \
- duplic gradual momentum upset acknowledg rack newer fool poem starter chamber triangl suicid analys conclud tripl \
- ritual devot anticip wow hobbi basement grammar joke utter slag percept inquiri circul poison twin sponsor intersect \
- recycl syndrom equat implic alloc hazard fenc smallest clever nerv queen badg melt isol mainstream courtesi essenc \
- vinyl regret agricultur sweat therebi sail vat freeli documentari sixth drum hassl domin trek tongu slave juri \
- overlook taxi tremend stolen implicit blade convinc inferior specialti unnecessari boom pharmaci harsh intim fame \
- killer flaw emb dive ration herebi democraci dentist worthi suffix straw complain creatur screw eastern corrupt besid \
- hesit damp absorb legendari opera wage horribl hungri automobil puls underground elder grasp acut cleaner cellular \
- literari dealt vessel threw disco nake sword maxim disrupt mice spatial ups fleet cave delic aw cheapest dissert prais \
- fought discrimin uncomfort revis compel twelv blast shake disposit dri politician viewer commenc holi governor lighter \
- sine uncertainti graviti bush tailor sooner compris passport scare tunnel modest highway hey profound dragon syntax \
- claus reproduc passiv sensibl angel clariti advers nevertheless inherit pretend rectangl shallow amateur urgent cozi \
- consensus undergradu widespread occupi fate correl welfar ethic flesh sacrific connector aris fry phenomenon fortun \
- bitter racial toler addict leisur chao underneath conjunct damn tutor funer sunni hung safer discharg excus afterward \
- incur sensat cube disput ash attain remaind drill theoret controversi sigma unto lend potato brutal intermedi dens nay \
- prohibit lust wrist magnific hydrogen prototyp advoc discret insist plural chairman alphabet treasur descend disappear \
- expir sticki captain fusion stiff privileg divin circa infinit brake steep bump nonetheless singular breakdown \
- referenc cruel drew cite contin evolv simpler earliest temporarili valley freak quantum blob qualif radar poet steer \
- mathemat insult theft commentari ampl aesthet prescrib innoc gateway silli wore tactic shutdown secretari unwant invis \
- supervis stair magnitud dug steal cylind throat noon vocabulari rewrit clue wound buri skirt perceiv spill unsupport \
- microwav freez threaten outlook deed remedi ugli collar likelihood unavail unemploy elementari frank distant desper \
- briefli tobacco barrel detector nowher needl fever proprietari beginn lens caution ribbon scrap kidney liabl contrari \
- reus priest glanc axe sphere charter fifti inevit terrorist shelv absent lengthi dumb ridicul menus dawn viabl cope \
- intuit datum enthusiasm shy awkward asleep overhead urg crisp wont sheep useless illustr verbal undoubt tricki premis \
- negoti seventh litter explos resign preliminari necess cri buse postal crap invers instinct brave molecul intact glove \
- pork frustrat abnorm wealthi compromis cartoon parliament cousin proxim slower midnight glue quicker occup lesbian \
- castl immens idl tendenc happili impos disagre onion disconnect refin thee sheer inappropri feat reign mediev nobl \
- influenti tome clearanc inhabit anxious exploit conscienc exot sacr sunlight mortal rhythm bypass breach headlin sore \
- nicknam punish ambiti occurr tomato envelop playground seminar pursuit recreat etern slope drunk grief synthesi \
- democrat racism arbitrari rope eaten rigid wipe brass overlap lesser forti dull meantim gospel breez thereof saga \
- blanket fri cigarett strongest bounc trendi undergo nowaday happier assumpt bark enforc invert autumn multipli primit \
- humbl grandmoth simplic decay flame drift altogeth spite induc glow horizon cricket invas leap proposit maze bandwidth \
- reproduct voluntari neural chess paradis rocket rebuild rage pupil enthusiast propaganda uniti subset feasibl curios \
- backward rape antiqu tragedi freed elector revolutionari genius unfair beaten bicycl outdat stranger uncertain bracket \
- undo supervisor chase railway fighter prone unclear distress teenag polish distinguish nomin fifteen hardest empir \
- dread alli banana cliqu luggag woke conceptu incomplet flew relay incent shini rude gestur wander whatsoev interfer \
- bizarr apparatus stare convict awak reliev orbit upsid beast devast chop manipul hierarchi racist sceneri guilt duck \
- helmet merit shortag scandal cage spokesman hilari condom cattl blown neglect allianc cough optimum accident acoust \
- adher lone tragic absurd merci sharehold sequel youngest sunshin friction systemat unsur reactor fossil crude pseudo \
- eighth porter trunk simplest lightn handicap crunch acceler ladder ruin lager drank nasti elev cubic suspici bolt \
- readabl parad peripher miracl transcript countrysid grandfath outgo impair glorious comma sober squeez clarifi ballot \
- optimist accumul mileag advisori undertak bulb noun gutter inher cheat jealous uncl subsidiari hypothesi fairi liberti \
- devil biographi faint imperi elabor blink saint thou pencil wee vegetarian princ french eleven boil contour induct \
- galaxi wreck bred simplifi ancestor stereo wolf pedal headach virgin conspiraci commod lion recurs stumbl petrol \
- differenti tread deputi rabbit laughter servant enclos varianc forgiv suscept insan wizard livest comprehend insuffici \
- questionnair admir honesti worthwhil detach surnam undertaken lord fragil skeleton owe thrust rigor rumor tribe mandat \
- apolog disgust silicon behav homosexu doctrin credibl outrag penni rash akin witch raid stanc peculiar transient vagu \
- invalu salvat tortur shook upstair stimul uncommon hurri ceas foul mighti triumph stuf conductor inabl complementari \
- interim dialect continent bargain nightmar shortest chalk hut riski spike mistaken sincer gasolin fuse shout criterion \
- spiral upward jungl bloodi scream diagon overtim palac imprison eras successor hacker exempt inclin goodby obsess \
- skull reveng portray cheek digniti quota whoever unhappi programm rainbow preval workload imper crawl finit diari \
- messi supermarket stall rubbish allerg monkey endeavor civilian stole missil malici unchang tidi heavier helicopt obey \
- illus soundtrack curtain secular ecolog forbidden caffein usabl virtu prematur distract wick gentleman bye sneak pinch \
- deviat ascend specul cumul verdict pronounc hollow checker matric overload unifi unpleas counterpart phenomena arguabl \
- unhealthi suprem slept preced emphas fierc landlord swallow swept obscur bibl curs forthcom umbrella steadili vacanc \
- formul cliff irrelev grim brighter charit chuck expenditur confess deliber selfish defici textbook clash surplus \
- wholli \
-`;
+/** The stems of the commonest words in ordinary text, commonest first, with spaces between them. */
+export const COMMON_STEMS: string = `\
+the and for con pro you with that this are from new return not your can was have par get all will class public per out \
+has man but set more inter part one void they our their self time any over die about work function which add van use \
+els also who his some data privat null when end other off year like name need just act her been may true there them \
+real what bet met valu had would fals type how were into make result list than first import back start onli its string \
+inform form look let static best under most find person help peopl car ass want don long final read test everi should \
+know she well hand mod then through user char opt requir right pass veri these product case good down bus where two \
+see post pour high after even now art men file mark mani way much could while said try number event here play print \
+key log day item differ last sin program word text current great doe sign becaus home such free did befor process take \
+own child view cap break top size sit show model design check world week son book him think busi again system call \
+cent point be made each run place found open support creat pat super line order servic develop method custom quest \
+state next life request those follow care array beg expect organ same local site style realli pop main net pay default \
+must game object direct fun avail fact around rest between old say market term error still plus without month disc \
+offer err go both project put page report build love leg client come color cost second content too path few port full \
+access effect compani messag stand head feel pot level document team mill health sure experi invest field lot thing \
+small tabl won sex mom protect respons alway consid present chang perform job rang dure keep review littl hum three \
+water input interest better room link includ big power index school hard code catch plan famili doubl success got \
+within date account someth bit left group might element control special provid red count bar total base anoth imag \
+area sinc bodi give hot war extend kind search air assert social contact record echo turn action bed abl less allow \
+address never target materi dig titl ask context video grow sent profess buy option consol money price version \
+children law match posit map await short updat visit nil today dire door lead possibl far meet cours cam done qualiti \
+research away moment cell light label sum understand easi food past four mind along begin sourc seem throw enjoy hous \
+alreadi softwar side exist cover properti ten given width employ block against perfect larg float why individu win \
+certain low camp elect fund learn via status student sort thought amount valid hat live land tool display singl talk \
+node until govern treat height cult clean load simpl togeth onc output select mean origin card actual often either bad \
+problem deal communiti connect mass pleas later quick night specif ever stori initi featur detail author below store \
+continu space sever question countri instanc cook face enough send press exampl member studi host extra particular \
+becom citi player major media button hold write yet stay save locat favor news font teach hour miss women share pie \
+copi abov least friend focus repres due applic reason season row walk pick wait across close period move futur ago \
+track click task do handl common pack clear comment info discuss music human subject network role minut global tell \
+though hope box length everyth relat strong complet known front tax film whether seri heart young fall respect watch \
+bring choos instal happen fast stop histori someon queri phone pet popular window industri age uniqu enter million ad \
+fit articl collect came exam charact addit near join environ previous overrid various devic render accept regist \
+profession energi black limit parent went step general column format server engin pen earli weight dim answer idea \
+whole took normal issu password cut appli receiv express beauti suggest anyth correct train switch regard delet center \
+draw seen screen among sing wonder prior tag session interfac impact remov natur rate loss cannot relationship \
+technolog brand command exact comfort background platform grand implement percent hotel half except pan compon condit \
+travel manag believ foot languag claim dog potenti fire staff white simpli five ill descript entir everyon difficult \
+further stock root token paper yourself forward filter taken contract tri bill refer activ howev quit ensur border \
+mode similar insid soon almost financi board plant modern fan era tab stream credit offic latest third bank lower \
+signific noth effort regular fill bin told tour usual readi especi deliv recommend standard risk probabl digit increas \
+accord caus section hit fail song transform knowledg approach mobil bag lie happi sale choic matter coupl recent secur \
+drug entri pretti higher publish frame offici purchas gas prevent sun machin virtual sound round parti prefer concern \
+touch arch oil nice progress temper longer resourc six pain sell treatment graph note menu held drive random outsid \
+rather intern anyon worth upon polici solut distribut written comput multipl confirm reach instead leav unit appear \
+feed safe transport speed ground kid legal assist nation medic behind easili late flow averag educ databas opportun \
+skill throughout ball norm till affect icon paint storag proper region varieti skin pun excel chat complex death chanc \
+cross deep hair lock insur built wish seek patient necessari cool tree wide band memori consult wrong rememb header \
+empti slot releas town practic movi star growth saw discov abil pattern photo hay expert favorit ton floor margin \
+charg tend pool avoid improv god pars daili score equip firm liter analysi convert career roll amaz boy demand concept \
+trust bath sens club alert aspect gold buffer goal thread notic mention blood decis owner associ deliveri adult attent \
+attempt rock morn categori shall pictur bottom verb colleg essenti road commit sleep earn sold woman solid situat lost \
+goe advert itself benefit modul trip rot smart green profil structur drink girl dark transfer contain consist rat led \
+driver fine fresh offset myself capit nut piec cat ideal fat shop primari defin finish warm guid ban prime serious \
+edit dead byte safeti themselv mount former stress pub payment fix wood scale distanc summer channel rais cash push \
+stuff sport strength stage conduct camera basic drop counter rent entiti definit oper fair partner align vehicl huge \
+respond basi forc obtain pad shape constant birth hear rule paramet eye sea depend essay fulli flag rout theme \
+commerci cultur purpos wall statement measur packag vector licens surfac mix construct motor lag slow decid dream \
+involv physic cast editor intent fight cooki carri tip blue felt degre lab pressur secret reserv paid master budget \
+solo dry toward mother middl spot symbol sometim sender spend kitchen core mail mayb dump undefin babi sat soft shown \
+gave sampl specifi attack assess straight pin layer letter adjust otherwis becam polic rank campaign court gift modifi \
+rich labor damag began argument reduc coach panel generat arm presid polit suppli thous serv healthi advic heard dress \
+trade layout maximum largest grid princip speak vend heat pair tradit produc balanc bat writer exit monitor weekend \
+hash overal immedi greater sand mile agre fabric spirit strategi employe expand hospit stack serial ship insert topic \
+mask volum reader truli diet gut metal glass feet audio extrem variabl appropri central minimum easier diseas \
+correspond weather album adapt warrant edg himself thank scene bonus electr knew sector dialog wind scienc compar \
+spent farm eat alon broad visual librari race announc figur brought econom vast attract beach wet pull wire spread \
+identifi occur relax listen raw determin enabl shoot loop harm mist discount wife cup afford station popul launch \
+award impli incom wear bound father beyond gain burn highest loan factor guy mere communic script evid voic lack fear \
+export aim guard nor hundr experienc trial agent park technic domain radio detect cancer guess surround restaur \
+although threat wrote impress earlier church lit fetch strict passion temperatur mission cloud estat boost whose \
+reflect cold challeng director ahead extern capac matrix apart schedul born configur journal gone sexual appoint relev \
+wild artist doctor rub copyright annual rapid permit critic larger truth mental sweet zero cheap effici jam feder shot \
+interview transact talent flat male coffe poor cant directori leader rid lose advantag peac welcom mad unless negat \
+equal fee jest slight scope journey split inner none civil behavior tail luck remain trail traffic movement older \
+establish ring fashion reset instant rare billion shift poll plot spring logo husband creativ therefor signal describ \
+brain stick street techniqu tap heavi maintain seven holiday perhap quarter wed advanc achiev abstract retail mess \
+neighbor exchang sang upper ham attribut suitabl prepar delay wast kept fond orient redirect militari smooth mayor \
+habit replac onto handler independ steel altern mock destin footbal mine kit thousand attend biggest coverag extract \
+bought earth chain danger whatev cancel societi plenti exercis warranti realiti remot advent separ weak deposit durat \
+toe numer depth winter gather queue partial smaller depart classic obvious guest craft bright garden typic honest \
+squar batch aid foreign mud truck king suit opinion forget worker jump daughter rain hang interior audienc destroy \
+fish absolut repair facil faith thus anim dynam centuri dedic novel teacher vote hidden feedback resolv flash west \
+combin failur medium submit economi vision pure permiss alter automat corner odd eight dip awar sad district presenc \
+explor famous branch stone fly advertis yield recip mous transit pill worri familiar meant procedur yes factori heel \
+brief joint senior plate scan fantast tast trigger gun nun mainten forum ran segment dumpster expens ice fuel reject \
+verifi justifi vari cursor march wine instrument assign rend south nativ reliabl minor zone agreement quiet ride \
+socket bedroom bond sole proud divers competit accid sister debug manual excit snow phase prompt promot flight visibl \
+asset chart fruit consum plastic sugar grade speci extens chemic cloth confer academ agenc tough chose seat instruct \
+sustain furnitur binari creation folder entertain lay scroll intend convers premium photograph hell visitor execut \
+invalid femal batteri ingredi cycl battl kill resid cream carbon survey whom anywher registr joy highlight profit \
+manner bid bare influenc superior dinner egg faster tank disabl confid occas episod north chosen bird guarante pointer \
+refresh sequenc breath axi integ salt breakfast accur roof buck bear leadership desir despit environment rod trend \
+privaci univers plane administr clock angl chair reward mouth bathroom dot alcohol rise approv usag symptom vital \
+explain sheet skip approxim ticket hook protocol ident corpor dollar climat quot protein soul injuri kick hall hip \
+repli comprehens gear conveni beat brother crisi appreci expertis protest timer distinct variant doubt hide deck blank \
+excess greatest adopt mob pit iron exclus candid glad interv bent pump particip terror append thick bind realiz broken \
+suffer boot marri arrest virus quantiti tight seed crimin sky tin marriag theori clinic worldwid resolut alpha lunch \
+studio therapi gay debt bay drag eventu mole spin financ neighborhood pose criteria basket prioriti solar gender \
+holder encourag tile vertic fold birthday punt prove solv meal villag recoveri neck bigger bomb emerg torn motion \
+electron bless introduc ignor planet troubl unknown predict calcul crime tea shut revenu valuabl propos commiss \
+ourselv sudden grab disk ratio promis suppos interpret island fell arriv manufactur lad innov dine revers vacat wheel \
+ear lip youth golf caught hardwar twice refund pitch eas perspect enhanc household consent logic danc concert summari \
+recov accuraci substanti attach prefix acid lid calendar defens surgeri frequent sexi qualifi capabl delta decad \
+yesterday currenc afternoon fundament proven flower shoe butter framework speech inspir signatur massiv folk proceed \
+medicin surpris crucial hes fragment nois fourth react imagin ace televis delici portion bug minist freedom violenc \
+incred hog comparison gang concret notif reveal wors draft cabl shock histor captur yard assum hire forest citizen \
+nearbi honor winner formal bread proof gene actor rough lift warn smile conform belief dish encount yellow everyday \
+brown unabl nine bout percentag cluster boat magic tall teeth imposs fellow prison frequenc resist crowd wealth span \
+emot coast garag clip urban subscript bang institut scientif gap minim renew outstand vet routin milk circumst liquid \
+closer delight tini spiritu festiv shell chapter assembl counti stroke religi chocol magazin flexibl membership hurt \
+silver shower interact reform circuit merg poster disappoint observ estim wrap legend resort recogn invent lifestyl \
+recruit grown wave worst herself grant wake justic investig river lesson withdraw supplement contrast murder formula \
+coal beer storm rear belong fake upgrad desk fault robot crash hate patch meat debat genr catalog chief hero ram \
+remark infrastructur incid enemi colon guidelin wit hors scheme sick generic radius taught compact packet whenev \
+thorough inch funni uniform bone muscl guitar jack graphic bold crush airport beta guidanc possess bow regul contest \
+plain evalu reaction secondari reduct appeal exposur conflict personnel luxuri trace crazi adventur escap abus pleasur \
+contemporari ancient domest sir campus indic succeed salari divis complaint stretch professor powder ongo chicken rail \
+elig perman mountain leagu statist bundl ken fur integr resum complement termin forth sight newli wash dose casual \
+arrang sentenc shadow foundat suffici dimens bottl collabor circl tomorrow hid ink marker dice stabl bias stun \
+dictionari atmospher tube cake dust coin algorithm relief union stem tie extent forev represent certif anyway engag \
+pink soil broadcast celebr ray migrat specialist enterpris inde younger thin introduct nuclear vice leather primarili \
+pant python wallet tack combat reput transmiss religion grass sink grew emit kernel bench consider forecast pipe \
+slowli remind repeat strip contribut hole intellig somewher temporari characterist keyboard crew sorri abandon \
+attorney rose graduat lowest satisfi chip explicit duti lain cute tone literatur bridg exceed moral judg scholar \
+flavor boss flood blow laser ultim equival alarm principl chees necessarili ladi east meter landscap aliv lucki rotat \
+victori illeg stake consumpt opposit plug linear decent fluid chunk borrow strateg regardless tutori translat \
+architectur notifi increment rural cry insight encod infect finger narrow chap optim zoom outcom expos rice counsel \
+accomplish grind threshold stuck satisfact somewhat bowl diagnost sensit spoke gig mend sauc restor desktop mold pound \
+expans evil eleg fiction lifetim restrict compat difficulti sod peer util struggl ownership pig workshop brush afraid \
+deriv fiscal toggl slide drama oral humor laugh everywher pole bunch abort acquir rip dial mood forgot reli gorgeous \
+exhaust drawn revolut fare blind complic buyer committe driven dual supplier ocean dealer swap horizont sect mate \
+pocket retain twenti intellect incorrect lean unexpect admit asid peak scenario authent accommod gross gentl decreas \
+leaf tire outer recognit alia victim brilliant lawyer inject tonight weapon speaker jet swim alongsid defect confront \
+invit strang orang lake pace conclus neither passag bass evolut bull keyword nick ion robust wrapper trash tale venu \
+hint alleg pleasant agenda understood parallel broke chest mint ought pride infer arc stronger fraud calm decim \
+neutral mechan harder fog retir artifici climb newslett knock benefici smoke len matur gate phrase nest sharp unlock \
+depress precis thrown attitud entranc legisl scientist gotten laid mum telephon tape mixtur piano composit stood \
+prescript behalf densiti loyal shirt curv giant tick faculti concentr hack convey intens bean everybodi compens \
+transpar amp strike bob stabil paragraph genuin preview tooth loud coordin pizza pregnanc defend pend fli mirror fed \
+examin demonstr nose romant pint cotton aircraft shoulder latter brows bucket divid conscious belt grace terribl \
+compliment ate ters consequ flour vintag moon overview pilot armi convent mistak dismiss appar overflow childhood \
+diagnosi weird whilst clone portabl trick smell printer fiber newspap golden museum sought subsequ radic lazi flip \
+subscrib scratch fulfil spray deeper champion apt spell bulk quiz ambient bog rag stamp deepli pipelin colleagu newest \
+inclus declar analyst prize processor singer toll western fifth cater interrupt suspect somebodi soup finest drain \
+modif thesi injur juic steam stark crack wider pregnant rubber myth swing veloc cow likewis anniversari toilet surviv \
+grate loos philosophi gum particl slice romanc wise ceremoni recept tear appl lamp veget admiss toy deadlin divert \
+discoveri loader unusu analyz explan prayer grave wherea ordinari versus oppos scanner heaven fewer paus worship seal \
+substanc recipi recal ward southern simul sock fantasi somehow retriev constraint vendor cabinet liabil mild disord \
+digest crop closest rival annoy sung wooden infant divorc experiment elimin gin partit cheaper lung council provis \
+advis volunt kiss sue compet slim keen tension spectrum overcom breed stomach absenc immun accompani bullet entitl \
+precious lectur royal inspect shed dirti decod spare anger verbos rescu declin intervent bell gray hill worn stir \
+courag outlin transmit diamet weigh abroad acquisit frozen wisdom dialogu dispos regim genet sic carrier ceil motiv \
+superb farmer voltag carpet amend bacteria exhibit fastest intellectu assault bake foam elsewher bother vers heavili \
+autom ghost geometri handi fallen creator identif henc persist meaning maker curriculum accus deserv northern restart \
+fatal tourist preserv archiv comedi constitut tender tenni charm curious bust magnet fascin nervous rush fraction deni \
+arrow pray submiss reflex insect stupid horror soldier pursu prospect corn coat mug compress unlimit promin toast \
+offens ego vain slip bite violent trap extraordinari versatil oldest ventur atom oxygen unlik companion overnight \
+vulner disast verif dummi dirt judgment chariti mysteri adequ revert penalti arena knee compos endless narrat copper \
+guilti thumb prolong boundari hunt legitim struck thy metric compil vocal jazz nearest tower competitor anybodi grain \
+theater cruis voter variat disciplin liber brick spectacular territori grip shade pale rode dramat straightforward \
+nobodi emphasi administ patent liver confus poverti cooper psycholog lemon crystal spoken radiat angri invok lobbi \
+squad indirect dear sophist monster facilit cure assur suppress alik aggress epic nail junk settl biolog honey \
+molecular beam strain satellit jacket laboratori scatter fork moder donat lawn compound receipt roman garbag generous \
+proport caller intak diagram wherev argu blame metro banner tackl shorter silenc overwhelm burst punch heap lyric \
+passeng classifi tempt compass steadi comic pollut puzzl belov occasion longest cinema disclaim neat vacuum desert \
+shine circular thirti confidenti accent indent soap realist destruct incorpor silent deem nurs unsaf flush heritag \
+editori optic sketch purpl ethnic eager suspens explod friendship junior poetri patienc unus tune elit cheer simultan \
+refus collaps twist jail barrier substitut chemistri dozen closur oppon begun memor lent shelter bash leak embed beef \
+templ alien contributor dash realm knife dare lover conserv enorm defeat sake closet adjac valv analog harmoni renam \
+sentiment drove toss machineri burden bitmap countless snack easiest fanci inflat beneath bore warehous exclud suspend \
+classif disturb polar assort halt readili subtl oblig pile oversea mutual spy jean sandwich unset anonym diesel lane \
+horn mandatori crown journalist strive panic girlfriend bend forgotten compli wing tray kingdom minus glori strengthen \
+shame bubbl departur troop worm hello notabl violat notion sweep unfortun deter musician consecut affair hammer shelf \
+duplic gradual momentum upset acknowledg rack newer fool poem starter chamber triangl suicid analys conclud tripl \
+ritual devot anticip wow hobbi basement grammar joke utter slag percept inquiri circul poison twin sponsor intersect \
+recycl syndrom equat implic alloc hazard fenc smallest clever nerv queen badg melt isol mainstream courtesi essenc \
+vinyl regret agricultur sweat therebi sail vat freeli documentari sixth drum hassl domin trek tongu slave juri \
+overlook taxi tremend stolen implicit blade convinc inferior specialti unnecessari boom pharmaci harsh intim fame \
+killer flaw emb dive ration herebi democraci dentist worthi suffix straw complain creatur screw eastern corrupt besid \
+hesit damp absorb legendari opera wage horribl hungri automobil puls underground elder grasp acut cleaner cellular \
+literari dealt vessel threw disco nake sword maxim disrupt mice spatial ups fleet cave delic aw cheapest dissert prais \
+fought discrimin uncomfort revis compel twelv blast shake disposit dri politician viewer commenc holi governor lighter \
+sine uncertainti graviti bush tailor sooner compris passport scare tunnel modest highway hey profound dragon syntax \
+claus reproduc passiv sensibl angel clariti advers nevertheless inherit pretend rectangl shallow amateur urgent cozi \
+consensus undergradu widespread occupi fate correl welfar ethic flesh sacrific connector aris fry phenomenon fortun \
+bitter racial toler addict leisur chao underneath conjunct damn tutor funer sunni hung safer discharg excus afterward \
+incur sensat cube disput ash attain remaind drill theoret controversi sigma unto lend potato brutal intermedi dens nay \
+prohibit lust wrist magnific hydrogen prototyp advoc discret insist plural chairman alphabet treasur descend disappear \
+expir sticki captain fusion stiff privileg divin circa infinit brake steep bump nonetheless singular breakdown \
+referenc cruel drew cite contin evolv simpler earliest temporarili valley freak quantum blob qualif radar poet steer \
+mathemat insult theft commentari ampl aesthet prescrib innoc gateway silli wore tactic shutdown secretari unwant invis \
+supervis stair magnitud dug steal cylind throat noon vocabulari rewrit clue wound buri skirt perceiv spill unsupport \
+microwav freez threaten outlook deed remedi ugli collar likelihood unavail unemploy elementari frank distant desper \
+briefli tobacco barrel detector nowher needl fever proprietari beginn lens caution ribbon scrap kidney liabl contrari \
+reus priest glanc axe sphere charter fifti inevit terrorist shelv absent lengthi dumb ridicul menus dawn viabl cope \
+intuit datum enthusiasm shy awkward asleep overhead urg crisp wont sheep useless illustr verbal undoubt tricki premis \
+negoti seventh litter explos resign preliminari necess cri buse postal crap invers instinct brave molecul intact glove \
+pork frustrat abnorm wealthi compromis cartoon parliament cousin proxim slower midnight glue quicker occup lesbian \
+castl immens idl tendenc happili impos disagre onion disconnect refin thee sheer inappropri feat reign mediev nobl \
+influenti tome clearanc inhabit anxious exploit conscienc exot sacr sunlight mortal rhythm bypass breach headlin sore \
+nicknam punish ambiti occurr tomato envelop playground seminar pursuit recreat etern slope drunk grief synthesi \
+democrat racism arbitrari rope eaten rigid wipe brass overlap lesser forti dull meantim gospel breez thereof saga \
+blanket fri cigarett strongest bounc trendi undergo nowaday happier assumpt bark enforc invert autumn multipli primit \
+humbl grandmoth simplic decay flame drift altogeth spite induc glow horizon cricket invas leap proposit maze bandwidth \
+reproduct voluntari neural chess paradis rocket rebuild rage pupil enthusiast propaganda uniti subset feasibl curios \
+backward rape antiqu tragedi freed elector revolutionari genius unfair beaten bicycl outdat stranger uncertain bracket \
+undo supervisor chase railway fighter prone unclear distress teenag polish distinguish nomin fifteen hardest empir \
+dread alli banana cliqu luggag woke conceptu incomplet flew relay incent shini rude gestur wander whatsoev interfer \
+bizarr apparatus stare convict awak reliev orbit upsid beast devast chop manipul hierarchi racist sceneri guilt duck \
+helmet merit shortag scandal cage spokesman hilari condom cattl blown neglect allianc cough optimum accident acoust \
+adher lone tragic absurd merci sharehold sequel youngest sunshin friction systemat unsur reactor fossil crude pseudo \
+eighth porter trunk simplest lightn handicap crunch acceler ladder ruin lager drank nasti elev cubic suspici bolt \
+readabl parad peripher miracl transcript countrysid grandfath outgo impair glorious comma sober squeez clarifi ballot \
+optimist accumul mileag advisori undertak bulb noun gutter inher cheat jealous uncl subsidiari hypothesi fairi liberti \
+devil biographi faint imperi elabor blink saint thou pencil wee vegetarian princ french eleven boil contour induct \
+galaxi wreck bred simplifi ancestor stereo wolf pedal headach virgin conspiraci commod lion recurs stumbl petrol \
+differenti tread deputi rabbit laughter servant enclos varianc forgiv suscept insan wizard livest comprehend insuffici \
+questionnair admir honesti worthwhil detach surnam undertaken lord fragil skeleton owe thrust rigor rumor tribe mandat \
+apolog disgust silicon behav homosexu doctrin credibl outrag penni rash akin witch raid stanc peculiar transient vagu \
+invalu salvat tortur shook upstair stimul uncommon hurri ceas foul mighti triumph stuf conductor inabl complementari \
+interim dialect continent bargain nightmar shortest chalk hut riski spike mistaken sincer gasolin fuse shout criterion \
+spiral upward jungl bloodi scream diagon overtim palac imprison eras successor hacker exempt inclin goodby obsess \
+skull reveng portray cheek digniti quota whoever unhappi programm rainbow preval workload imper crawl finit diari \
+messi supermarket stall rubbish allerg monkey endeavor civilian stole missil malici unchang tidi heavier helicopt obey \
+illus soundtrack curtain secular ecolog forbidden caffein usabl virtu prematur distract wick gentleman bye sneak pinch \
+deviat ascend specul cumul verdict pronounc hollow checker matric overload unifi unpleas counterpart phenomena arguabl \
+unhealthi suprem slept preced emphas fierc landlord swallow swept obscur bibl curs forthcom umbrella steadili vacanc \
+formul cliff irrelev grim brighter charit chuck expenditur confess deliber selfish defici textbook clash surplus \
+wholli`;

@@ -27,24 +27,28 @@ function mayInflect(word: string): boolean {
 }
 
 /** Joins a word's whole family, for ranking: `migrate` and `migration`. */
-export function stemOf(word: string): string {
-  return mayInflect(word) ? stem(word) : word;
-}
+export const stemOf: (word: string) => string = remember((word) => (mayInflect(word) ? stem(word) : word));
 
 /** Joins only the inflections of one word, for triggers: `containers` is `container`, and `contains` is not. */
 export function uninflected(word: string): string {
   if (!mayInflect(word)) return word;
   const base = word.replace(/(?<=[^su])s$/, '').replace(/(?<=[aeiouy].*[^e]|[aeiouy].+e(?=ing))(?:ed|ing)$/, '');
   // Porter's rules know when an ending took an `e` away or doubled a letter: `noted` is `note`, `stopped` is `stop`.
-  if (base.length < 5) return stem(word);
+  if (base.length < 5) return stemOf(word);
   return base
     .replace(/e$/, '')
     .replace(/y$/, 'i')
     .replace(/([^s])\1$/, '$1');
 }
 
+let commonRanks: Map<string, number> | undefined;
+
 /** Where this stem stands among the common words, from 0 for the commonest to 1. Nothing for an uncommon one. */
-export const findCommonRank: (stem: string) => number | undefined = remember((stem) => {
-  const at = COMMON_STEMS.indexOf(` ${stem} `);
-  return at < 0 ? undefined : at / COMMON_STEMS.length;
-});
+export function findCommonRank(stem: string): number | undefined {
+  if (!commonRanks) {
+    const stems = COMMON_STEMS.split(' ');
+    commonRanks = new Map();
+    for (let at = 0; at < stems.length; at++) commonRanks.set(stems[at] as string, at / stems.length);
+  }
+  return commonRanks.get(stem);
+}

@@ -1,3 +1,5 @@
+import { remember } from './remember.ts';
+
 const FIRST_SYLLABLE = 0xac00;
 const INITIALS = 'ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ';
 const VOWELS = 'ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ';
@@ -66,7 +68,7 @@ function agrees(noun: string, ending: string): boolean {
 }
 
 /** The word without what may be a noun's ending. It is a guess: 결과 gives 결, so keep the word as well. */
-export function nounOf(word: string): string {
+export const nounOf: (word: string) => string = remember((word) => {
   for (let length = 1; length < word.length; length++) {
     const [noun, ending] = [word.slice(0, length), word.slice(length)];
     // One syllable before 하다 is seldom a noun: 권한, 제한, 포함.
@@ -74,10 +76,10 @@ export function nounOf(word: string): string {
     if (isNounEnding(ending) && agrees(noun, ending)) return noun;
   }
   return word;
-}
+});
 
 /** One spelling for every form of a verb: 바꿔줘, 바꾸면, 바꿀 and 바꾼다 give 바꾸. Nothing if no ending shows. */
-export function verbStemOf(word: string): string | undefined {
+export const verbStemOf: (word: string) => string | undefined = remember((word) => {
   const written = VERB.exec(word)?.[1] ?? word;
   const [initial, vowel, final] = jamoOf(written.slice(-1));
   const isEnding = ' ㄴㄹㅆ'.includes(final) || (final === 'ㅂ' && word.startsWith('니', written.length));
@@ -86,7 +88,7 @@ export function verbStemOf(word: string): string | undefined {
   const stemVowel = written.length === 1 && vowel === 'ㅕ' ? vowel : base;
   const stem = isEnding ? written.slice(0, -1) + openSyllable(initial, stemVowel) : written;
   return stem === word ? undefined : stem;
-}
+});
 
 export function isKoreanStopWord(word: string): boolean {
   if (STOP_WORDS.has(word)) return true;

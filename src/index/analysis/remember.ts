@@ -1,4 +1,4 @@
-const MAX_ANSWERS = 50_000;
+const MAX_ANSWERS = 20_000;
 
 /** Caches a pure function of a word. Words recur, but a long-running server must not keep every one it has seen. */
 export function remember<Answer>(compute: (word: string) => Answer): (word: string) => Answer {

@@ -28,7 +28,7 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
     }
     const loose = [pieces[at - 1], pieces[at + 1]].filter(isLoose);
     const isSure = piece.text.length >= SURE_LENGTH[script] && loose.every((each) => nounOf(each.text).length > 1);
-    return { ...piece, isWhole: loose.length === 0 || isSure };
+    return { text: piece.text, isKnown: true, isWhole: loose.length === 0 || isSure };
   });
   // One stray syllable in front makes another word of it: 리포트 is no 포트.
   const isAnotherWord = pieces.length > 1 && isLoose(pieces[0]) && pieces[0].text.length === 1;

@@ -49,31 +49,43 @@ function contentOf(term: string): number {
   return LEAST_CONTENT + (1 - LEAST_CONTENT) * (findCommonRank(term) ?? 1);
 }
 
+function plainWord(
+  text: string,
+  terms: readonly string[],
+  spellings: readonly string[],
+  share: number,
+  isWhole: boolean,
+): Word {
+  const [first] = terms;
+  return { text, spellings, forms: first ? [terms] : [], share, content: first ? contentOf(first) : 0, isWhole };
+}
+
 function fragment(text: string, terms: readonly string[]): Word {
-  const forms = terms.length > 0 ? [terms] : [];
-  return { text, spellings: [], forms, share: PART_SHARE, content: terms[0] ? contentOf(terms[0]) : 0, isWhole: false };
+  return plainWord(text, terms, [], PART_SHARE, false);
 }
 
 function codeWords(chunk: string): Word[] {
   const { whole, words } = readCodeWord(chunk);
-  const share = words.length > 1 ? COMPOUND_SHARE : 1;
-  const read = words.flatMap(({ text, parts }, at): Word[] => {
+  const read: Word[] = [];
+  for (const { text, parts } of words) {
     const spellings = [spellingOf(text)];
-    if (at === 0 && chunk.startsWith('.')) spellings.push(`.${text}`);
+    if (read.length === 0 && chunk.startsWith('.')) spellings.push(`.${text}`);
     // For the inside of a phrase: `blocking countries` is `block countries`.
-    if (['s', 'ed', 'ing'].some((ending) => stemOf(text) + ending === text)) spellings.push(stemOf(text));
-    const word = { ...fragment(text, wordTerms(text)), spellings, share, isWhole: true };
-    return [word, ...parts.map((part) => fragment(part, wordTerms(part)))];
-  });
-  return whole ? [...read, fragment(whole, [whole])] : read;
+    const stem = stemOf(text);
+    if (text.startsWith(stem) && /^(?:s|ed|ing)$/.test(text.slice(stem.length))) spellings.push(stem);
+    read.push(plainWord(text, wordTerms(text), spellings, words.length > 1 ? COMPOUND_SHARE : 1, true));
+    for (const part of parts) read.push(fragment(part, wordTerms(part)));
+  }
+  if (whole) read.push(fragment(whole, [whole]));
+  return read;
 }
 
 function unspacedWords(chunk: string, lexicon: Lexicon): Word[] {
   const script = scriptOf(chunk);
   if (script === 'hangul' && isKoreanStopWord(chunk) && !lexicon.has(chunk) && !lexicon.has(nounOf(chunk)))
-    return [{ ...fragment(chunk, []), spellings: [chunk], isWhole: true }];
+    return [plainWord(chunk, [], [chunk], 1, true)];
   return segmentsOf(chunk, lexicon).flatMap((segment) => {
-    const word = script === 'hangul' ? koreanWord(segment) : plainWord(segment);
+    const word = script === 'hangul' ? koreanWord(segment) : uninflectedWord(segment);
     if (segment.isKnown || script === 'katakana' || isHeld(word, lexicon)) return word;
     // An unknown compound may still share a word with the store.
     const bigrams = (word.forms[0] ?? []).filter((term) => lexicon.isIndexed(term));
@@ -81,13 +93,12 @@ function unspacedWords(chunk: string, lexicon: Lexicon): Word[] {
   });
 }
 
-function plainWord({ text, isWhole }: Segment): Word {
+function uninflectedWord({ text, isWhole }: Segment): Word {
   const spelling = withoutLongVowel(text);
-  return { ...fragment(text, bigramsOf(spelling)), spellings: [spelling], share: isWhole ? 1 : PART_SHARE, isWhole };
+  return plainWord(text, bigramsOf(spelling), [spelling], isWhole ? 1 : PART_SHARE, isWhole);
 }
 
-function koreanWord(segment: Segment): Word {
-  const { text, isKnown } = segment;
+function koreanWord({ text, isKnown, isWhole }: Segment): Word {
   const noun = isKnown ? text : nounOf(text);
   // 페이지 and 메시지를 only look like verbs.
   const isNoun = isKnown
@@ -97,10 +108,11 @@ function koreanWord(segment: Segment): Word {
   const verbs = stem ? [verbTerm(stem)] : [];
   const nouns = noun.length === 1 && text.length === 2 ? [text, noun] : [noun];
   return {
-    ...plainWord(segment),
     text: noun.length > 1 ? noun : text,
     spellings: [...new Set([text, noun, ...verbs])],
     forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(bigramsOf), ...verbs.map((verb) => [verb])],
+    share: isWhole ? 1 : PART_SHARE,
     content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? LIGHT_CONTENT : UNSPACED_CONTENT,
+    isWhole,
   };
 }

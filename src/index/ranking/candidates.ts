@@ -1,4 +1,4 @@
-import { compareIds, compareText } from '../../model/ids.ts';
+import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
 import { MultiMap } from '../multi-map.ts';
@@ -39,10 +39,12 @@ export function hostsOf(summons: readonly Summons[], question: Question): Hosts 
   return summons.find((each) => each.hosts)?.hosts ?? question.hosts;
 }
 
+/** Among equals, D2 comes before D10. A keyword may bring hundreds of equals, for which `compareIds` is too slow. */
 function byTotal(a: Candidate, b: Candidate): number {
   return (
     b.score + b.bonus - (a.score + a.bonus) ||
-    compareIds(a.decision.id, b.decision.id) ||
+    a.decision.id.length - b.decision.id.length ||
+    compareText(a.decision.id, b.decision.id) ||
     compareText(a.decision.key, b.decision.key) ||
     compareText(a.matched.key, b.matched.key)
   );
@@ -91,9 +93,19 @@ export function liftCandidates(candidates: readonly Candidate[], focus: Focus): 
     .sort(byTotal);
 }
 
+/** The reasons are worked out when they are read, which only an explanation does. */
 export function toServed({ decision, matched, summons, lift }: Candidate, scores: Scores): Served {
-  const link: Reason[] =
-    decision === matched ? [] : [{ kind: 'link', detail: `replaces ${matched.id}, which matches` }];
-  const reasons = [...link, ...summons.map((each) => each.reason), ...wordReasons(scores, matched.key)];
-  return { decision, reasons: lift ? [...reasons, lift] : reasons };
+  return {
+    decision,
+    get reasons(): Reason[] {
+      const link: Reason[] =
+        decision === matched ? [] : [{ kind: 'link', detail: `replaces ${matched.id}, which matches` }];
+      return [
+        ...link,
+        ...summons.map((each) => each.reason),
+        ...wordReasons(scores, matched.key),
+        ...(lift ? [lift] : []),
+      ];
+    },
+  };
 }

@@ -16,7 +16,7 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
 /** A term that no text can spell. */
 const HAS_STEPS = ' steps';
-const MAX_CACHED_POSTINGS = 200_000;
+const MAX_CACHED_ENTRIES = 50_000;
 
 /** How firmly a record holds a term, from 0 to 1, and where. */
 export interface Presence {
@@ -42,9 +42,10 @@ function fieldsOf(record: WorkRecord, body: string): Record<Field, readonly stri
 /** The searchable text of a set of records. */
 export class Corpus {
   readonly #index: TextIndex<Field>;
-  /** Emptied at every change, because a strength depends on the other records' lengths. */
+  /** Both are emptied at every change, because a strength depends on the other records' lengths. */
   readonly #holders = new Map<string, Holders>();
-  #cachedPostings = 0;
+  readonly #frequencies = new Map<string, number>();
+  #cached = 0;
 
   constructor(saved?: ByteSource) {
     this.#index = new TextIndex(FIELDS, saved);
@@ -81,7 +82,7 @@ export class Corpus {
   /** At most this many records hold all the terms. It loads no postings. */
   frequency(terms: readonly string[]): number {
     let least = this.size;
-    for (const term of terms) if (least > 0) least = Math.min(least, this.#index.frequency(term));
+    for (const term of terms) if (least > 0) least = Math.min(least, this.#frequencyOf(term));
     return least;
   }
 
@@ -98,17 +99,34 @@ export class Corpus {
     const name = terms.join(' ');
     let holders = this.#holders.get(name);
     if (!holders) {
-      if (this.#cachedPostings > MAX_CACHED_POSTINGS) this.#forget();
       holders = this.#holdersOfAll(terms);
+      this.#keep(holders.size + 1);
       this.#holders.set(name, holders);
-      this.#cachedPostings += holders.size + 1;
     }
     return holders;
   }
 
+  #frequencyOf(term: string): number {
+    let frequency = this.#frequencies.get(term);
+    if (frequency === undefined) {
+      frequency = this.#index.frequency(term);
+      this.#keep(1);
+      this.#frequencies.set(term, frequency);
+    }
+    return frequency;
+  }
+
+  /** Makes room for so many more entries in the caches. */
+  #keep(entries: number): void {
+    if (this.#cached > MAX_CACHED_ENTRIES) this.#forget();
+    this.#cached += entries;
+  }
+
   #forget(): void {
-    if (this.#cachedPostings > 0) this.#holders.clear();
-    this.#cachedPostings = 0;
+    if (this.#cached === 0) return;
+    this.#holders.clear();
+    this.#frequencies.clear();
+    this.#cached = 0;
   }
 
   #holdersOfAll(terms: readonly string[]): Holders {

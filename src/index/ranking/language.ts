@@ -21,15 +21,15 @@ export interface Indexes {
 /** A word of a request, with what was typed if that was a slip for it. */
 export type ReadWord = Word & { readonly typo?: string };
 
-/** A pasted log is full of unknown words that are no slips, and looking for each one's neighbours is slow. */
-const MAX_CORRECTIONS = 4;
+/** Looking for a word's neighbours is slow. A longer text has other words to go by, and a log's are no slips. */
+const MAX_MENDED_CHUNKS = 30;
 
 /** The words that a store knows. It remembers what it has read, so make a new one when the store changes. */
 export class Language implements Lexicon, Speller {
   readonly meanings: Meanings;
   readonly #indexes: Indexes;
-  readonly #wordsOf = remember((chunk) => this.#readChunk(chunk));
-  readonly #correctionOf = remember((word) => findCorrection(word, this));
+  readonly #wordsOf = remember((chunk) => wordsOf(chunk, this));
+  readonly #mendedWordsOf = remember((chunk) => this.#mend(chunk) ?? this.#wordsOf(chunk));
   readonly has: (key: string) => boolean = remember((key) => this.meanings.has(key) || this.#indexes.keywords.has(key));
   readonly hasPrefix: (prefix: string) => boolean = remember(
     (prefix) => this.meanings.hasPrefix(prefix) || this.#indexes.keywords.hasPrefix(prefix),
@@ -41,15 +41,13 @@ export class Language implements Lexicon, Speller {
   }
 
   /** The words in their order, and after them the parts of compounds, which no phrase runs through. */
-  read(text: string): ReadWord[] {
+  read(text: string, mendsSlips: boolean): ReadWord[] {
     const sequence: ReadWord[] = [];
     const parts: ReadWord[] = [];
-    let attempts = MAX_CORRECTIONS;
-    for (const chunk of chunksOf(withLettersTyped(text, (word) => this.isWord(word)))) {
-      const { words, suspect } = this.#wordsOf(chunk);
-      const mended = suspect !== undefined && attempts-- > 0 ? this.#mend(suspect) : undefined;
-      for (const word of mended ?? words) (word.spellings.length > 0 ? sequence : parts).push(word);
-    }
+    const chunks = chunksOf(withLettersTyped(text, (word) => this.isWord(word)));
+    const read = mendsSlips && chunks.length <= MAX_MENDED_CHUNKS ? this.#mendedWordsOf : this.#wordsOf;
+    for (const chunk of chunks)
+      for (const word of read(chunk)) (word.spellings.length > 0 ? sequence : parts).push(word);
     return sequence.concat(parts);
   }
 
@@ -63,7 +61,7 @@ export class Language implements Lexicon, Speller {
   }
 
   isWord(text: string): boolean {
-    const [first] = wordsOf(text, this);
+    const [first] = this.#wordsOf(text);
     return first?.isWhole === true && first.forms.length > 0 && this.#knows(first);
   }
 
@@ -79,20 +77,15 @@ export class Language implements Lexicon, Speller {
     return word.forms.length === 0 || isHeld(word, this) || word.spellings.some((each) => this.has(keyOfJoined(each)));
   }
 
-  #readChunk(chunk: string): { words: readonly Word[]; suspect?: string } {
-    const words = wordsOf(chunk, this);
-    const [first] = words;
-    if (!first || (first.isWhole && this.#knows(first))) return { words };
+  /** A corrected word is a guess, so it is ranked but fires no keyword. One typed in the wrong layout is certain. */
+  #mend(chunk: string): ReadWord[] | undefined {
+    const [first] = this.#wordsOf(chunk);
+    if (!first || (first.isWhole && this.#knows(first))) return undefined;
     const hangul = findHangulTyped(chunk);
-    if (hangul && this.isWord(hangul)) return { words: wordsOf(hangul, this) };
-    const suspect = scriptOf(chunk) === 'hangul' ? nounOf(chunk) : chunk.toLowerCase();
-    return mayBeSlip(suspect) ? { words, suspect } : { words };
-  }
-
-  /** A mended word is a guess, so it is ranked but fires no keyword. */
-  #mend(typo: string): ReadWord[] | undefined {
-    const meant = this.#correctionOf(typo);
+    if (hangul && this.isWord(hangul)) return this.#wordsOf(hangul).map((word) => ({ ...word, typo: chunk }));
+    const typo = scriptOf(chunk) === 'hangul' ? nounOf(chunk) : chunk.toLowerCase();
+    const meant = mayBeSlip(typo) ? findCorrection(typo, this) : undefined;
     if (meant === undefined || meant === typo) return undefined;
-    return wordsOf(meant, this).map((word) => ({ ...word, typo, isWhole: false }));
+    return this.#wordsOf(meant).map((word) => ({ ...word, typo, isWhole: false }));
   }
 }

@@ -5,12 +5,12 @@ import type { Indexes, Language } from './language.ts';
 import { recordsIn } from './mentions.ts';
 import { refuseLongQuery } from './question.ts';
 import { type Concept, readText } from './reading.ts';
-import { bestFirst, scoreRecords } from './scores.ts';
+import { bestFirst, type Effort, scoreRecords } from './scores.ts';
 
 const PREFIX_WEIGHT = 0.5;
 const MAX_COMPLETIONS = 16;
-/** A longer query is prose, and is cut down to its rarest words like any request. */
-const MAX_EXHAUSTIVE_WORDS = 8;
+/** A list must be complete, however common its words. Only prose is cut down. */
+const EFFORT: Effort = { concepts: 16, postings: Number.POSITIVE_INFINITY };
 
 /** People search by the start of a word: `certb` finds certbot. Ids and numbers stay exact. */
 function withCompletions(concept: Concept, corpus: Corpus): Concept {
@@ -25,11 +25,10 @@ function withCompletions(concept: Concept, corpus: Corpus): Concept {
 export function findRecords(query: string, graph: Graph, indexes: Indexes, language: Language): WorkRecord[] {
   refuseLongQuery(query);
   const { concepts } = readText(query, language);
-  const isExhaustive = concepts.length <= MAX_EXHAUSTIVE_WORDS;
   const scores = new Map<string, number>();
   for (const corpus of [indexes.decisions, indexes.others]) {
-    const wanted = isExhaustive ? concepts.map((concept) => withCompletions(concept, corpus)) : concepts;
-    for (const [key, score] of scoreRecords(wanted, corpus, isExhaustive).byKey) scores.set(key, score);
+    const wanted = concepts.map((concept, at) => (at < EFFORT.concepts ? withCompletions(concept, corpus) : concept));
+    for (const [key, score] of scoreRecords(wanted, corpus, EFFORT).byKey) scores.set(key, score);
   }
   const found = [...bestFirst(scores)].flatMap(([key]) => graph.atKey(key) ?? []);
   return [...new Set([...recordsIn(query, graph), ...found])];

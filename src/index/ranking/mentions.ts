@@ -3,6 +3,7 @@ import type { WorkRecord } from '../../model/records.ts';
 import { remember } from '../analysis/remember.ts';
 import type { Graph } from '../graph.ts';
 import type { Action } from '../triggers/actions.ts';
+import { matchesCommand, patternWords } from '../triggers/command-patterns.ts';
 import { triggerIndexOf } from '../triggers/trigger-index.ts';
 import type { Reading } from './reading.ts';
 
@@ -26,17 +27,20 @@ function tailsOf(path: string): string[] {
   return names.slice(1, -1).map((_, at) => names.slice(at + 1).join('/'));
 }
 
-/** From each word that some decision knows as a program, to the end of what can be a command. */
+/** The commands that start at some word of the text and that some decision's pattern matches. */
 function commandsIn(text: string, graph: Graph): string[] {
   const index = triggerIndexOf(graph);
-  const isProgram = remember((word) =>
-    [...index.forProgram(word)].some((each) => each.commands.some((pattern) => pattern.startsWith(word))),
+  const patternsFor = remember((word) =>
+    [...index.forProgram(word)].flatMap((each) => each.commands.map(patternWords)),
   );
   const commands = new Set<string>();
   for (const { 0: word, index: at } of text.matchAll(/[a-z][\w.-]*/g)) {
     if (commands.size >= MAX_COMMANDS) break;
-    const command = isProgram(word) ? /^[\w ./:=@*|+-]+/.exec(text.slice(at, at + MAX_COMMAND_CHARACTERS)) : null;
-    if (command) commands.add(command[0].replace(/[ .:|]+$/, ''));
+    const patterns = patternsFor(word);
+    if (patterns.length === 0) continue;
+    const line = /^[\w ./:=@*|~+-]+/.exec(text.slice(at, at + MAX_COMMAND_CHARACTERS))?.[0] ?? word;
+    const words = line.replace(/[ .:|]+$/, '').split(/ +/);
+    if (patterns.some((pattern) => matchesCommand(pattern, words))) commands.add(words.join(' '));
   }
   return [...commands];
 }

@@ -61,7 +61,7 @@ function withActionWords(
   const concepts = new Map(said.map((concept) => [concept.text, concept]));
   const add = (texts: readonly string[], weight: number): void => {
     const text = texts.join(' ').slice(0, MAX_ACTION_CHARACTERS);
-    for (const concept of text ? readText(text, language).concepts : [])
+    for (const concept of text ? readText(text, language, { mendsSlips: false }).concepts : [])
       if (!concepts.has(concept.text)) concepts.set(concept.text, { ...concept, weight: concept.weight * weight });
   };
   const names = paths.map((path) => path.split('/'));

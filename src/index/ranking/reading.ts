@@ -42,8 +42,8 @@ export interface Reading {
 
 const TYPO_WEIGHT = 0.8;
 
-export function readText(text: string, language: Language): Reading {
-  const words = language.read(text);
+export function readText(text: string, language: Language, { mendsSlips = true } = {}): Reading {
+  const words = language.read(text, mendsSlips);
   const concepts = new Map<string, Concept>();
   const conceptAt = words.map((word) => conceptOf(word, concepts));
   const keywords = new Map<string, Mention>();
@@ -72,7 +72,7 @@ export function readText(text: string, language: Language): Reading {
 }
 
 function shareOf(word: ReadWord): number {
-  return word.typo === undefined ? word.share : word.share * TYPO_WEIGHT;
+  return word.typo === undefined || word.isWhole ? word.share : word.share * TYPO_WEIGHT;
 }
 
 function conceptOf(word: ReadWord, concepts: Map<string, Concept>): Concept | undefined {

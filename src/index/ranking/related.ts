@@ -3,9 +3,10 @@ import type { Graph } from '../graph.ts';
 import { isSupersededTask } from '../task-relations.ts';
 import type { Corpus } from './corpus.ts';
 import type { Question } from './question.ts';
-import { bestFirst, scoreRecords } from './scores.ts';
+import { bestFirst, type Effort, scoreRecords } from './scores.ts';
 import { confidenceOf } from './silence.ts';
 
+const EFFORT: Effort = { concepts: 8, postings: 500 };
 const MAX_TASKS = 3;
 const TASK_SHARE_OF_BEST = 0.6;
 
@@ -21,7 +22,7 @@ export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, nam
   const tasks = new Set(named.filter((record) => record.kind === 'task'));
   const isTelling = (record: WorkRecord | undefined): record is Task =>
     record?.kind === 'task' && record.status !== 'obsolete' && !isSupersededTask(graph, record);
-  const scores = scoreRecords(concepts, corpus);
+  const scores = scoreRecords(concepts, corpus, EFFORT);
   let best = 0;
   for (const [key, score] of bestFirst(scores.byKey)) {
     const isWeak = confidenceOf(best || score, scores, corpus.size, request) < 1;

@@ -26,11 +26,14 @@ export interface Scores {
   readonly length: number;
 }
 
+/** Time follows the postings read, so a request is cut down to its most telling concepts. The first always counts. */
+export interface Effort {
+  readonly concepts: number;
+  readonly postings: number;
+}
+
 /** Without these, a word would be common in a store of three for being in two of its records. */
 const IMAGINED_RECORDS = 20;
-/** Time follows the postings read, so a long request is cut down to its rarest concepts. */
-const MAX_CONCEPTS = 16;
-const MAX_POSTINGS = 3000;
 /** Counted as unfamiliar in every request, so that one word alone never makes it wholly familiar. */
 const DOUBT = 0.5;
 
@@ -52,29 +55,32 @@ interface Known {
 }
 
 function knownOf(concept: Concept, corpus: Corpus): Known {
-  const wordings = new Map<string, Wording>();
+  const wordings: Wording[] = [];
   let postings = 0;
   for (const wording of concept.wordings) {
     const frequency = corpus.frequency(wording.terms);
-    if (frequency === 0) continue;
-    const name = wording.terms.join(' ');
-    const rival = wordings.get(name);
-    if (!rival) postings += frequency;
-    if (!rival || wording.weight > rival.weight) wordings.set(name, wording);
+    if (frequency === 0 || wordings.some((kept) => kept.weight >= wording.weight && isSame(kept, wording))) continue;
+    wordings.push(wording);
+    postings += frequency;
   }
-  return { concept, wordings: [...wordings.values()], postings };
+  return { concept, wordings, postings };
 }
 
-function mostTelling(known: readonly Known[], size: number): Known[] {
-  const worth = ({ concept, postings }: Known): number => concept.weight * rarity(postings, size);
+function isSame(a: Wording, b: Wording): boolean {
+  return a.terms.length === b.terms.length && a.terms.every((term, at) => term === b.terms[at]);
+}
+
+function mostTelling(known: readonly Known[], size: number, effort: Effort): Known[] {
   let postings = 0;
   return known
-    .toSorted((a, b) => worth(b) - worth(a))
-    .slice(0, MAX_CONCEPTS)
+    .map((each) => ({ each, worth: each.concept.weight * rarity(each.postings, size) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, effort.concepts)
+    .map(({ each }) => each)
     .filter((each, at) => {
-      postings += each.postings;
-      // Every word of a short request counts, however common.
-      return at < 3 || postings <= MAX_POSTINGS;
+      const fits = at === 0 || postings + each.postings <= effort.postings;
+      if (fits) postings += each.postings;
+      return fits;
     });
 }
 
@@ -93,11 +99,10 @@ function weightOf(items: readonly { concept: Concept }[]): number {
   return items.reduce((sum, { concept }) => sum + concept.weight, 0);
 }
 
-/** With `isExhaustive`, every record that holds any word gets a score, however long that takes. */
-export function scoreRecords(concepts: readonly Concept[], corpus: Corpus, isExhaustive = false): Scores {
+export function scoreRecords(concepts: readonly Concept[], corpus: Corpus, effort: Effort): Scores {
   const all = concepts.map((concept) => knownOf(concept, corpus));
   const known = all.filter((each) => each.postings > 0);
-  const evidence = (isExhaustive ? known : mostTelling(known, corpus.size)).map((each) => evidenceOf(each, corpus));
+  const evidence = mostTelling(known, corpus.size, effort).map((each) => evidenceOf(each, corpus));
   const byKey = new Map<string, number>();
   let held = 0;
   for (const { concept, worth, matches } of evidence) {

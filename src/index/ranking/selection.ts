@@ -6,7 +6,7 @@ import type { ContextRequest, Served } from './context.ts';
 import type { Indexes } from './language.ts';
 import { actionIn } from './mentions.ts';
 import type { Question } from './question.ts';
-import { type Scores, scoreRecords } from './scores.ts';
+import { type Effort, type Scores, scoreRecords } from './scores.ts';
 import { confidenceOf } from './silence.ts';
 import { byAction, byId, byKeyword, byTopic } from './summons.ts';
 
@@ -22,6 +22,7 @@ export interface Selection {
   readonly topics: readonly string[];
 }
 
+const EFFORT: Effort = { concepts: 16, postings: 1500 };
 /** A decision that only its words bring must score this share of the best one's score. */
 const SHARE_OF_BEST = 0.4;
 const STRICT_SHARE_OF_BEST = 0.7;
@@ -38,7 +39,7 @@ export function selectDecisions(
 ): Selection {
   const { request, hosts } = question;
   const { size } = indexes.decisions;
-  const scores = scoreRecords(question.concepts, indexes.decisions);
+  const scores = scoreRecords(question.concepts, indexes.decisions, EFFORT);
   const inText = actionIn(request.query, graph);
   const { candidates: unlifted, focus } = rankCandidates(graph, question, scores, [
     ...byId(question.named, graph),

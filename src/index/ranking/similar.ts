@@ -4,14 +4,30 @@ import { standingOf } from '../standing.ts';
 import type { Corpus } from './corpus.ts';
 import type { Language } from './language.ts';
 import { readText } from './reading.ts';
-import { bestFirst, scoreRecords } from './scores.ts';
+import { bestFirst, type Effort, scoreRecords } from './scores.ts';
 
+const EFFORT: Effort = { concepts: 12, postings: 500 };
 const MAX_SIMILAR = 3;
 /** A decision states its point first. */
-const BODY_CHARACTERS = 300;
-const SIMILAR_SHARE = 0.3;
+const BODY_CHARACTERS = 200;
+/** The share of a text's worth that another decision must hold to be its likely duplicate. */
+const SIMILAR_SHARE = 0.45;
+/** One shared word, however rare, makes no duplicate. */
+const LEAST_WORTH = 1.5;
 
-/** Decisions that hold much of what this one says. Those that it already replaces or refines are no news. */
+/** For each decision, how much of this text it holds. */
+function sharesOf(text: string, corpus: Corpus, language: Language): [key: string, share: number][] {
+  const { concepts } = readText(text, language, { mendsSlips: false });
+  const { evidence, byKey } = scoreRecords(concepts, corpus, EFFORT);
+  const unheard = concepts.filter((concept) => concept.wordings.every(({ terms }) => corpus.frequency(terms) === 0));
+  const worth = [...evidence.map((each) => each.worth), ...unheard.map((each) => each.weight)].reduce(
+    (a, b) => a + b,
+    0,
+  );
+  return [...byKey].map(([key, score]) => [key, score / Math.max(LEAST_WORTH, worth)]);
+}
+
+/** Decisions that say much of what this one says. Those that it already replaces or refines are no news. */
 export function findSimilar(
   graph: Graph,
   corpus: Corpus,
@@ -19,23 +35,18 @@ export function findSimilar(
   decision: Decision,
   body: string,
 ): Decision[] {
-  const linked = [...decision.supersedes, ...decision.refines];
-  const head = [decision.title, ...decision.when, ...decision.keywords].join('\n');
   const shares = new Map<string, number>();
-  for (const text of [head, body.slice(0, BODY_CHARACTERS)]) {
-    const { concepts } = readText(text, language);
-    const { evidence, byKey } = scoreRecords(concepts, corpus);
-    const unheard = concepts.filter((concept) => !evidence.some((each) => each.concept === concept));
-    const worth =
-      evidence.reduce((sum, each) => sum + each.worth, 0) + unheard.reduce((sum, each) => sum + each.weight, 0);
-    for (const [key, score] of byKey) shares.set(key, Math.max(shares.get(key) ?? 0, score / Math.max(1.5, worth)));
+  for (const text of [decision.title, body.slice(0, BODY_CHARACTERS)]) {
+    for (const [key, share] of sharesOf(text, corpus, language))
+      if (share >= SIMILAR_SHARE) shares.set(key, Math.max(shares.get(key) ?? 0, share));
   }
+  const known = [...decision.supersedes, ...decision.refines];
   const similar: Decision[] = [];
-  for (const [key, share] of bestFirst(shares)) {
-    if (share < SIMILAR_SHARE || similar.length >= MAX_SIMILAR) break;
+  for (const [key] of bestFirst(shares)) {
     const other = graph.atKey(key);
-    if (other?.kind !== 'decision' || key === decision.key || linked.includes(other.id)) continue;
+    if (other?.kind !== 'decision' || key === decision.key || known.includes(other.id)) continue;
     if (!['superseded', 'obsolete'].includes(standingOf(graph, other))) similar.push(other);
+    if (similar.length >= MAX_SIMILAR) break;
   }
   return similar;
 }
