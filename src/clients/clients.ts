@@ -17,7 +17,7 @@ export const CLIENT_LABELS: Record<Client, string> = {
   opencode: 'opencode',
 };
 
-export type ToolKind = 'shell' | 'edit' | 'patch' | 'read';
+type ToolKind = 'shell' | 'edit' | 'patch' | 'read';
 
 interface ToolNames {
   readonly builtIn: Readonly<Record<string, ToolKind>>;

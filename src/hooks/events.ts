@@ -2,7 +2,7 @@ import { type Client, TOOLS } from '../clients/clients.ts';
 import { patchedPaths } from '../index/triggers/patches.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
-export type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'compaction';
+type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'compaction';
 
 const MOMENTS = new Map<string, Moment>([
   ['SessionStart', 'start'],

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Graph } from '../../src/index/graph.ts';
 import { matchAction } from '../../src/index/triggers/actions.ts';
@@ -246,4 +247,17 @@ test.each([
   ['a long here-document', `cat > a <<EOF\n${'line\n'.repeat(200_000)}EOF`],
 ])('a command beside %s is still seen', (_name, command) => {
   expect(match({ commands: ['reboot'] }, { command: `reboot\n${command}` })).toBeDefined();
+});
+
+test('no command line makes matching throw', () => {
+  const graph = graphOf({ paths: ['a/**', '/etc/*.conf', 'a/b.c'], commands: ['rm *', 'a * | b'] });
+  const words =
+    'sudo ssh sh -c xargs -I find -exec cp rm -r git cd docker exec for in do done a a/ a/b.c $a a= ~ . .. --';
+  const marks = [...'\'"`$(){}[]*?!\\|&;<>,:@#\n\0', '<<E', '${', '$(', '[[:x', '[z-a]'];
+  const piece = fc.constantFrom(...words.split(' ').map((word) => `${word} `), 'a/', ...marks);
+  const commands = fc.array(piece, { maxLength: 25 }).map((pieces) => pieces.join(''));
+  fc.assert(
+    fc.property(commands, (command) => Array.isArray(matchAction(graph, { command, folders }, new Set()))),
+    { numRuns: 2000 },
+  );
 });

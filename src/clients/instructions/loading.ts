@@ -7,7 +7,7 @@ import { JsonFile } from '../settings/json.ts';
 
 const MAX_IMPORT_HOPS = 4;
 export const CODEX_MAX_BYTES = 32 * 1024;
-export const CODEX_NAMES = ['AGENTS.override.md', 'AGENTS.md'];
+const CODEX_NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 export const OPENCODE_NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 export const CLAUDE_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 
