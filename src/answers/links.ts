@@ -3,7 +3,7 @@ import { type EdgeKind, edgesOf } from '../model/edges.ts';
 import type { WorkRecord } from '../model/records.ts';
 
 /** What an edge is called from its source, and from its target. */
-const NAMES: Record<EdgeKind, [outward: string, inward: string]> = {
+export const RELATION_NAMES: Record<EdgeKind, [outward: string, inward: string]> = {
   parent: ['parent', 'turns'],
   depends_on: ['depends_on', 'needed_by'],
   supersedes: ['supersedes', 'superseded_by'],
@@ -20,10 +20,10 @@ export function linksOf(graph: Graph, record: WorkRecord): Record<string, string
   const links = new Map<string, Set<string>>();
   const add = (name: string, id: string): void => void links.set(name, (links.get(name) ?? new Set<string>()).add(id));
   for (const { kind, target } of edgesOf(record)) {
-    add(NAMES[kind][0], kind === 'topic' ? target : (graph.resolve(record, target)?.id ?? target));
+    add(RELATION_NAMES[kind][0], kind === 'topic' ? target : (graph.resolve(record, target)?.id ?? target));
   }
   const incoming = graph.edgesTo(record);
-  for (const [kind, [, inward]] of Object.entries(NAMES)) {
+  for (const [kind, [, inward]] of Object.entries(RELATION_NAMES)) {
     const sources = incoming.filter((edge) => edge.kind === kind).map((edge) => edge.source);
     for (const source of inIdOrder(sources)) add(inward, source.id);
   }

@@ -1,4 +1,4 @@
-import { type Edge, type EdgeKind, edgesOf } from '../model/edges.ts';
+import { type Edge, type EdgeKind, edgesOf, referencesOf } from '../model/edges.ts';
 import { bare, compareText, fold, qualify, sortKey } from '../model/ids.ts';
 import type { Kind, RecordOf, WorkRecord } from '../model/records.ts';
 import { MultiMap } from './multi-map.ts';
@@ -24,9 +24,11 @@ export interface Follower {
 export class Graph {
   readonly #byKey = new Map<string, WorkRecord>();
   readonly #byId = new MultiMap<WorkRecord>();
-  readonly #byUid = new MultiMap<WorkRecord>();
-  /** Keyed by the uid that the edge is pinned to, else by its folded target. */
+  /** Keyed by the uid that the edge is pinned to, else by its folded target. Memberships are not in it. */
   readonly #incoming = new MultiMap<Edge>();
+  /** These two are made on first use: most commands and hooks need neither, and memberships are most of the edges. */
+  #byUid: MultiMap<WorkRecord> | undefined;
+  #byTopic: MultiMap<WorkRecord> | undefined;
   readonly #topicUses = new Map<string, number>();
   readonly #sorted = new Map<Kind, WorkRecord[]>();
   readonly #followers: Follower[] = [];
@@ -39,8 +41,7 @@ export class Graph {
     this.delete(record.key);
     this.#byKey.set(record.key, record);
     this.#byId.add(fold(record.id), record);
-    if (record.uid) this.#byUid.add(record.uid, record);
-    for (const edge of edgesOf(record)) this.#incoming.add(slotOf(edge), edge);
+    for (const edge of referencesOf(record)) this.#incoming.add(slotOf(edge), edge);
     this.#countTopics(record, 1);
     this.#sorted.delete(record.kind);
     for (const follower of this.#followers) follower.add(record);
@@ -51,8 +52,7 @@ export class Graph {
     if (!record) return;
     this.#byKey.delete(key);
     this.#byId.remove(fold(record.id), (each) => each === record);
-    if (record.uid) this.#byUid.remove(record.uid, (each) => each === record);
-    for (const edge of edgesOf(record)) this.#incoming.remove(slotOf(edge), (each) => each.source === record);
+    for (const edge of referencesOf(record)) this.#incoming.remove(slotOf(edge), (each) => each.source === record);
     this.#countTopics(record, -1);
     this.#sorted.delete(record.kind);
     for (const follower of this.#followers) follower.remove(record);
@@ -94,6 +94,7 @@ export class Graph {
   }
 
   findByUid(uid: string): WorkRecord | undefined {
+    this.#byUid ??= this.#indexBy((record) => (record.uid ? [record.uid] : []));
     const records = this.#byUid.get(uid);
     return records.length > 1 ? inIdOrder(records)[0] : records[0];
   }
@@ -114,17 +115,14 @@ export class Graph {
 
   /** Every edge that resolves to `record`, in no particular order. */
   edgesTo(record: WorkRecord): Edge[] {
-    const slots = new Set([fold(record.id)]);
-    if (record.kind === 'topic') slots.add(bare(record.id));
-    if (record.uid) slots.add(pinSlot(record.uid));
-    const edges = new Set([...slots].flatMap((slot) => this.#incoming.get(slot)));
-    return [...edges].filter((edge) => this.resolve(edge.source, edge.target) === record);
+    const memberships = record.kind === 'topic' ? this.#memberships(bare(record.id)) : [];
+    return [...this.#referencesTo(record), ...memberships];
   }
 
   /** The records that point at `record` by edges of this kind, in id order. */
   sources(record: WorkRecord, kind: EdgeKind): WorkRecord[] {
     const edges = this.edgesTo(record).filter((edge) => edge.kind === kind);
-    return inIdOrder(new Set(edges.map((edge) => edge.source)));
+    return edges.length > 0 ? inIdOrder(new Set(edges.map((edge) => edge.source))) : [];
   }
 
   /** Every topic that has a file or that a record names, sorted. */
@@ -143,12 +141,38 @@ export class Graph {
 
   /** Every edge that names this topic, whether or not it has a file, in no particular order. */
   edgesToTopic(name: string): readonly Edge[] {
-    return this.#incoming.get(name);
+    return [...this.#incoming.get(name), ...this.#memberships(name)];
   }
 
   /** The tasks and decisions that name this topic, in no particular order. */
   members(name: string): WorkRecord[] {
-    return this.edgesToTopic(name).flatMap((edge) => (edge.kind === 'topic' ? edge.source : []));
+    this.#byTopic ??= this.#indexBy((record) => (record.kind === 'topic' ? [] : record.topics));
+    return [...this.#byTopic.get(name)];
+  }
+
+  #memberships(name: string): Edge[] {
+    return this.members(name).map((source) => ({ kind: 'topic', source, target: name }));
+  }
+
+  #referencesTo(record: WorkRecord): Edge[] {
+    const slots = new Set([fold(record.id)]);
+    if (record.kind === 'topic') slots.add(bare(record.id));
+    if (record.uid) slots.add(pinSlot(record.uid));
+    const edges = [...slots].flatMap((slot) => this.#incoming.get(slot));
+    return edges.filter((edge) => this.resolve(edge.source, edge.target) === record);
+  }
+
+  #indexBy(keysOf: (record: WorkRecord) => readonly string[]): MultiMap<WorkRecord> {
+    const index = new MultiMap<WorkRecord>();
+    this.follow({
+      add(record) {
+        for (const key of keysOf(record)) index.add(key, record);
+      },
+      remove(record) {
+        for (const key of keysOf(record)) index.remove(key, (each) => each === record);
+      },
+    });
+    return index;
   }
 
   #countTopics(record: WorkRecord, step: number): void {

@@ -18,7 +18,7 @@ export async function runStdioServer(request: PlaceRequest, toolsets: readonly T
     ...connection,
     listTools() {
       // Listing the tools ends a client's start-up, so indexing from now on delays nothing that it waits for.
-      void setImmediate().then(() => store.warm());
+      store.warm();
       return connection.listTools();
     },
   });

@@ -13,6 +13,12 @@ export interface Edge {
 }
 
 export function edgesOf(source: WorkRecord): Edge[] {
+  const topics = source.kind === 'topic' ? [] : source.topics;
+  return [...topics.map((target): Edge => ({ kind: 'topic', source, target })), ...referencesOf(source)];
+}
+
+/** A record's edges other than its memberships of topics. */
+export function referencesOf(source: WorkRecord): Edge[] {
   const edges: Edge[] = [];
   const add = (kind: EdgeKind, targets: readonly (string | undefined)[]): void => {
     for (const target of targets) if (target !== undefined) edges.push({ kind, source, target });
@@ -30,7 +36,6 @@ export function edgesOf(source: WorkRecord): Edge[] {
   } else {
     add('supersedes', source.supersedes);
     add('superseded_by', source.supersededBy);
-    add('topic', source.topics);
   }
   add('link', source.links);
   return edges;

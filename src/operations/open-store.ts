@@ -1,13 +1,15 @@
 import { findPlace, isFolder, type Place, type PlaceRequest, storeFolder } from '../store/place.ts';
 import { Workgraph } from '../store/workgraph.ts';
 
+const WARM_AFTER_MS = 100;
+
 /** A process's one view of a store, shared by all its sessions. Calls take turns on it. */
 export class OpenStore {
   readonly #request: PlaceRequest;
   readonly #watch: boolean;
   #workgraph: Workgraph;
   #lastTurn: Promise<unknown> = Promise.resolve();
-  #isClosed = false;
+  #isUnused = true;
 
   /** Watching pays only in a process that lives for many calls. */
   constructor(request: PlaceRequest, { watch = false }: { watch?: boolean } = {}) {
@@ -35,19 +37,22 @@ export class OpenStore {
 
   /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */
   inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+    this.#isUnused = false;
     const result = this.#lastTurn.then(call);
     this.#lastTurn = result.catch(() => undefined);
     return result;
   }
 
-  /** Reads the store ahead of the first call, which reports whatever goes wrong. */
+  /** Reads the store ahead of the first call, unless that call comes at once. It reports whatever goes wrong. */
   warm(): void {
-    if (this.place.hasStore && !this.#isClosed) this.inTurn(() => this.#workgraph.refresh()).catch(() => undefined);
+    const read = (): void => {
+      if (this.place.hasStore && this.#isUnused) this.inTurn(() => this.#workgraph.refresh()).catch(() => undefined);
+    };
+    setTimeout(read, WARM_AFTER_MS).unref();
   }
 
   /** Waits for the calls under way. */
   close(): Promise<void> {
-    this.#isClosed = true;
     return this.inTurn(async () => this.#workgraph.close());
   }
 }
