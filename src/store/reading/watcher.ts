@@ -9,6 +9,8 @@ import { findReasonToSweep, isOnLocalDisk } from './watchable.ts';
 
 /** The kernel's queue overflows in silence, by default at 16,384 events. Well before that, we stop trusting it. */
 const BURST_EVENTS = 1000;
+/** The best place for the marker: a write to a disk can wait for its journal. */
+const IN_MEMORY = '/dev/shm';
 const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE', 'ENOMEM'];
 
 /** A watch on each folder, which tells exactly what to look at again. When it cannot, it says so and stops for good. */
@@ -70,7 +72,7 @@ export class Watcher {
     // The sweep that follows a burst needs no marker, and a full queue would drop it.
     if (this.#events >= BURST_EVENTS) return this.#drain();
     try {
-      this.#marker ??= new Marker([this.#place.env.TMPDIR || tmpdir(), '/dev/shm', this.#place.home]);
+      this.#marker ??= new Marker([IN_MEMORY, this.#place.env.TMPDIR || tmpdir(), this.#place.home]);
       if (!(await this.#marker.roundTrip())) this.stop('file events do not arrive');
     } catch (error) {
       this.stop(`no temporary file can be written and watched (${systemCode(error)})`);
