@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, renameSync, rmSync, watch } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { burst, EDITS, wordFor } from '../../bench/speed/edits.js';
@@ -71,6 +71,23 @@ describe.each([
     cpSync(moved, project.root, { recursive: true });
     project.write({ 'decisions/D1.md': titled('third') });
     expect(await titles()).toEqual(['third', 'everywhere']);
+  });
+
+  test('a folder that was linked in for a while, and is then moved in, is still followed', async () => {
+    const project = scratchProject({ 'tasks/T1/task.md': titled('first') });
+    const [tasks, outside] = [join(project.store, 'tasks'), scratchFolder()];
+    writeFiles(outside, { 'T1/task.md': titled('second') });
+    const workgraph = await openWorkgraph(project, options);
+    rmSync(tasks, { recursive: true });
+    symlinkSync(outside, tasks);
+    await settle();
+    await workgraph.refresh();
+    rmSync(tasks);
+    renameSync(outside, tasks);
+    await workgraph.refresh();
+    project.write({ 'tasks/T1/task.md': titled('third') });
+    await workgraph.refresh();
+    expect(titleOf(workgraph, 'T1')).toBe('third');
   });
 
   test('a refresh that joins one under way still sees the edit made between the two', async () => {
@@ -153,10 +170,11 @@ test.runIf(CAN_WATCH)('while watching, a refresh looks only at what changed, and
 test('with no store, nothing is created anywhere', async () => {
   const project = scratchProject();
   rmSync(project.store, { recursive: true });
-  const temporary = scratchFolder();
-  const workgraph = await openWorkgraph(project, { watch: true, env: { TMPDIR: temporary } });
+  fs.openSync.mockClear();
+  const workgraph = await openWorkgraph(project, { watch: true });
   await workgraph.refresh();
   expect(idsFor(workgraph, 'anything')).toEqual([]);
   workgraph.close();
-  expect([project.root, project.home, temporary].flatMap(listTree)).toEqual([]);
+  expect([project.root, project.home].flatMap(listTree)).toEqual([]);
+  expect(fs.openSync).not.toHaveBeenCalled();
 });

@@ -1,5 +1,6 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { bisect } from '../../index/text/sorted-strings.ts';
+import { systemCode } from '../../model/errors.ts';
 import { bare, qualify, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import { type Place, pathOf, storeFolder } from '../place.ts';
@@ -111,10 +112,7 @@ export class Tree {
     if (this.#unwatched.size > 0) this.#unwatched.delete(key);
     try {
       const stats = this.#stat(node, key, path, linksAbove);
-      if (!stats) {
-        this.#forget(node, key);
-        return false;
-      }
+      if (!stats) return this.#forget(node, key);
       const isLinked = node.isLink === true;
       if (needsWatch && (isLinked || (stats.nlink > 1 && stats.isFile()))) this.#unwatched.add(key);
       if (stats.isDirectory()) {
@@ -123,6 +121,8 @@ export class Tree {
         this.#visitFile(node, key, stats);
       }
     } catch (error) {
+      // A folder can go between the look at it and its listing.
+      if (systemCode(error) === 'ENOENT' && !node.isLink) return this.#forget(node, key);
       this.#dropChildren(node, key);
       node.stamp = UNSETTLED;
       this.#unwatched.add(key);
@@ -151,13 +151,16 @@ export class Tree {
 
   #visitFolder(node: Node, key: string, path: string, stats: Stats, links: number, needsWatch: boolean): void {
     const watcher = needsWatch ? this.watcher : undefined;
-    let isWatched = watcher?.has(key) ?? false;
-    if (stampOf(stats) !== node.stamp || (watcher && !isWatched)) {
-      // The watch comes before the listing, so that nothing can arrive between the two unseen.
-      isWatched = watcher?.add(key, path, stats.dev) ?? false;
-      if (watcher && !isWatched) this.#unwatched.add(key);
-      this.#list(node, key, path, stats);
+    if (!needsWatch) this.watcher?.remove(key);
+    let current = stats;
+    // A folder that has changed may be another one under the same name.
+    if (watcher && (stampOf(stats) !== node.stamp || !watcher.has(key))) {
+      if (!watcher.add(key, path, stats.dev)) this.#unwatched.add(key);
+      // The watch comes before the look, so that nothing can arrive between the two unseen.
+      current = statSync(path, { throwIfNoEntry: false }) ?? stats;
     }
+    if (stampOf(current) !== node.stamp) this.#list(node, key, path, current);
+    const isWatched = watcher?.has(key) ?? false;
     const prefix = childKey(key, '');
     const children = this.#childrenOf(node, key);
     let kept = 0;
@@ -179,7 +182,6 @@ export class Tree {
   }
 
   #restamp(node: Node, key: string, stats: Stats): void {
-    if (stampOf(stats) === node.stamp) return;
     node.stamp = stampToKeep(stats);
     if (!isRootKey(key)) this.unsaved.add(key);
   }
@@ -200,13 +202,14 @@ export class Tree {
     this.watcher?.remove(key);
   }
 
-  #forget(node: Node, key: string): void {
+  #forget(node: Node, key: string): false {
     this.#dropChildren(node, key);
     if (node.stamp !== UNSETTLED) this.unsaved.add(key);
     else this.unsaved.delete(key);
     node.stamp = UNSETTLED;
     this.#unwatched.delete(key);
     this.findings.set(key, 'gone');
+    return false;
   }
 }
 
