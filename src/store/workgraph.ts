@@ -12,7 +12,7 @@ import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
 import type { Place } from './place.ts';
 import { PARTS } from './reading/keys.ts';
 import { type Change, Mirror } from './reading/mirror.ts';
-import { readWhole } from './reading/read-file.ts';
+import { readLogText, readWhole } from './reading/read-file.ts';
 import type { FileOf, StoredFile } from './reading/reading.ts';
 import { Refresher } from './reading/refresher.ts';
 
@@ -106,7 +106,7 @@ export class Workgraph {
   log(task: Task): (LogEntry & { host: string })[] {
     return this.filesOf(task)
       .filter((file) => file.role === 'log')
-      .flatMap(({ key, host }) => parseLog(this.text(key)).map((entry) => ({ ...entry, host })))
+      .flatMap(({ key, host }) => parseLog(readLogText(this.place, key)).map((entry) => ({ ...entry, host })))
       .sort((a, b) => compareText(a.time, b.time));
   }
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { formatLogEntry } from '../../src/markdown/log.ts';
 import { MAX_RECORD_BYTES } from '../../src/model/limits.ts';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { idsFor, openWorkgraph, problemCodes } from './support.js';
@@ -188,6 +189,20 @@ test('a big attachment and a long list of claims are not read whole, yet a chang
   expect(heard).toEqual(['tasks/T1/files/dump', 'hosts/mac.md']);
   expect(fs.readFileSync).not.toHaveBeenCalled();
   expect(fs.readSync.mock.results.reduce((sum, { value }) => sum + value, 0)).toBeLessThan(claims.length / 10);
+});
+
+test('a log that is damaged, or has just gone, costs only its own entries', async () => {
+  const entry = (text) => formatLogEntry({ time: '2026-01-05T10:00:00.000Z', kind: 'note', text, fields: {} });
+  const project = scratchProject({
+    'tasks/T1/task.md': '# One',
+    'tasks/T1/log.gone.md': entry('gone'),
+    'tasks/T1/log.mac.md': entry('sound'),
+    'tasks/T1/log.vps.md': Buffer.concat([Buffer.from(entry('살아남은')), Buffer.from([0xff, 0xff, 0, 0x81])]),
+  });
+  const workgraph = await openWorkgraph(project);
+  rmSync(join(project.store, 'tasks/T1/log.gone.md'));
+  expect(workgraph.log(workgraph.graph.find('T1')).map(({ text }) => text)).toEqual(['sound', '살아남은']);
+  expect(problemCodes(workgraph)).toEqual({ 'tasks/T1/log.vps.md': 'undecodable' });
 });
 
 test("the config is the project's, and both stores' vocabularies are one", async () => {

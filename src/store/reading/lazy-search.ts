@@ -8,7 +8,7 @@ import { DamagedCache } from '../cache/sections.ts';
 import { hashBytes } from '../hash.ts';
 import type { Place } from '../place.ts';
 import type { Catalog } from './catalog.ts';
-import { readStart, readWhole, SEARCHABLE_BYTES, textOfStart } from './read-file.ts';
+import { findText, readStart, readWhole, SEARCHABLE_BYTES } from './read-file.ts';
 
 export type SavedSearch = (name: string) => ByteSource | undefined;
 
@@ -87,7 +87,7 @@ export class LazySearch {
         if (text.length >= MAX_INDEXED_CHARACTERS) break;
         const start = readStart(this.#place, file.key, SEARCHABLE_BYTES);
         isAsListed &&= start.hash === file.hash;
-        text += `\n\n${textOfStart(start)}`;
+        text += `\n\n${findText(start) ?? ''}`;
       }
       return { text, isAsListed };
     } catch {

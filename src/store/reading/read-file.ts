@@ -39,14 +39,25 @@ export function readStart(place: Place, key: string, limit: number): Start {
   });
 }
 
-/** Empty for a binary file. */
-export function textOfStart({ bytes, isWhole }: Start): string {
+/** Nothing for a binary file. */
+export function findText({ bytes, isWhole }: Start): string | undefined {
   // A character cut in half would make the whole text undecodable. An ASCII byte at an even place ends one.
   const end = isWhole ? bytes.length : bytes.findLastIndex((byte, index) => byte < 0x80 && index % 2 === 1) + 1;
   try {
     const { text } = decode(bytes.subarray(0, end));
-    return text.includes('\0') ? '' : text;
+    return text.includes('\0') ? undefined : text;
   } catch {
+    return undefined;
+  }
+}
+
+/** What can be read of a log: a few damaged bytes cost only their own entry. The damage is among the store's problems. */
+export function readLogText(place: Place, key: string): string {
+  try {
+    const start = readStart(place, key, MAX_ATTACHMENT_BYTES);
+    return findText(start) ?? new TextDecoder().decode(start.bytes);
+  } catch {
+    // It has gone or become unreadable since the last refresh, and the next one will say so.
     return '';
   }
 }

@@ -10,7 +10,7 @@ import type { Synonyms, WorkRecord } from '../../model/records.ts';
 import { hashBytes } from '../hash.ts';
 import type { Place } from '../place.ts';
 import { toProblem } from './fault.ts';
-import { readStart, readWhole, SEARCHABLE_BYTES } from './read-file.ts';
+import { findText, readStart, readWhole, SEARCHABLE_BYTES, type Start } from './read-file.ts';
 
 /**
  * `hash` changes whenever the content does. It is `hashBytes` of the file, except for long attachments, logs and
@@ -43,11 +43,11 @@ export function readFile(place: Place, key: string, knownHash: string | undefine
   const role = roleOf(key);
   if (role.role === 'ignored') return { key };
   const limit = START_BYTES[role.role];
-  const { bytes, hash } = limit ? readStart(place, key, limit) : withHash(readWhole(place, key));
-  if (hash === knownHash) return 'same';
-  const file = { ...role, key, hash };
+  const content = limit ? readStart(place, key, limit) : whole(readWhole(place, key));
+  if (content.hash === knownHash) return 'same';
+  const file = { ...role, key, hash: content.hash };
   try {
-    return { key, file, ...understand(file, bytes) };
+    return { key, file, ...understand(file, content) };
   } catch (error) {
     return { key, file, problems: [toProblem(key, error)] };
   }
@@ -59,12 +59,13 @@ export function unreadableFile(key: string, problem: Problem): Reading {
   return { key, file: role.role === 'record' ? { ...role, key, hash: '' } : undefined, problems: [problem] };
 }
 
-function withHash(bytes: Uint8Array): { bytes: Uint8Array; hash: string } {
-  return { bytes, hash: hashBytes(bytes) };
+function whole(bytes: Uint8Array): Start {
+  return { bytes, isWhole: true, hash: hashBytes(bytes) };
 }
 
-function understand(file: StoredFile, bytes: Uint8Array): Omit<Reading, 'key' | 'file'> {
+function understand(file: StoredFile, content: Start): Omit<Reading, 'key' | 'file'> {
   const { key } = file;
+  const { bytes } = content;
   switch (file.role) {
     case 'record': {
       const { record, problems } = parseRecord(key, decode(bytes).text, file.hash);
@@ -76,6 +77,11 @@ function understand(file: StoredFile, bytes: Uint8Array): Omit<Reading, 'key' | 
     }
     case 'config':
       return scopeOf(key) === 'project' ? parseConfig(key, decode(bytes).text) : {};
+    case 'log': {
+      if (findText(content) !== undefined) return {};
+      const message = 'Some of this log is not text, so entries may be missing. Mend it, and save it as UTF-8.';
+      return { problems: [{ key, severity: 'warning', code: 'undecodable', message }] };
+    }
     case 'conflict-copy': {
       const message = `This is a sync tool's conflict copy of ${file.original}, and is not served. Move what you need into that file, then remove this one.`;
       return { problems: [{ key, severity: 'error', code: 'conflict-copy', message }] };
