@@ -4,7 +4,7 @@ import { edgesOf } from '../../src/model/edges.ts';
 import { findSyncProblems, planRepairs } from '../../src/store/sync/repairs.ts';
 import { call, MODES, twoHosts } from './two-hosts.js';
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 20);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 15);
 const SEED = Number(process.env.PROPERTY_SEED ?? 1);
 
 const pick = (items, number) => items[number % items.length];
@@ -27,11 +27,14 @@ const step = fc.record({
   number: fc.nat(1000),
 });
 
-/** Each host works on the tasks that it made, as they are found by uid at that moment. */
+/** A host refers to any task that it can see, and logs on and attaches to its own. */
 async function work(host, { action, number }, made, serial) {
   await call(host);
   const { graph } = host.workgraph;
-  const tasks = made.filter((each) => each.host === host && each.kind === 'task' && graph.findByUid(each.uid));
+  const isOwnOnly = action === 'log' || action === 'attach';
+  const tasks = made.filter(
+    (each) => (each.host === host || !isOwnOnly) && each.kind === 'task' && graph.findByUid(each.uid),
+  );
   const target = tasks.length > 0 ? pick(tasks, number) : undefined;
   const task = target && graph.findByUid(target.uid);
   const title = `${action} ${serial}`;

@@ -1,13 +1,13 @@
 import { closeSync, openSync, type Stats } from 'node:fs';
 import { MultiMap } from '../../index/multi-map.ts';
 
-import { compareText, fold, scopeOf } from '../../model/ids.ts';
+import { compareText } from '../../model/ids.ts';
 import { type Place, pathOf } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { readRange } from '../writing/append.ts';
 import { findStats } from '../writing/disk.ts';
 import type { Subject } from '../writing/history.ts';
-import { type Entry, hostFiles, parseEntries } from './entries.ts';
+import { type HostEntry, hostFiles, parseEntries } from './entries.ts';
 
 const OVERLAP_BYTES = 128;
 
@@ -15,9 +15,7 @@ const OVERLAP_BYTES = 128;
  * The newest entry, in any host's list, on one id and one uid. With no words, the record holds that id and `host`
  * answers for it. `moved ID` and `removed` give the id up, though it is never issued again.
  */
-export interface Claim extends Entry {
-  readonly host: string;
-}
+export type Claim = HostEntry;
 
 /** How far a list has been read. */
 interface Bookmark {
@@ -56,7 +54,8 @@ export class Claims {
   readonly #listeners: ((claim: Claim) => void)[] = [];
   #entries: Claim[] = [];
   #byId = new MultiMap<Claim>();
-  #byUid = new MultiMap<Claim>();
+  /** Made when first asked for: most commands never need it. */
+  #byUid: MultiMap<Claim> | undefined;
 
   constructor(place: Place) {
     this.#place = place;
@@ -64,17 +63,27 @@ export class Claims {
 
   /** One for each uid that ever had this id. */
   on(id: string): Claim[] {
-    return newestOfEach(this.#byId.get(fold(id)));
+    return newestOfEach(this.#byId.get(id));
   }
 
   /** One for each id that this uid ever had. */
   of(uid: string | undefined): Claim[] {
-    return uid === undefined ? [] : newestOfEach(this.#byUid.get(uid));
+    if (uid === undefined) return [];
+    if (!this.#byUid) {
+      this.#byUid = new MultiMap();
+      for (const claim of this.#entries) if (claim.uid !== undefined) this.#byUid.add(claim.uid, claim);
+    }
+    return newestOfEach(this.#byUid.get(uid));
   }
 
   /** The ids ever claimed that start with this text. It looks at every claim. */
   ids(prefix = ''): Set<string> {
     return new Set(this.#entries.flatMap(({ id }) => (id.startsWith(prefix) ? id : [])));
+  }
+
+  /** Whether this is the only entry that was ever made on its id. */
+  isAlone(claim: Claim): boolean {
+    return this.#byId.get(claim.id).length === 1;
   }
 
   find({ id, uid }: Subject): Claim | undefined {
@@ -91,14 +100,14 @@ export class Claims {
   refresh(): void {
     const files = (['project', 'global'] as const).flatMap((scope) => hostFiles(this.#place, scope, 'claims'));
     const areAllThere = [...this.#bookmarks.keys()].every((key) => files.some((file) => file.key === key));
-    if (areAllThere && files.every(({ key, host }) => this.#readOn(key, host))) return;
+    if (areAllThere && files.every(({ key }) => this.#readOn(key))) return;
     this.#bookmarks.clear();
-    [this.#entries, this.#byId, this.#byUid] = [[], new MultiMap(), new MultiMap()];
-    for (const { key, host } of files) this.#readOn(key, host);
+    [this.#entries, this.#byId, this.#byUid] = [[], new MultiMap(), undefined];
+    for (const { key } of files) this.#readOn(key);
   }
 
   /** False if the list is no longer the one that was read before. */
-  #readOn(key: string, host: string): boolean {
+  #readOn(key: string): boolean {
     const path = pathOf(this.#place, key);
     const [stats, mark] = [findStats(path), this.#bookmarks.get(key)];
     if (!stats?.isFile()) return mark === undefined;
@@ -111,7 +120,7 @@ export class Claims {
     const added = bytes.subarray(skipped);
     // Entries are ASCII. Read this way they survive UTF-16, and a damaged byte elsewhere in the list.
     const text = added.toString('utf8').replace(/[\0\uFEFF\uFFFD]/g, '');
-    for (const entry of parseEntries(text, scopeOf(key))) this.#add({ ...entry, host });
+    for (const entry of parseEntries(text, key)) this.#add(entry);
     const overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
     this.#bookmarks.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });
     return true;
@@ -119,8 +128,8 @@ export class Claims {
 
   #add(claim: Claim): void {
     this.#entries.push(claim);
-    this.#byId.add(fold(claim.id), claim);
-    if (claim.uid !== undefined) this.#byUid.add(claim.uid, claim);
+    this.#byId.add(claim.id, claim);
+    if (claim.uid !== undefined) this.#byUid?.add(claim.uid, claim);
     for (const listener of this.#listeners) listener(claim);
   }
 }

@@ -24,6 +24,8 @@ export function diagnose(view: View, id: string, isOurs: (claim: Claim) => boole
     if (isMoved(claim)) return diagnoseLeftover(view, claim) ?? [];
     if (!isHeld(claim) || claim.uid === undefined || !isOurs(claim)) return [];
     const record = holderOf(view, claim);
+    // Only a rival, a moved parent or a foreign file starts a move.
+    if (record && view.claims.isAlone(claim) && !findMovedParent(view, record)) return [];
     return (
       diagnoseUnfinishedMove(view, claim) ??
       (record ? diagnosePresent(view, claim, record) : diagnoseAbsent(view, claim)) ??

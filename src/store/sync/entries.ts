@@ -14,27 +14,40 @@ export interface Entry {
   readonly words: readonly string[];
 }
 
-const ENTRY = /^[-*] +(\S+) +(\S+) +(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z)(?: +(.*?))?[ \r]*$/gm;
+/** An entry as it was read, from the list of `host`. */
+export interface HostEntry extends Entry {
+  readonly host: string;
+}
+
+const ENTRY = /^[-*] +(\S+) +(\S+) +(\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3}Z)(?: +(\S.*))? *$/gm;
+const NO_WORDS: readonly string[] = [];
 
 export function formatEntry({ id, uid, time, words }: Entry): string {
   return `${['-', asWord(bare(id)), uid === undefined ? '-' : asWord(uid), time, ...words].join(' ')}\n`;
 }
 
 /** Any other line is skipped: a heading, a conflict marker, or an entry that a crash cut off. */
-export function parseEntries(text: string, scope: Scope): Entry[] {
-  const entries: Entry[] = [];
-  for (const [, id = '', uid = '', time = '', words] of text.matchAll(ENTRY)) {
-    if (Number.isNaN(Date.parse(time))) continue;
-    const subject = { id: qualify(fromWord(id), scope), uid: uid === '-' ? undefined : fromWord(uid) };
-    entries.push({ ...subject, time, words: words ? words.split(' ') : [] });
+export function parseEntries(text: string, key: string): HostEntry[] {
+  const file = roleOf(key);
+  const [host, prefix] = ['host' in file ? fold(file.host) : '', qualify('', scopeOf(key))];
+  const entries: HostEntry[] = [];
+  // Every command parses a line for each record in the store, and iterators and destructuring would triple that.
+  for (let match = ENTRY.exec(text); match; match = ENTRY.exec(text)) {
+    entries.push({
+      id: prefix + fromWord(match[1] as string),
+      uid: match[2] === '-' ? undefined : fromWord(match[2] as string),
+      time: match[3] as string,
+      words: match[4] === undefined ? NO_WORDS : match[4].trimEnd().split(' '),
+      host,
+    });
   }
   return entries;
 }
 
 /** None, if the file is missing or unreadable: the workgraph reports the latter. */
-export function readEntries(place: Place, key: string): Entry[] {
+export function readEntries(place: Place, key: string): HostEntry[] {
   try {
-    return parseEntries(decode(readFileSync(pathOf(place, key))).text, scopeOf(key));
+    return parseEntries(decode(readFileSync(pathOf(place, key))).text, key);
   } catch {
     return [];
   }

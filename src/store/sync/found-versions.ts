@@ -7,20 +7,19 @@ import type { View } from './view.ts';
 const MAX_KEPT_AT_ONCE = 200;
 const SPARE_LINES = 1000;
 
-/** The records whose content is not what the last process on this host saw. */
+/** The records whose content no process on this host has seen. */
 export function changedSinceLastSeen(view: View, records: readonly WorkRecord[]): WorkRecord[] {
   const lines = seenList(view).read();
-  const seen = new Map<string, string>();
-  for (const line of lines) seen.set(line.slice(line.indexOf(' ') + 1), line);
-  const changed = records.filter(({ key, hash }) => !seen.get(key)?.startsWith(hash));
-  if (lines.length > records.length + SPARE_LINES)
-    seenList(view).replace(records.flatMap(({ key }) => seen.get(key) ?? []));
-  return changed;
+  const seen = new Set(lines);
+  if (lines.length > records.length + SPARE_LINES) {
+    seenList(view).replace(records.map(({ hash }) => hash).filter((hash) => seen.has(hash)));
+  }
+  return records.filter(({ hash }) => !seen.has(hash));
 }
 
 export function keepFoundVersions(view: View, changed: readonly WorkRecord[]): void {
   if (changed.length <= MAX_KEPT_AT_ONCE) for (const record of changed) quietly(() => keep(view, record));
-  seenList(view).append(changed.map(({ hash, key }) => `${hash} ${key}`));
+  seenList(view).append(changed.map(({ hash }) => hash));
 }
 
 function keep({ history, workgraph }: View, record: WorkRecord): void {

@@ -50,7 +50,7 @@ export class Healing {
       for (const id of batch) if (this.#due.delete(id)) this.#heal(id);
     }
     // Last, and turns first: a rival takes this as word that the old files are gone, the turns' too.
-    for (const { from, to } of this.#moves.toReversed()) if (from.uid) this.#store.claim(from, 'moved', bare(to.id));
+    for (const { from, to } of this.#moves.toReversed()) if (from.uid) this.#store.claim(from, ['moved', bare(to.id)]);
     for (const key of this.#touched) this.#rewriteReferences(key);
     return [...this.#describeMoves(), ...this.#notices];
   }

@@ -67,7 +67,7 @@ function findOrCreateAtNewId(store: LockedStore, view: View, record: WorkRecord,
     const key = store.keyOf(record.kind === 'task' ? `${taskFolder(id)}/task.md` : renamedPath(record, id));
     const file = relocated(source, record, { id, key, uid, formerly: [...record.formerly, record.id] });
     if (!begun) store.claim({ id, uid });
-    if (!store.create({ id, uid }, file)) return void store.claim({ id, uid }, 'removed');
+    if (!store.create({ id, uid }, file)) return void store.claim({ id, uid }, ['removed']);
     announceWrite(store, { id, uid }, source, file);
     return writtenRecord(store, file);
   });

@@ -1,4 +1,3 @@
-import { turnsOf } from '../../index/task-relations.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
@@ -92,7 +91,11 @@ class Reconciler {
   #startFollowing(view: View): WorkRecord[] {
     this.#isFollowing = true;
     const note = (id: string): unknown => scopeOf(id) === this.#scope && this.#ids.add(id);
-    view.claims.follow(({ id }) => note(id));
+    const { graph } = this.#workgraph;
+    // Nearly every claim is the only one on its id and has its record there, and so needs no closer look.
+    view.claims.follow((claim) => {
+      if (!view.claims.isAlone(claim) || graph.findByUid(claim.uid ?? '')?.id !== claim.id) note(claim.id);
+    });
     this.#workgraph.onChange(({ key }) => {
       const file = roleOf(key);
       if (file.role === 'attachment') note(file.task);
@@ -100,20 +103,25 @@ class Reconciler {
     });
     const records = [...this.#workgraph.graph.records()].filter(({ scope }) => scope === this.#scope);
     keepFoundVersions(view, changedSinceLastSeen(view, records));
-    return records;
+    return this.#aroundMoves(records);
   }
 
   /** The records that changed, and those that refer to one that has moved. */
   #takeChanged(view: View): WorkRecord[] {
-    const { graph } = this.#workgraph;
-    const changed = [...this.#keys].flatMap((key) => graph.atKey(key) ?? []);
+    const changed = [...this.#keys].flatMap((key) => this.#workgraph.graph.atKey(key) ?? []);
     this.#keys.clear();
     keepFoundVersions(view, changed);
-    const moved = changed.filter(({ formerly }) => formerly.length > 0);
-    const turns = moved.flatMap((record) => (record.kind === 'task' ? turnsOf(graph, record) : []));
-    for (const id of [...moved.flatMap(({ formerly }) => formerly), ...turns.map((turn) => turn.id)]) this.#ids.add(id);
-    const referrers = moved.flatMap((record) => graph.edgesTo(record).map(({ source }) => source));
-    return [...changed, ...referrers.filter(({ scope }) => scope === this.#scope)];
+    return [...changed, ...this.#aroundMoves(changed)];
+  }
+
+  /** Notes the ids that these records' moves may have left something at, and gives the records that refer to them. */
+  #aroundMoves(records: readonly WorkRecord[]): WorkRecord[] {
+    const moved = records.filter(({ formerly }) => formerly.length > 0);
+    const edges = moved.flatMap((record) => this.#workgraph.graph.edgesTo(record));
+    const referrers = edges.map(({ source }) => source).filter(({ scope }) => scope === this.#scope);
+    for (const id of [...moved.flatMap(({ formerly }) => formerly), ...referrers.map(({ id }) => id)])
+      this.#ids.add(id);
+    return referrers;
   }
 
   /** True if it changed the store. The lock is taken only when there is something to do. */

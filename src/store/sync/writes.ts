@@ -14,7 +14,8 @@ export function announceWrite(store: LockedStore, { id, uid }: Subject, before?:
   const old = before ? hashBytes(before.bytes) : NO_FILE;
   const words = after ? ['wrote', old, hashBytes(after.bytes), ...marksOf(before, after)] : ['removed', old];
   try {
-    store.announce({ id, uid, words });
+    // A power cut may cost this line, which then reads as a hand edit.
+    store.announce({ id, uid, words }, { flush: false });
   } catch {
     // The write itself is saved. Calling it a failure would have the agent make it twice.
   }

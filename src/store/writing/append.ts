@@ -11,13 +11,13 @@ const SAMPLE_BYTES = 256;
  * Adds whole lines to a file, durably and in the file's own encoding and line endings. A last line with no newline,
  * whether typed so or cut off by a crash, is closed first. The caller holds the store's lock.
  */
-export function appendLines(path: string, lines: string, options: WriteOptions = {}): void {
+export function appendLines(path: string, lines: string, options: WriteOptions & { flush?: boolean } = {}): void {
   const text = lines.endsWith('\n') ? lines : `${lines}\n`;
   if (createExclusively(followLinks(path), text, options)) return;
   atPath(path, () => {
     const descriptor = openSync(path, 'a+');
     try {
-      appendTo(descriptor, text);
+      appendTo(descriptor, text, options.flush ?? true);
     } catch (error) {
       throw error instanceof StoreError ? new StoreError(error.code, `${path}: ${error.message}`, error.next) : error;
     } finally {
@@ -31,7 +31,7 @@ export function readRange(descriptor: number, start: number, end: number): Buffe
   return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
 }
 
-function appendTo(descriptor: number, text: string): void {
+function appendTo(descriptor: number, text: string, flush: boolean): void {
   const { size } = fstatSync(descriptor);
   const tail = readRange(descriptor, Math.max(0, size - SAMPLE_BYTES), size);
   // ASCII is the same in every encoding but UTF-16, so a long list of claims need not be read to add to it.
@@ -47,7 +47,7 @@ function appendTo(descriptor: number, text: string): void {
   try {
     if (end < size) ftruncateSync(descriptor, end);
     writeFileSync(descriptor, bytes);
-    fdatasyncSync(descriptor);
+    if (flush) fdatasyncSync(descriptor);
   } catch (error) {
     // A full disk takes part of an entry, which must not pass for one that was saved.
     ftruncateSync(descriptor, end);

@@ -1,4 +1,4 @@
-import { bare, fold, isTaskId, normaliseId, qualify, type Scope } from '../../model/ids.ts';
+import { isTaskId, normaliseId, parentId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf, taskFolder } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { hostName } from '../host.ts';
@@ -6,6 +6,10 @@ import { pathOf } from '../place.ts';
 import { type Claim, claimsOf, isHeld } from '../sync/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { exists, namesIn } from './disk.ts';
+
+/** More digits than this cannot be counted exactly; such an id is still never issued again. */
+const NUMBER = /(?<!\d)\d{1,15}$/;
+const SCOPES = ['project', 'global'] as const;
 
 const known = new WeakMap<Workgraph, IssuedIds>();
 
@@ -29,21 +33,21 @@ export function findUnwrittenClaim(workgraph: Workgraph, id: string): Claim | un
 export class IssuedIds {
   readonly #workgraph: Workgraph;
   readonly #ids = new Set<string>();
-  /** By what stands before the number: `t`, `d`, `t7.`, `global:t`. */
+  /** By what stands before the number: `T`, `D`, `T7.`, `global:T`. */
   readonly #highest = new Map<string, number>();
 
   constructor(workgraph: Workgraph) {
     this.#workgraph = workgraph;
-    for (const { key, id } of workgraph.files('record')) this.#addRecord(id, workgraph.graph.atKey(key));
-    for (const { key } of workgraph.files('conflict-copy')) this.#addFile(key);
-    for (const scope of ['project', 'global'] as const) this.#addFolders(qualify('tasks', scope), qualify('', scope));
-    workgraph.onChange(({ key, after }) => this.#addFile(key, after));
+    for (const record of workgraph.graph.records()) this.#addRecord(record);
+    for (const { key } of workgraph.problems()) this.#addFile(key);
+    for (const scope of SCOPES) this.#addFolders(qualify('tasks', scope), qualify('', scope));
     claimsOf(workgraph).follow((claim) => this.#add(claim.id));
+    workgraph.onChange(({ key, after }) => (after ? this.#addRecord(after) : this.#addFile(key)));
   }
 
-  /** `id` is qualified. */
+  /** `id` is normalised and qualified. */
   has(id: string): boolean {
-    return this.#ids.has(fold(id)) || (isTaskId(id) && exists(pathOf(this.#workgraph.place, folderKey(id))));
+    return this.#ids.has(id) || (isTaskId(id) && exists(pathOf(this.#workgraph.place, folderKey(id))));
   }
 
   /** The next free ids after `T`, `D` or a parent's `T7.`, qualified. Asking issues nothing. */
@@ -51,7 +55,7 @@ export class IssuedIds {
     const start = qualify(prefix, scope);
     if (prefix.endsWith('.')) this.#addFolders(folderKey(start.slice(0, -1)), start);
     const ids: string[] = [];
-    for (let number = (this.#highest.get(fold(start)) ?? 0) + 1; ids.length < count; number++) {
+    for (let number = (this.#highest.get(start) ?? 0) + 1; ids.length < count; number++) {
       if (!this.has(start + number)) ids.push(start + number);
     }
     return ids;
@@ -59,33 +63,34 @@ export class IssuedIds {
 
   #addFolders(key: string, prefix: string): void {
     for (const name of namesIn(pathOf(this.#workgraph.place, key))) {
-      if (isTaskId(prefix + name)) this.#add(normaliseId(prefix + name));
+      if (!this.#ids.has(prefix + name) && isTaskId(prefix + name)) this.#add(normaliseId(prefix + name));
     }
   }
 
-  #addFile(key: string, record?: WorkRecord): void {
+  /** One that is broken, or otherwise no record itself. */
+  #addFile(key: string): void {
     const role = roleOf(key);
     if (role.role === 'conflict-copy') this.#addFile(role.original);
-    if (role.role === 'record') this.#addRecord(role.id, record);
+    if (role.role === 'record') this.#add(role.id);
     if ('task' in role) this.#add(role.task);
   }
 
-  #addRecord(id: string, record: WorkRecord | undefined): void {
+  #addRecord({ id, formerly }: WorkRecord): void {
     this.#add(id);
-    for (const former of record?.formerly ?? []) this.#add(former);
+    for (const former of formerly) this.#add(former);
   }
 
   #add(id: string): void {
-    const folded = fold(id);
-    if (this.#ids.has(folded)) return;
-    this.#ids.add(folded);
-    // More digits than this cannot be counted exactly; such an id is still never issued again.
-    const [, prefix, digits] = /^(.*\D)(\d{1,15})$/.exec(folded) ?? [];
-    if (prefix) this.#highest.set(prefix, Math.max(Number(digits), this.#highest.get(prefix) ?? 0));
-    if (folded.includes('.') && isTaskId(id)) this.#add(id.slice(0, id.lastIndexOf('.')));
+    if (this.#ids.has(id)) return;
+    this.#ids.add(id);
+    const at = id.search(NUMBER);
+    const [prefix, number] = [id.slice(0, at), Number(id.slice(at))];
+    if (at > 0 && number > (this.#highest.get(prefix) ?? 0)) this.#highest.set(prefix, number);
+    const parent = id.includes('.') ? parentId(id) : undefined;
+    if (parent) this.#add(parent);
   }
 }
 
 function folderKey(id: string): string {
-  return id.slice(0, id.length - bare(id).length) + taskFolder(id);
+  return qualify(taskFolder(id), scopeOf(id));
 }

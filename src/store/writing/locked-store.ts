@@ -119,9 +119,9 @@ export class LockedStore {
   }
 
   /** Adds to this host's list of ids. With no words it is a claim; see `Claim` for the others. */
-  claim({ id, uid }: Subject, ...words: string[]): void {
+  claim({ id, uid }: Subject, words: readonly string[] = [], { isNew = false } = {}): void {
     // The newest entry on a uid is the one that holds, so it must be later even if a clock is not.
-    const times = this.claims.of(uid).map((claim) => Date.parse(claim.time) + 1);
+    const times = (isNew ? [] : this.claims.of(uid)).map((claim) => Date.parse(claim.time) + 1 || 0);
     const time = new Date(Math.max(Date.now(), ...times)).toISOString();
     const path = this.#pathOf(this.keyOf(`hosts/${this.host}.md`));
     appendLines(path, formatEntry({ id, uid, time, words }), this.#options);
@@ -129,17 +129,18 @@ export class LockedStore {
   }
 
   /** Adds to what this host tells the others of its current work and recent writes. */
-  announce(entry: Omit<Entry, 'time'>): void {
+  announce(entry: Omit<Entry, 'time'>, { flush = true } = {}): void {
     const key = nowKey(this.host, this.scope);
     const path = this.#pathOf(key);
-    appendLines(path, formatEntry({ ...entry, time: new Date().toISOString() }), this.#options);
+    appendLines(path, formatEntry({ ...entry, time: new Date().toISOString() }), { ...this.#options, flush });
     if ((findStats(path)?.size ?? 0) < MAX_NOW_BYTES) return;
     writeAtomically(path, compacted(readEntries(this.workgraph.place, key)).map(formatEntry).join(''), this.#options);
   }
 
   #write(subject: Subject, file: Snapshot, put: (path: string) => boolean): boolean {
     const path = this.#pathOf(file.key);
-    const takeBack = this.history.keep(subject, 'written', file);
+    // The store itself is about to hold these bytes durably, so this copy can wait for the system's own flush.
+    const takeBack = this.history.keep(subject, 'written', file, { flush: false });
     let isWritten = false;
     try {
       isWritten = put(path);

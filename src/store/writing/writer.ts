@@ -124,7 +124,7 @@ export class Writer {
     // Reading everything first means that a file which cannot be kept stops the removal before it starts.
     const file = getFile(store, record);
     const belongings = keys.flatMap((key) => store.find(key) ?? []);
-    if (isTaskId(record.id) || isNumberedDecisionId(record.id)) store.claim(record, 'removed');
+    if (isTaskId(record.id) || isNumberedDecisionId(record.id)) store.claim(record, ['removed']);
     untilUndisturbed(record.key, () => store.delete(record, getFile(store, record)));
     announceWrite(store, record, file, undefined);
     for (const belonging of belongings) store.delete(record, belonging);
@@ -175,9 +175,9 @@ export class Writer {
       }
       const { file, record } = this.#prepare(keyOf(id), draft, begun?.uid ?? newUid());
       // The claim comes first: a crash may then waste an id, but never leaves a record that no host answers for.
-      if (!begun) store.claim(record);
+      if (!begun) store.claim(record, [], { isNew: true });
       if (store.create(record, file)) return writtenRecord<R>(store, file);
-      store.claim(record, 'removed');
+      store.claim(record, ['removed']);
       return undefined;
     });
   }
