@@ -76,7 +76,7 @@ export class SearchIndex {
       decisions: served,
       hosts: question.hosts,
       routines: findRoutines(this.#graph, this.#indexes.others, question),
-      tasks: findTasks(this.#graph, this.#indexes.others, question),
+      tasks: request.strict ? [] : findTasks(this.#graph, this.#indexes.others, question),
       nearestTopics: served.length > 0 ? [] : [...new Set(near)].slice(0, MAX_NEAREST_TOPICS),
     };
   }

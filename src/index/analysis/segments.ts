@@ -19,22 +19,27 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
   const script = scriptOf(text);
   const pieces = cut(text, dictionary);
   const isKorean = script === 'hangul';
-  const isLoose = (piece: Piece | undefined): piece is Piece =>
-    piece !== undefined && !piece.isKnown && script !== 'han' && !(isKorean && isGrammar(piece.text));
+  const isLoose = (at: number, side: Side): boolean => {
+    const piece = pieces[at];
+    return piece !== undefined && !piece.isKnown && script !== 'han' && !(isKorean && isGrammar(piece.text, side));
+  };
   const segments: Segment[] = pieces.flatMap((piece, at) => {
     if (!piece.isKnown) {
       const rest = isKorean && at > 0 ? withoutLeadingEnding(piece.text) : piece.text;
       return rest ? { text: rest, isKnown: false, isWhole: true } : [];
     }
-    const loose = [pieces[at - 1], pieces[at + 1]].filter(isLoose);
+    const loose = [isLoose(at - 1, 'before') && pieces[at - 1], isLoose(at + 1, 'after') && pieces[at + 1]].filter(
+      (each) => !!each,
+    );
     const isSure = piece.text.length >= SURE_LENGTH[script] && loose.every((each) => nounOf(each.text).length > 1);
     return { text: piece.text, isKnown: true, isWhole: loose.length === 0 || isSure };
   });
   // One stray syllable in front makes another word of it: 리포트 is no 포트.
-  const isAnotherWord = pieces.length > 1 && isLoose(pieces[0]) && pieces[0].text.length === 1;
+  const isAnotherWord = pieces.length > 1 && isLoose(0, 'before') && pieces[0]?.text.length === 1;
   return isAnotherWord ? [{ text, isKnown: false, isWhole: true }] : segments;
 }
 
+type Side = 'before' | 'after';
 type Piece = Omit<Segment, 'isWhole'>;
 
 function cut(run: string, dictionary: Dictionary): Piece[] {
@@ -72,8 +77,9 @@ function halvesOf(word: string, dictionary: Dictionary): string[] {
 }
 
 /** Endings, counters and verbs stand next to a noun without changing what it is. */
-function isGrammar(text: string): boolean {
-  if (isNounEnding(text) || isKoreanStopWord(text) || /^[을를]|[을를]$|^새$/.test(text)) return true;
+function isGrammar(text: string, side: Side): boolean {
+  if (isNounEnding(text) || isKoreanStopWord(text) || (side === 'before' ? /[을를]$|^새$/ : /^[을를]/).test(text))
+    return true;
   return (verbStemOf(text) ?? text).length < text.length && nounOf(text) === text;
 }
 

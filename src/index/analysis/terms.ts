@@ -4,6 +4,9 @@ import { isStopWord, stemOf } from './english.ts';
 import { isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
 import { remember } from './remember.ts';
 
+/** Indexing a store meets the same words again and again. */
+const MAX_REMEMBERED_CHUNKS = 20_000;
+
 const termsOfChunk = remember((text): readonly string[] => {
   const script = scriptOf(text);
   if (script === 'hangul') return koreanTerms(text);
@@ -11,7 +14,7 @@ const termsOfChunk = remember((text): readonly string[] => {
   const { whole, words } = readCodeWord(text);
   const terms = words.flatMap((word) => [word.text, ...word.parts]).flatMap(wordTerms);
   return whole ? [whole, ...terms] : terms;
-});
+}, MAX_REMEMBERED_CHUNKS);
 
 /** What a text is indexed under: every term by which a request may ask for one of its words. */
 export function termsOf(text: string): string[] {

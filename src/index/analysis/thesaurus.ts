@@ -8,11 +8,20 @@ interface Entry {
   readonly group: Group;
 }
 
-/** A start that analysis cannot change. */
-const PLAIN_HEAD = /^(?:[a-z]{2}|[가-힣](?!다)|[ァ-ヺ\u3400-\u9fff])/;
+const EMPTY_SHELF: ReadonlyMap<string, Group[]> = new Map();
 
+/** The first two letters, or one CJK character. A verb's ending can change a syllable's last consonant, so that goes. */
 function headOf(key: string): string {
-  return key.slice(0, key.charCodeAt(0) < 0x3000 ? 2 : 1);
+  const code = key.charCodeAt(0);
+  if (code >= 0xac00 && code <= 0xd7a3) return String.fromCharCode(code - ((code - 0xac00) % 28));
+  return key.slice(0, code < 0x3000 ? 2 : 1);
+}
+
+/** Whether analysis leaves the head as it is. Character codes, because a hook asks this of the whole glossary. */
+function hasPlainHead(term: string): boolean {
+  const [first, second] = [term.charCodeAt(0), term.charCodeAt(1)];
+  const isCjk = (first > 0x30a0 && first < 0x30fb) || (first >= 0x3400 && first <= 0xd7a3);
+  return isCjk || (first >= 0x61 && first <= 0x7a && second >= 0x61 && second <= 0x7a);
 }
 
 /**
@@ -26,7 +35,7 @@ export class Thesaurus implements Dictionary {
   constructor(groups: Iterable<Group>) {
     for (const group of groups) {
       for (const term of group)
-        this.#entries.add(PLAIN_HEAD.exec(term)?.[0] ?? headOf(phraseKey(term)), { term, group });
+        if (term) this.#entries.add(headOf(hasPlainHead(term) ? term : phraseKey(term)), { term, group });
     }
   }
 
@@ -49,8 +58,9 @@ export class Thesaurus implements Dictionary {
     return this.#entries.get(headOf(word)).map((entry) => entry.term);
   }
 
-  #shelf(key: string): Map<string, Group[]> {
+  #shelf(key: string): ReadonlyMap<string, Group[]> {
     const head = headOf(key);
+    if (this.#entries.get(head).length === 0) return EMPTY_SHELF;
     let shelf = this.#shelves.get(head);
     if (!shelf) {
       shelf = new Map();

@@ -6,7 +6,7 @@ export interface ContextRequest extends Action {
   readonly query: string;
   readonly hosts: Hosts;
   readonly currentTask?: Task;
-  /** For when nobody asked: only decisions in force, on stronger evidence. */
+  /** For when nobody asked: only decisions in force, on stronger evidence, and no tasks. */
   readonly strict?: boolean;
 }
 

@@ -16,7 +16,7 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
 /** A term that no text can spell. */
 const HAS_STEPS = ' steps';
-const MAX_CACHED_ENTRIES = 50_000;
+const MAX_CACHED_ENTRIES = 10_000;
 
 /** How firmly a record holds a term, from 0 to 1, and where. */
 export interface Presence {

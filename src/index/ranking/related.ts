@@ -6,7 +6,7 @@ import type { Question } from './question.ts';
 import { bestFirst, type Effort, scoreRecords } from './scores.ts';
 import { confidenceOf } from './silence.ts';
 
-const EFFORT: Effort = { concepts: 8, postings: 500 };
+const EFFORT: Effort = { concepts: 6, postings: 400 };
 const MAX_TASKS = 3;
 const TASK_SHARE_OF_BEST = 0.6;
 
@@ -25,7 +25,7 @@ export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, nam
   const scores = scoreRecords(concepts, corpus, EFFORT);
   let best = 0;
   for (const [key, score] of bestFirst(scores.byKey)) {
-    const isWeak = confidenceOf(best || score, scores, corpus.size, request) < 1;
+    const isWeak = best === 0 && confidenceOf(score, scores, corpus.size, request) < 1;
     if (isWeak || score < best * TASK_SHARE_OF_BEST || tasks.size >= MAX_TASKS) break;
     const record = graph.atKey(key);
     if (!isTelling(record)) continue;

@@ -7,7 +7,7 @@ import type { Indexes } from './language.ts';
 import { actionIn } from './mentions.ts';
 import type { Question } from './question.ts';
 import { type Effort, type Scores, scoreRecords } from './scores.ts';
-import { confidenceOf } from './silence.ts';
+import { confidenceOf, isCoincidence } from './silence.ts';
 import { byAction, byId, byKeyword, byTopic } from './summons.ts';
 
 /** The decisions for one request, and what it took to choose them. */
@@ -25,7 +25,7 @@ export interface Selection {
 const EFFORT: Effort = { concepts: 16, postings: 1500 };
 /** A decision that only its words bring must score this share of the best one's score. */
 const SHARE_OF_BEST = 0.4;
-const STRICT_SHARE_OF_BEST = 0.7;
+const STRICT_SHARE_OF_BEST = 0.6;
 /** Words fill the answer only up to this many decisions. Triggers know no limit. */
 const MAX_RANKED = 5;
 const STRICT_MAX_RANKED = 3;
@@ -48,7 +48,10 @@ export function selectDecisions(
     ...byKeyword(question.reading, indexes.keywords, size),
     ...bundles.flatMap((topic) => byTopic(topic, graph)),
   ]);
-  const confidence = confidenceOf(bestScore(unlifted), scores, size, request);
+  const telling = unlifted
+    .toSorted((a, b) => b.score - a.score)
+    .find(({ matched }) => !isCoincidence(matched.key, scores, request));
+  const confidence = confidenceOf(telling?.score ?? 0, scores, size, request);
   const candidates = liftCandidates(unlifted, focus);
   const served = choose(candidates, barOf(candidates, confidence, request), scores, graph, question);
   return { served, scores, candidates, confidence, topics: focus.topics() };

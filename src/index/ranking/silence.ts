@@ -3,6 +3,8 @@ import type { Scores } from './scores.ts';
 
 /** The confidence needed in a store of a hundred records. */
 const NEEDED = 0.09;
+/** A word that weighs less than this is an ordinary one. */
+const TELLING_WEIGHT = 0.8;
 const STRICT_FACTOR = 1.5;
 /** The weight of a request, in telling words, past which it gathers matches by chance. */
 const SHORT_REQUEST = 4;
@@ -21,6 +23,17 @@ export function confidenceOf(score: number, scores: Scores, size: number, reques
   const forLength = Math.sqrt(Math.max(1, length / SHORT_REQUEST));
   const confidence = (score * familiarity) / (NEEDED * forSize * forLength);
   if (request.strict) return confidence / STRICT_FACTOR;
-  // Whoever asks for one word wants what holds it.
-  return /^\S+$/.test(request.query.trim()) && length <= 1 ? Math.max(1, confidence) : confidence;
+  return isLookUp(scores, request) ? Math.max(1, confidence) : confidence;
+}
+
+/** Whoever asks for one word wants what holds it. */
+function isLookUp({ length }: Scores, { query, strict }: ContextRequest): boolean {
+  return !strict && length <= 1 && /^\S+$/.test(query.trim());
+}
+
+/** Whether all that a record shares with the request is one ordinary word, said in passing: "logs eat the disk". */
+export function isCoincidence(key: string, scores: Scores, request: ContextRequest): boolean {
+  const [only, second] = scores.evidence.filter(({ matches }) => matches.has(key));
+  if (!only || second || only.concept.weight >= TELLING_WEIGHT || isLookUp(scores, request)) return false;
+  return only.matches.get(key)?.presence.fields.every((field) => field === 'body') ?? false;
 }
