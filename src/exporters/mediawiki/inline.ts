@@ -1,0 +1,79 @@
+import type { PhrasingContent } from 'mdast';
+import { toString as textOf } from 'mdast-util-to-string';
+import { findWikiLinks } from '../../markdown/links.ts';
+import { withoutComments } from '../../markdown/sections.ts';
+import { escapeText, escapeUrl } from './escape.ts';
+
+export interface Surroundings {
+  /** Given one link as markdown, the title of the page that it leads to. */
+  readonly findTitle: (link: string) => string | undefined;
+  /** The addresses of reference-style links. */
+  readonly definitions: ReadonlyMap<string, string>;
+}
+
+const WEB_URL = /^(?:(?:https?|ftps?):\/\/|mailto:)./i;
+const EMPHASIS = { strong: ["'''", 'b'], emphasis: ["''", 'i'] } as const;
+
+/** One line of wikitext. */
+export function inline(nodes: readonly PhrasingContent[], around: Surroundings): string {
+  return nodes.map((node, at) => convert(node, around, nodes[at - 1])).join('');
+}
+
+export function code(text: string): string {
+  return `<code>${escapeText(text)}</code>`;
+}
+
+function convert(node: PhrasingContent, around: Surroundings, previous: PhrasingContent | undefined): string {
+  switch (node.type) {
+    case 'text':
+      return withPageLinks(node.value, around);
+    case 'inlineCode':
+      return code(node.value);
+    case 'html':
+      return /^<br ?\/?>$/i.test(node.value) ? '<br />' : escapeText(withoutComments(node.value));
+    case 'break':
+      return '<br />';
+    case 'delete':
+      return `<s>${inline(node.children, around)}</s>`;
+    case 'strong':
+    case 'emphasis': {
+      const [quotes, tag] = EMPHASIS[node.type];
+      const text = inline(node.children, around);
+      // MediaWiki guesses at runs of quotes that touch or nest.
+      const isAmbiguous = text === '' || text.includes("''") || (previous && previous.type in EMPHASIS);
+      return isAmbiguous ? `<${tag}>${text}</${tag}>` : quotes + text + quotes;
+    }
+    case 'footnoteReference':
+      return `<sup>${escapeText(node.label ?? node.identifier)}</sup>`;
+    default: {
+      const url = 'url' in node ? node.url : (around.definitions.get(node.identifier) ?? '');
+      // A link cannot hold another, so a label keeps only its text and its code.
+      const parts = 'children' in node ? node.children : [node];
+      const label = parts.map((part) => (part.type === 'inlineCode' ? code : escapeText)(textOf(part))).join('');
+      return link(url, label || escapeText(url), around);
+    }
+  }
+}
+
+/** A link to anything but the web or a page leads nowhere, and shows its target as text. */
+function link(url: string, label: string, { findTitle }: Surroundings): string {
+  if (WEB_URL.test(url)) return `[${escapeUrl(url)} ${label}]`;
+  const title = findTitle(`[](<${url}>)`);
+  if (title !== undefined) return `[[${title}|${label}]]`;
+  return url === '' || label === escapeText(url) ? label : `${label} (${code(url)})`;
+}
+
+function withPageLinks(text: string, { findTitle }: Surroundings): string {
+  const links = findWikiLinks(text).flatMap(({ target, start, end }) => {
+    const title = findTitle(`[[${target}]]`);
+    const close = text.indexOf(']]', end);
+    const label = text.slice(end, close).split('|')[1] || text.slice(start, close);
+    return title === undefined
+      ? []
+      : { start: start - 2, end: close + 2, wikitext: `[[${title}|${escapeText(label)}]]` };
+  });
+  const parts = links.map(
+    ({ start, wikitext }, at) => escapeText(text.slice(links[at - 1]?.end ?? 0, start)) + wikitext,
+  );
+  return parts.join('') + escapeText(text.slice(links.at(-1)?.end ?? 0));
+}

@@ -1,0 +1,88 @@
+import { stringify } from 'yaml';
+import { oneLine } from '../../answers/lines.ts';
+import { readFrontMatter } from '../../markdown/front-matter.ts';
+import { isRecordKey } from '../../markdown/keys.ts';
+import { trimLines } from '../../markdown/lines.ts';
+import {
+  bodyOfPage,
+  factsOf,
+  findNotice,
+  type Listing,
+  linkPropertiesOf,
+  listingsOf,
+  logOf,
+  type Notice,
+  type Source,
+} from '../contents.ts';
+import { labelOf, type Page, type Relations } from '../pages.ts';
+import { closed, plain, wikiLink } from './links.ts';
+
+/** What a note needs to know about the rest of the vault. */
+export interface Naming {
+  readonly nameOf: (page: Page) => string;
+  /** Rewrites the links in the record's own markdown. */
+  readonly relink: (markdown: string) => string;
+  readonly attachments: readonly (readonly [name: string, label: string])[];
+}
+
+export function noteOf(source: Source, page: Page, naming: Naming): string {
+  const { nameOf, relink, attachments } = naming;
+  const relations = source.pages.relationsOf(page);
+  const notice = findNotice(page, relations);
+  const log = logOf(source, page, 'kept').map((entry) => relink(closed(entry)));
+  const files = attachments.map(([name, label]) => `- ${wikiLink(name, label)}`);
+  return formatNote(propertiesOf(source, page, relations, naming), [
+    `# ${plain(oneLine(page.title))}`,
+    notice ? callout(notice, nameOf) : '',
+    trimLines(relink(closed(bodyOfPage(source, page)))),
+    ...listingsOf(relations).map((listing) => listingSection(listing, nameOf)),
+    section('Attachments', files),
+    section('Log', log),
+  ]);
+}
+
+export function indexNote(listings: readonly Listing[], nameOf: Naming['nameOf']): string {
+  return formatNote(
+    { kind: 'index' },
+    listings.map((listing) => listingSection(listing, nameOf)),
+  );
+}
+
+function propertiesOf(source: Source, page: Page, relations: Relations, naming: Naming): Record<string, unknown> {
+  const { id, kind, title, status, record } = page;
+  const aliases = [...new Set([id, title, ...(record?.kind === 'topic' ? record.aliases : [])])];
+  const links = linkPropertiesOf(relations).map(([key, targets]) => {
+    const values = targets.map((target) => (typeof target === 'string' ? target : wikiLink(naming.nameOf(target))));
+    return [key, key === 'parent' || key === 'from' ? values[0] : values];
+  });
+  const stated = { id, kind, title, status, ...Object.fromEntries([...links, ...factsOf(record)]), aliases };
+  const { values = {} } = record ? readFrontMatter(source.workgraph.text(record.key)) : {};
+  // The person's own keys come along. In a property, only a whole value is a link.
+  const own = Object.entries(values).filter(([key]) => !isRecordKey(key) && !Object.hasOwn(stated, key));
+  const relinked = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(relinked);
+    return typeof value === 'string' && /^\[\[.*\]\]$/.test(value) ? naming.relink(value) : value;
+  };
+  return { ...stated, ...Object.fromEntries(own.map(([key, value]) => [key, relinked(value)])), uid: record?.uid };
+}
+
+function callout({ text, successors }: Notice, nameOf: Naming['nameOf']): string {
+  const lines = successors.map((next) => `> Replaced by ${wikiLink(nameOf(next), labelOf(next))}`);
+  return [`> [!warning] ${text}`, ...lines].join('\n');
+}
+
+function listingSection({ heading, pages }: Listing, nameOf: Naming['nameOf']): string {
+  return section(
+    heading,
+    pages.map((page) => `- ${wikiLink(nameOf(page), labelOf(page))}`),
+  );
+}
+
+function section(heading: string, lines: readonly string[]): string {
+  return lines.length > 0 ? [`## ${heading}`, ...lines].join('\n') : '';
+}
+
+function formatNote(properties: Record<string, unknown>, blocks: readonly string[]): string {
+  const frontMatter = stringify(properties, { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: false });
+  return `---\n${frontMatter}---\n${blocks.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,110 @@
+import { posix } from 'node:path';
+import { decode } from '../../markdown/encoding.ts';
+import { bare, fold } from '../../model/ids.ts';
+import { folderOf } from '../../model/layout.ts';
+import type { Kind, WorkRecord } from '../../model/records.ts';
+import { hashBytes } from '../../store/hash.ts';
+import type { FileOf } from '../../store/workgraph.ts';
+import { attachmentsOf, findReadable, indexOf, type Source } from '../contents.ts';
+import { Names } from '../names.ts';
+import { identityOf, type Page } from '../pages.ts';
+import { type Targets, withVaultLinks } from './links.ts';
+import { indexNote, type Naming, noteOf } from './note.ts';
+
+export interface VaultFile {
+  /** Inside the vault: a name, after at most one folder. */
+  readonly path: string;
+  readonly hash: string;
+  /** Attachments are read again when they are written, so that they are never all in memory. */
+  readonly content: () => Uint8Array | string;
+}
+
+interface Attachment extends FileOf<'attachment'> {
+  readonly fileName: string;
+}
+
+const FOLDERS: Readonly<Record<Kind, string>> = { task: 'Tasks', decision: 'Decisions', topic: 'Topics' };
+const ATTACHMENTS_FOLDER = 'Attachments';
+const INDEX_NAME = 'Workgraph';
+
+export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), ATTACHMENTS_FOLDER];
+
+/** Every file of the vault. Names are unique across its folders, so that a link needs no path. */
+export function vaultOf(source: Source): VaultFile[] {
+  const { pages, workgraph } = source;
+  const names = new Names();
+  const indexName = names.claim(INDEX_NAME, '');
+  const noteNames = new Map(pages.all.map((page) => [page, names.claim(wantedName(page), identityOf(page), '.md')]));
+  const nameOf = (page: Page): string => linkName(noteNames.get(page) ?? '');
+  const attachments = new Map(pages.all.map((page) => [page, nameAttachments(source, page, nameOf(page), names)]));
+  const byKey = new Map([...attachments.values()].flat().map((file) => [fold(file.key), linkName(file.fileName)]));
+
+  const targetsFrom = (page: Page, record: WorkRecord, key: string): Targets => {
+    const findFile = (folder: string, path: string): string | undefined => byKey.get(fold(posix.join(folder, path)));
+    const findNote = (link: string): string | undefined => {
+      const linked = pages.findLinked(record, link, key);
+      return linked && nameOf(linked);
+    };
+    return {
+      findNamed: (name) =>
+        name === ''
+          ? (byKey.get(fold(key)) ?? nameOf(page))
+          : (findNote(`[[${name}]]`) ?? findFile(`${folderOf(record.key)}/files`, name.replace(/^files\//, ''))),
+      findAtPath: (path) => findNote(`[](<${path}>)`) ?? findFile(folderOf(key), unescaped(path.replace(/#.*/, ''))),
+    };
+  };
+
+  const filesOf = (page: Page): VaultFile[] => {
+    const { record } = page;
+    const own = attachments.get(page) ?? [];
+    const relink = (text: string, key = record?.key): string =>
+      record && key ? withVaultLinks(text, targetsFrom(page, record, key)) : text;
+    const naming: Naming = { nameOf, relink, attachments: own.map((file) => [linkName(file.fileName), file.name]) };
+    const copies = own.map(({ key, fileName }) =>
+      vaultFile(`${ATTACHMENTS_FOLDER}/${fileName}`, () => {
+        const bytes = workgraph.bytes(key);
+        // Obsidian takes a markdown file for a note, and follows its links.
+        const text = /\.md$/i.test(fileName) ? findReadable({ ...source, warn() {} }, () => decode(bytes)) : undefined;
+        return text ? relink(text.text, key) : bytes;
+      }),
+    );
+    const note = noteOf(source, page, naming);
+    return [vaultFile(`${FOLDERS[page.kind]}/${noteNames.get(page)}`, () => note), ...copies];
+  };
+
+  const index = indexNote(indexOf(pages), nameOf);
+  return [...pages.all.flatMap(filesOf), vaultFile(`${indexName}.md`, () => index)];
+}
+
+/** A decision keeps the name that its file has in the store, which a new title does not change. */
+function wantedName({ id, record }: Page): string {
+  if (record?.kind !== 'decision') return id;
+  return (record.scope === 'global' ? 'global-' : '') + posix.parse(bare(record.key)).name;
+}
+
+function nameAttachments(source: Source, page: Page, taskName: string, names: Names): Attachment[] {
+  return attachmentsOf(source, page)
+    .filter(({ key }) => findReadable(source, () => source.workgraph.bytes(key)))
+    .map((file) => {
+      const extension = /\.[a-z\d]{1,12}$/i.exec(file.name)?.[0] ?? '';
+      const stem = file.name.slice(0, file.name.length - extension.length);
+      return { ...file, fileName: names.claim(`${taskName}-${stem}`, file.key, extension) };
+    });
+}
+
+function vaultFile(path: string, content: VaultFile['content']): VaultFile {
+  return { path, hash: hashBytes(content()), content };
+}
+
+/** Obsidian reads `[[a.md]]` as the note `a`, so the note `a.md` is linked by its whole name. */
+function linkName(fileName: string): string {
+  return fileName.replace(/(?<!\.md)\.md$/i, '');
+}
+
+function unescaped(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

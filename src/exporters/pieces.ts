@@ -1,0 +1,80 @@
+import { createContext, Script } from 'node:vm';
+import type { Root } from 'mdast';
+import { remark } from 'remark';
+import remarkGfm from 'remark-gfm';
+import { visit } from 'unist-util-visit';
+import { findHeadings } from '../markdown/headings.ts';
+import { nextLine } from '../markdown/lines.ts';
+import { findRegions, proseOf } from '../markdown/prose.ts';
+
+/** Part of a text. The tree is absent where the part was too long or too tangled to parse. */
+export interface Piece {
+  readonly text: string;
+  readonly tree?: Root;
+}
+
+/** remark's time grows faster than its input: it takes many seconds over a pasted log. */
+const MAX_PIECE_CHARACTERS = 32 * 1024;
+const MAX_PARSED_CHARACTERS = 8 * MAX_PIECE_CHARACTERS;
+/** Even a short text can keep it busy, if it nests thousands of marks. */
+const MAX_PARSE_MILLISECONDS = 5000;
+const MAX_DEPTH = 64;
+
+const parser = remark().use(remarkGfm, { singleTilde: false }).freeze();
+// A script's timeout is the only way to interrupt synchronous code. What runs is this call, never the store's text.
+const timedCall = new Script('call()');
+const context = createContext();
+
+/** Markdown parsed in bounded time. The pieces' texts add up to the whole, and each tree's offsets are its piece's. */
+export function parsePieces(markdown: string): Piece[] {
+  let allowance = MAX_PARSED_CHARACTERS;
+  return split(markdown).map((text) => {
+    if (text.length > Math.min(allowance, MAX_PIECE_CHARACTERS)) return { text };
+    const tree = findTree(text);
+    allowance = tree ? allowance - text.length : 0;
+    return tree ? { text, tree } : { text };
+  });
+}
+
+/** Cuts between blocks, so that a log in one place leaves the rest readable. */
+function split(text: string): string[] {
+  if (text.length <= MAX_PIECE_CHARACTERS) return [text];
+  const fences = findRegions(text).filter(({ kind, start }) => kind === 'fence' && text[start - 1] === '\n');
+  const cuts = [
+    ...[...proseOf(text, ['fence', 'comment']).matchAll(/\n\n(?=\S)/g)].map(({ index }) => index + 2),
+    ...findHeadings(text).flatMap(({ start, end }) => [start, end]),
+    ...fences.flatMap(({ start, end }) => [start, nextLine(text, end)]),
+    text.length,
+  ].sort((a, b) => a - b);
+  const starts = [0];
+  for (const [at, cut] of cuts.entries()) {
+    const start = starts.at(-1) ?? 0;
+    if (cut > start && (cuts[at + 1] ?? start) - start > MAX_PIECE_CHARACTERS) starts.push(cut);
+  }
+  return starts.map((start, at) => text.slice(start, starts[at + 1]));
+}
+
+function findTree(text: string): Root | undefined {
+  context.call = (): Root => parser.parse(text);
+  try {
+    const tree: Root = timedCall.runInContext(context, { timeout: MAX_PARSE_MILLISECONDS });
+    return isDeeper(tree, MAX_DEPTH) ? undefined : withWikiLinksAsText(tree, text);
+  } catch (error) {
+    const isTimeout = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    if (isTimeout || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function isDeeper(node: object, depth: number): boolean {
+  return depth < 0 || ('children' in node && (node.children as object[]).some((child) => isDeeper(child, depth - 1)));
+}
+
+/** To remark, `[[D12]](참고)` is a link to "참고". */
+function withWikiLinksAsText(tree: Root, text: string): Root {
+  visit(tree, 'link', ({ position }, at = 0, parent) => {
+    const value = text.slice(position?.start.offset, position?.end.offset);
+    if (parent && /^\[\[[^[\]]+\]\]\((?!\w+:)/.test(value)) parent.children[at] = { type: 'text', value };
+  });
+  return tree;
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Page, Pages } from '../../exporters/pages.ts';
+import { StoreError } from '../../model/errors.ts';
+import { bare, topicName } from '../../model/ids.ts';
+import { getRecord, scopeOfTyped } from '../lookup.ts';
+import { defineOperation } from '../operation.ts';
+import { text } from '../schema.ts';
+import type { Session } from '../session.ts';
+import { includeGlobal, sourceOf } from './request.ts';
+
+export const exportMermaid = defineOperation({
+  name: 'export_mermaid',
+  effect: 'read',
+  input: z.object({
+    id: text('A task, a decision or a topic. By default, the current task'),
+    global: includeGlobal,
+  }),
+  commands: [
+    {
+      name: 'export mermaid',
+      summary: 'Print the graph of a task or a topic as a Mermaid flowchart',
+      positional: ['id?'],
+      rawOutput: true,
+      examples: ['export mermaid T7', 'export mermaid nginx > nginx.mmd'],
+    },
+  ],
+  async run({ id: typed, global }, session) {
+    const id = typed ?? session.currentTask()?.id;
+    if (id === undefined) {
+      throw new StoreError(
+        'usage',
+        'There is no current task to draw.',
+        'Name a task or a topic, as in `export mermaid T7`.',
+      );
+    }
+    const { diagramOf } = await import('../../exporters/mermaid.ts');
+    const { pages } = await sourceOf(session, global || scopeOfTyped(id) === 'global');
+    const diagram = diagramOf(pages, getSubject(session, pages, id));
+    if (diagram.omitted.records + diagram.omitted.links > 0) {
+      session.warn('The graph is too large to draw whole. Name a turn or a narrower topic to see the rest.');
+    }
+    return diagram;
+  },
+  render: (diagram) => diagram.text,
+});
+
+function getSubject(session: Session, pages: Pages, id: string): Page {
+  const name = bare(topicName(id));
+  const isTopic = session.graph.hasTopic(name) && !session.graph.find(id);
+  const page = isTopic ? pages.findTopic(name) : pages.find(getRecord(session, id));
+  if (!page) throw new StoreError('not-found', `Only the host-wide store has the topic ${name}.`, 'Add --global.');
+  return page;
+}
