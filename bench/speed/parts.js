@@ -12,15 +12,16 @@ const BURST_CHANGES = 20_000;
 const ENDURANCE_CALLS = 10_000;
 
 const present = (...products) => products.filter(Boolean);
+const medianOf = (runs, name) => (runs.length > 0 ? median(runs.map((run) => run[name])) : undefined);
 const asker = (server, product, next) => () => timed(() => server.call(product.search(next())));
 
-/** From the spawn to the list of tools, and to the first answer. */
-function startUp(product, query) {
+/** From the spawn to the list of tools, and to the first answer. `after` may add figures of its own. */
+function startUp(product, query, after = () => {}) {
   const spawned = performance.now();
   return withServers([[product]], async (server) => {
     const handshake = performance.now() - spawned;
     await server.call(product.search(query));
-    return { handshake, answer: performance.now() - spawned, memory: server.residentMegabytes() };
+    return { handshake, answer: performance.now() - spawned, ...(await after(server)) };
   });
 }
 
@@ -37,24 +38,37 @@ export function ensureCache({ ours }) {
 }
 
 async function cold({ ours, backlog, requests, rounds }) {
-  const runs = [];
-  const uncached = async () => {
-    rmSync(ours.state, { recursive: true, force: true });
-    runs.push(await startUp(ours, requests.short()));
-    return runs.at(-1).answer;
+  const afterSaving = async (server) => {
+    await rest(server, ours, requests.short());
+    return { memory: server.residentMegabytes() };
   };
-  const peer = backlog && (async () => (await startUp(backlog, requests.short())).answer);
-  const [coldStart, backlogStart] = await sideBySide(present(uncached, peer), rounds(3));
-  const [coldHandshake, coldMemory] = ['handshake', 'memory'].map((name) => median(runs.map((run) => run[name])));
-  return { coldStart, backlogStart, coldHandshake, coldMemory };
+  const runs = [];
+  const peerRuns = [];
+  for (let round = 0; round < rounds(3); round++) {
+    rmSync(ours.state, { recursive: true, force: true });
+    runs.push(await startUp(ours, requests.short(), afterSaving));
+    if (backlog) peerRuns.push(await startUp(backlog, requests.short()));
+  }
+  return {
+    coldStart: medianOf(runs, 'answer'),
+    coldHandshake: medianOf(runs, 'handshake'),
+    coldMemory: medianOf(runs, 'memory'),
+    backlogStart: medianOf(peerRuns, 'answer'),
+  };
 }
 
 async function start({ ours, memory, requests, rounds }) {
-  const samplers = present(ours, memory).map(
-    (product) => async () => (await startUp(product, requests.short())).answer,
-  );
-  const [start, memoryStart] = await sideBySide(samplers, rounds(11), 1);
-  return { start, memoryStart };
+  const runs = [];
+  const peerRuns = [];
+  for (let round = 0; round < rounds(11); round++) {
+    runs.push(await startUp(ours, requests.short()));
+    if (memory) peerRuns.push(await startUp(memory, requests.short()));
+  }
+  return {
+    start: medianOf(runs, 'answer'),
+    handshake: medianOf(runs, 'handshake'),
+    memoryStart: medianOf(peerRuns, 'answer'),
+  };
 }
 
 function search({ ours, memory, requests, rounds }) {
@@ -63,7 +77,7 @@ function search({ ours, memory, requests, rounds }) {
     await rest(server, ours, requests.short());
     const samplers = [requests.short, requests.long].map((next) => asker(server, ours, next));
     if (peer) samplers.push(asker(peer, memory, requests.short));
-    const [warm, long, memorySearch] = await sideBySide(samplers, rounds(200), rounds(50));
+    const [warm, long, memorySearch] = await sideBySide(samplers, rounds(150), rounds(50));
     return {
       warm,
       long,
@@ -77,7 +91,7 @@ function search({ ours, memory, requests, rounds }) {
 function sweep({ ours, backlog, requests, rounds }) {
   return withServers(present([ours, { CTXSTORE_WATCH: 'off' }], backlog && [backlog]), async (server, peer) => {
     const samplers = present(asker(server, ours, requests.short), peer && asker(peer, backlog, requests.short));
-    const [sweep, backlogSearch] = await sideBySide(samplers, rounds(9), 3);
+    const [sweep, backlogSearch] = await sideBySide(samplers, rounds(7), 2);
     return { sweep, backlogSearch };
   });
 }
@@ -114,7 +128,7 @@ function write({ ours, memory, requests, rounds }) {
       writer(server, ours.createTask),
       peer && writer(peer, memory.create),
     );
-    const [write, taskWrite, memoryWrite] = await sideBySide(samplers, rounds(40), 10);
+    const [write, taskWrite, memoryWrite] = await sideBySide(samplers, rounds(30), 10);
     return { write, taskWrite, memoryWrite };
   });
 }
