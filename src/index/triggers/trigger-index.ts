@@ -14,19 +14,24 @@ const indexes = new WeakMap<Graph, TriggerIndex>();
  * handful of patterns however many the store has.
  */
 class TriggerIndex {
-  readonly #slots = new MultiMap<Decision>();
+  readonly #byProgram = new MultiMap<Decision>();
   readonly #withPaths = new Set<Decision>();
+  /** Made at the first question about a path, which a prompt's hook seldom asks. */
+  #byPathWord: MultiMap<Decision> | undefined;
 
   add(record: WorkRecord): void {
     if (record.kind !== 'decision') return;
-    for (const slot of slotsOf(record)) this.#slots.add(slot, record);
+    for (const pattern of record.commands) this.#byProgram.add(programOf(pattern), record);
     if (record.paths.length > 0) this.#withPaths.add(record);
+    if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.add(word, record);
   }
 
   remove(record: WorkRecord): void {
     if (record.kind !== 'decision') return;
-    for (const slot of slotsOf(record)) this.#slots.remove(slot, (each) => each === record);
+    const isRemoved = (each: Decision): boolean => each === record;
+    for (const pattern of record.commands) this.#byProgram.remove(programOf(pattern), isRemoved);
     this.#withPaths.delete(record);
+    if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.remove(word, isRemoved);
   }
 
   withPaths(): ReadonlySet<Decision> {
@@ -34,12 +39,13 @@ class TriggerIndex {
   }
 
   forPath(names: readonly string[]): Set<Decision> {
-    const words = [ANYWHERE, ...names, ...names.map(extensionOf)];
-    return new Set(words.flatMap((word) => this.#slots.get(`path ${word}`)));
+    this.#byPathWord ??= filedByPathWord(this.#withPaths);
+    const filed = this.#byPathWord;
+    return new Set([ANYWHERE, ...names, ...names.map(extensionOf)].flatMap((word) => filed.get(word)));
   }
 
   forProgram(name: string): Set<Decision> {
-    return new Set([ANYWHERE, name].flatMap((word) => this.#slots.get(`command ${word}`)));
+    return new Set([...this.#byProgram.get(ANYWHERE), ...this.#byProgram.get(name)]);
   }
 }
 
@@ -53,12 +59,19 @@ export function triggerIndexOf(graph: Graph): TriggerIndex {
   return index;
 }
 
-function slotsOf({ paths, commands }: Decision): Set<string> {
-  const programs = commands.map((pattern) => patternWords(pattern)[0] ?? ANYWHERE);
-  return new Set([
-    ...paths.flatMap(parseGlobs).map((glob) => `path ${tellingWord(glob)}`),
-    ...programs.map((name) => `command ${name.includes('*') ? ANYWHERE : name}`),
-  ]);
+function programOf(pattern: string): string {
+  const [name = ANYWHERE] = patternWords(pattern);
+  return name.includes('*') ? ANYWHERE : name;
+}
+
+function filedByPathWord(decisions: Iterable<Decision>): MultiMap<Decision> {
+  const filed = new MultiMap<Decision>();
+  for (const decision of decisions) for (const word of pathWordsOf(decision)) filed.add(word, decision);
+  return filed;
+}
+
+function pathWordsOf({ paths }: Decision): string[] {
+  return paths.flatMap(parseGlobs).map(tellingWord);
 }
 
 /** The deepest plain name, which is the rarest as a rule, or else the extension. */
