@@ -208,6 +208,13 @@ describe("an agent's import", () => {
     expect(project.all('decision').map(({ status }) => status)).toEqual(['active', 'proposed']);
   });
 
+  test('retires no approved decision by way of one that is itself retired', async () => {
+    const project = await imported(OLD, APPROVAL);
+    project.writeSources({ 'adr/0002-new.md': nygard(2, 'New', 'Deprecated\n\nSupersedes [1](0001-old.md)') });
+    expect(reasonsFor('0002-new.md', await project.run('adr', asAgent))).toContain('it would retire D1');
+    expect(project.all('decision')).toMatchObject([{ status: 'active' }]);
+  });
+
   test('never supersedes a guard, which a person can', async () => {
     const project = await imported(OLD);
     project.edit('D1', (text) => text.replace('status: active', 'status: active\npaths: [a]\nenforce: deny'));

@@ -1,4 +1,7 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { withoutComments } from '../../src/markdown/sections.ts';
+import { exportObsidian } from '../../src/operations/export/obsidian.ts';
 import { markdown } from '../support/scratch.js';
 import { idsThat, importing, reasonsFor } from './importing.js';
 
@@ -118,5 +121,35 @@ describe('a vault', () => {
     const kinds = ['topics', 'decisions'];
     for (const as of kinds) expect(idsThat('created', await project.run('vault', { as }))).toHaveLength(2);
     for (const as of kinds) expect(idsThat('unchanged', await project.run('vault', { as }))).toHaveLength(2);
+  });
+});
+
+describe('an exported vault', () => {
+  async function exported() {
+    const project = importing(
+      {},
+      {
+        'decisions/D4.md': markdown({ title: 'Old', status: 'superseded', topics: ['tls'] }, 'Use A.'),
+        'decisions/D7.md': markdown({ title: 'New', supersedes: ['D4'], topics: ['tls'] }, 'Use B.'),
+        'topics/tls.md': 'Certificates.',
+        'tasks/T1/task.md': '# Renew',
+      },
+    );
+    await project.session.workgraph.refresh();
+    const vault = join(project.root, 'vault');
+    await exportObsidian.run({ dir: vault }, project.session);
+    return { project, vault };
+  }
+
+  test('adds nothing to the store that it came from', async () => {
+    const { project, vault } = await exported();
+    expect((await project.run(vault)).records).toEqual([]);
+  });
+
+  test('gives another store its decisions and topics, with their ids and links, and no generated text', async () => {
+    const other = importing();
+    expect(idsThat('created', await other.run((await exported()).vault))).toEqual(['D4', 'D7', 'tls']);
+    expect(other.record('D7')).toMatchObject({ supersedes: ['D4'], topics: ['tls'] });
+    expect(['D4', 'tls'].map((id) => withoutComments(other.body(id)).trim())).toEqual(['Use A.', 'Certificates.']);
   });
 });

@@ -17,18 +17,23 @@ import { withMentions } from '../text/mentions.ts';
 import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
 import { byFolder, holds, isMarkdown, pathWithin } from './by-folder.ts';
+import { findUnfitExport, withoutGenerated } from './exported-notes.ts';
 
 type NoteKind = 'decision' | 'topic';
 
 const DECISION_LABEL = /^(?:decisions?|adrs?|rules?|결정|규칙|決定)$/i;
+/** A vault that `export obsidian` made has no `.obsidian` until it is opened. */
+const EXPORT_MARK = '.ctxstore-export.json';
+const REFERENCES = { decision: ['supersedes', 'superseded_by', 'refines'], topic: ['related'] } as const;
 const WIKI_LINK = /(?<!!)\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
 const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
 
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
 export function readNotes(source: Source, kind?: NoteKind): Collection[] {
-  const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian');
-  const vaults = kind ? [''] : marks.map((each) => parentFolder(each.source)).reverse();
+  const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian').map((each) => each.source);
+  marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MARK ? path : [])));
+  const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
   const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
   return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({
@@ -57,10 +62,30 @@ export function draftNotes(
     const text = source.findText(file);
     if (text === undefined) return [];
     const document = parseDocument(text);
+    const unfit = findUnfitExport(document.values);
+    if (unfit) return source.skip(file.path, unfit) ?? [];
     const item = pathWithin(folder, file.path);
-    const { text: own, ...draft } = toDraft(file, document, kind ?? kindOf(item, document.values));
-    return { ...draft, item, body: linked(own, item, findItem) };
+    const becomes = kind ?? kindOf(item, document.values);
+    const { references, values } = takeReferences(document.values, becomes, findItem);
+    const body = withoutGenerated(document.body, values);
+    const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes);
+    return { ...draft, item, references, body: linked(own, item, findItem) };
   });
+}
+
+/** A property whose values all name notes of the vault becomes a reference. Any other stays among the values. */
+function takeReferences(
+  all: Values,
+  kind: NoteKind,
+  findItem: (name: string) => string | undefined,
+): { references: NonNullable<Draft['references']>; values: Values } {
+  const references: Record<string, string[]> = {};
+  for (const key of REFERENCES[kind]) {
+    const names = toPhrases(all[key]);
+    const items = names.flatMap((name) => findItem(name.replace(/^\[\[|(?:[|#].*)?\]\]$/g, '')) ?? []);
+    if (items.length === names.length) references[key] = items;
+  }
+  return { references, values: Object.fromEntries(Object.entries(all).filter(([key]) => !(key in references))) };
 }
 
 function kindOf(item: string, values: Values): NoteKind {
@@ -97,7 +122,7 @@ function toDraft(
     };
   }
   const { status, isUnderstood, saysMore } = readStatus(findString(values, 'status') ?? '');
-  const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(stem)?.[0] ?? '');
+  const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(findString(values, 'id') ?? stem)?.[0] ?? '');
   const tags = tagsOf(values).filter((tag) => !DECISION_LABEL.test(tag));
   return {
     ...common,

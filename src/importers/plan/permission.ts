@@ -14,18 +14,24 @@ const FOR_A_PERSON = 'a person can import it with `ctxstore import` in a termina
 const MOST_BODY_BYTES = MAX_RECORD_BYTES * 0.9;
 
 /** Why a draft cannot come in at all. */
-export function findObstacle(slot: Slot, { isAgent }: Caller): string | undefined {
+export function findObstacle(slot: Slot, caller: Caller): string | undefined {
   const { draft, earlier } = slot;
   const parent = parentOf(slot);
   if (parent?.obstacle && !earlier) return `its parent ${parent.draft.item} was left out`;
   if (parent && draft.item.split('.').length > MAX_TURN_DEPTH + 1) return 'its turns are nested too deeply';
   const bytes = draft.body.reduce((sum, part) => sum + (typeof part === 'string' ? Buffer.byteLength(part) : 0), 0);
   if (bytes > MOST_BODY_BYTES) return 'too long for a record';
-  const guard = [...referredTo(slot, 'supersedes'), ...referredTo(slot, 'refines')].find(
-    (old) => decisionOf(old)?.enforce,
-  );
-  if (!isAgent || !guard || isSourceUnchanged(slot)) return undefined;
-  return `it would weaken ${guard.id}, which is a guard: ${FOR_A_PERSON}`;
+  return isSourceUnchanged(slot) ? undefined : findOverreach(slot, caller);
+}
+
+function findOverreach(slot: Slot, { isAgent, needsApproval }: Caller): string | undefined {
+  const replaced = referredTo(slot, 'supersedes');
+  const guard = [...replaced, ...referredTo(slot, 'refines')].find((old) => decisionOf(old)?.enforce);
+  if (isAgent && guard) return `it would weaken ${guard.id}, which is a guard: ${FOR_A_PERSON}`;
+  // A retired decision cannot come in as a proposal, and would still retire what it supersedes.
+  const isRetired = slot.draft.keys.status === 'superseded' || slot.draft.keys.status === 'obsolete';
+  const approved = needsApproval && isRetired && replaced.find((old) => decisionOf(old)?.status === 'active');
+  return approved ? `it would retire ${approved.id}, which needs approval: ${FOR_A_PERSON}` : undefined;
 }
 
 /** Why the record that an earlier run made may not be rewritten. No import writes a guard, so one is always an edit. */

@@ -13,7 +13,7 @@ import { recognise, type Surroundings } from './recognise.ts';
 import { type Content, render } from './render.ts';
 import { assignIds, isSourceUnchanged, parentOf, type Slot, slotsOf } from './slots.ts';
 
-export interface PlanRequest extends Omit<Surroundings, 'place'>, Caller {
+interface PlanRequest extends Omit<Surroundings, 'place'>, Caller {
   /** Says which drafts to bring in. The others are there for these to refer to. */
   readonly isAskedFor: (draft: Draft) => boolean;
   /** Whether the collections are complete, so that an item missing from one is gone. */

@@ -13,8 +13,8 @@ const BLOCK_START = '<!-- ctxstore:start';
 const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
 
 export interface Reader {
-  /** The id of the record that has this uid. */
-  readonly findExported: (uid: string) => string | undefined;
+  /** The id of the record that a file with this front matter is a copy of. */
+  readonly findExported: (values: Record<string, unknown>) => string | undefined;
   readonly progress: (done: number, total: number) => void;
 }
 
@@ -87,7 +87,7 @@ export class Source {
     if (text === undefined) return undefined;
     if (text.includes(BLOCK_START)) return this.skip(file.path, 'its ctxstore block has no `<!-- ctxstore:end -->`');
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
-    const exported = /^uid:/m.test(text) && this.#reader.findExported(String(readFrontMatter(text).values.uid));
+    const exported = /^(?:uid|kind):/m.test(text) && this.#reader.findExported(readFrontMatter(text).values);
     if (exported) return this.skip(file.path, `an export of ${exported}, which the store holds`);
     const secret = findSecret(text);
     return secret ? this.skip(file.path, secret) : text;

@@ -24,7 +24,7 @@ export interface Link extends Span {
 }
 
 /** Where things are in a markdown text. Edits splice the text at these offsets, so nothing is ever reformatted. */
-export interface Outline {
+interface Outline {
   readonly blocks: Block[];
   readonly links: Link[];
   /** Running text: neither code, nor markup, nor a link. */

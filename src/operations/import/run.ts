@@ -4,6 +4,7 @@ import { applyPlan } from '../../importers/apply.ts';
 import { type Found, type ReadRequest, readSource } from '../../importers/detect.ts';
 import { type Plan, planImport } from '../../importers/plan/plan.ts';
 import { type Report, reportOn } from '../../importers/report.ts';
+import type { Graph } from '../../index/graph.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import { isInside, noStoreError } from '../../store/place.ts';
@@ -32,7 +33,7 @@ export async function runImport(request: ImportRequest, session: Session): Promi
     path: getPath(request.path, session),
     as: request.as,
     checkout: session.place.checkout,
-    findExported: (uid) => session.graph.findByUid(uid)?.id,
+    findExported: (values) => findExported(session.graph, values),
     progress: progress('Reading'),
   });
   const host = request.host && fold(request.host.trim());
@@ -51,6 +52,13 @@ export async function runImport(request: ImportRequest, session: Session): Promi
   }
   const done = await session.write(scope, (writer) => applyPlan(writer, plan(), progress('Writing')));
   return reportOn(found, done, scope, false);
+}
+
+/** By its uid, or for a record written by hand, which has none, by its id, kind and title. */
+function findExported(graph: Graph, { uid, id, kind, title }: Record<string, unknown>): string | undefined {
+  if (kind === 'topic' && typeof id === 'string' && graph.hasTopic(id)) return id;
+  const namesake = graph.withId(String(id)).find((record) => record.kind === kind && record.title === title);
+  return (graph.findByUid(String(uid)) ?? namesake)?.id;
 }
 
 function isEmpty({ collections, isAskedFor }: Found): boolean {

@@ -5,7 +5,7 @@ import { findListedTask, type ListedTask } from './list-line.ts';
 import { findBareStatus } from './list-status.ts';
 import { type Columns, findColumns } from './list-table.ts';
 
-export interface TaskList {
+interface TaskList {
   readonly tasks: Map<string, ListedTask>;
   /** The lines that state no task, each as "line 3: why". */
   readonly unread: string[];

@@ -4,7 +4,7 @@ import { type Document, inside, outermost, type Section, sectionsOf, tidy } from
 import type { Block, Span } from '../../text/outline.ts';
 import { titleFromText } from '../../text/titles.ts';
 
-export interface StatedDecision {
+interface StatedDecision {
   readonly title: string;
   readonly body: string;
   readonly status: DecisionStatus;
