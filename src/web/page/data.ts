@@ -4,7 +4,7 @@ import type { Failure, Routes } from '../shapes.ts';
 import { holdFocus } from './keyboard.ts';
 
 const DATA_PREFIX = 'page-data/';
-const TYPING_PAUSE_MILLISECONDS = 150;
+const SETTLE_MILLISECONDS = 150;
 const UNREACHABLE: Failure = { message: 'ctxstore does not answer.', next: 'Start it again with `ctxstore ui`.' };
 
 export interface Connection {
@@ -68,11 +68,11 @@ export function useData<Name extends keyof Routes>(name: Name, query: Query = {}
   return last;
 }
 
-/** The value, once the typing has paused. */
+/** The value, once it has stopped changing. */
 export function useSettled<Value>(value: Value): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MILLISECONDS);
+    const timer = setTimeout(() => setSettled(value), SETTLE_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [value]);
   return settled;

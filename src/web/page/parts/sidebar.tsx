@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { useData } from '../data.ts';
+import { useContext, useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { Revision, useData, useSettled } from '../data.ts';
 import { SHORTCUTS } from '../keyboard.ts';
 import { go, hrefOf, readRoute, SECTIONS, sectionRoute, useRoute, type ViewName } from '../route.ts';
 import { formatCount, labelOf } from '../wording.ts';
@@ -12,6 +12,8 @@ const MAX_SEARCH_CHARACTERS = 500;
 export function Sidebar({ isLost, onToggleTheme }: { isLost: boolean; onToggleTheme(): void }): JSX.Element {
   const route = useRoute();
   const overview = useData('overview').data;
+  // Checking the whole store is the slowest request, so it waits until those of the view have been made.
+  const settledRevision = useSettled(useContext(Revision));
   const help = useRef<HTMLDialogElement>(null);
   const project = overview?.project ?? 'ctxstore';
   useEffect(() => {
@@ -30,7 +32,13 @@ export function Sidebar({ isLost, onToggleTheme }: { isLost: boolean; onToggleTh
           <a key={view} href={hrefOf(sectionRoute(view, route))} aria-current={view === route.view && 'page'}>
             <Icon name={view} />
             <span>{label}</span>
-            {view === 'problems' ? overview && <ProblemCount /> : <Count count={counts[view]} />}
+            {view === 'problems' ? (
+              <Revision.Provider value={settledRevision}>
+                <ProblemCount />
+              </Revision.Provider>
+            ) : (
+              <Count count={counts[view]} />
+            )}
           </a>
         ))}
       </nav>
@@ -70,7 +78,6 @@ function Count({ count, tone = '' }: { count: number | undefined; tone?: string 
   return count ? <span class={`count ${tone}`}>{formatCount(count)}</span> : null;
 }
 
-/** Checking the whole store is the slowest request, so it is made after those of the first view. */
 function ProblemCount(): JSX.Element {
   const { data } = useData('problems');
   return <Count count={data?.total} tone={data?.errors ? 'error' : 'warning'} />;
