@@ -10,7 +10,7 @@ export async function buildPage(outdir = 'dist/page') {
     bundle: true,
     splitting: true,
     format: 'esm',
-    target: ['chrome123', 'firefox120', 'safari17.5'],
+    target: ['chrome123', 'firefox121', 'safari17.5'],
     minify: true,
     loader: { '.html': 'copy', '.svg': 'copy' },
     logLevel: 'warning',

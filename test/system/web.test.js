@@ -1,9 +1,10 @@
 // Needs Chromium (Debian: chromium), on PATH or named by the CHROMIUM variable.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { cli } from '../support/drive.js';
+import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 import { launch } from '../web/serving.js';
 
@@ -30,8 +31,7 @@ beforeAll(async () => {
 afterAll(() => browser?.close());
 
 function exampleProject(files = {}) {
-  const project = scratchProject();
-  cpSync(new URL('../../fixtures/example', import.meta.url), project.root, { recursive: true });
+  const project = fixtureProject('example');
   project.write(files);
   return project;
 }
@@ -166,6 +166,7 @@ test('the keyboard reaches rows, records, the graph, search and help', async () 
   expect(await focused()).toBe('T3.2');
   await press('g');
   await heading(page, 'Graph around T3.2');
+  await page.locator('.graph-list').waitFor();
   await press('j', 'j');
   expect(await focused()).toBe('T3');
   await press('2');

@@ -125,7 +125,7 @@ describe('requests', () => {
     const contents = () =>
       fastGlob
         .sync('**', { cwd: project.root, dot: true })
-        .map((file) => [file, readFileSync(join(project.root, file))]);
+        .map((file) => [file, readFileSync(join(project.root, file), 'utf8')]);
     const before = contents();
     const { get } = await serve(project);
     for (const route of ['overview', 'tree', 'board', 'decisions', 'record', 'graph', 'search', 'trial', 'problems']) {

@@ -40,12 +40,13 @@ export function record(session: Session, query: URLSearchParams): RecordDetail {
 
 /** Turns have a part of their own, and the lineage names most of what a decision replaces or was replaced by. */
 function linksBothWays({ graph }: Session, items: Items, subject: Subject, lineage: Lineage): RecordDetail['links'] {
-  const own = typeof subject === 'string' ? {} : linksOf(graph, subject);
+  const file = typeof subject === 'string' ? undefined : subject;
+  const own = file ? linksOf(graph, file) : {};
   const inLineage = new Set(lineage.flatMap(({ rows }) => idsOf(rows)));
   const links = Object.entries({ ...own, ...linksToTopic(graph, subject, own) });
   return links.flatMap(([relation, all]) => {
     const ids = relation.startsWith('supersede') ? all.filter((id) => !inLineage.has(id)) : all;
-    const itemOf = (id: string): Item => (relation === 'topics' ? items.of(items.topic(id)) : items.named(id));
+    const itemOf = (id: string): Item => (relation === 'topics' ? items.of(items.topic(id)) : items.named(id, file));
     return relation === 'turns' || ids.length === 0 ? [] : { relation, ...sliceOf(ids, MAX_LISTED, itemOf) };
   });
 }

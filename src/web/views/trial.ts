@@ -3,7 +3,7 @@ import type { Reason } from '../../index/search-index.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import { EXPLAIN_ALL } from '../../operations/context/explanation.ts';
 import { getContext } from '../../operations/context/get-context.ts';
-import { dispatch } from '../../operations/dispatch.ts';
+import { dispatch, withWarnings } from '../../operations/dispatch.ts';
 import { Session } from '../../operations/session.ts';
 import type { Fields, Trial } from '../shapes.ts';
 import { Items } from './items.ts';
@@ -48,7 +48,7 @@ async function ask(
   const answer = await dispatch(getContext, given, session);
   session.close();
   if (answer.error) throw answer.error;
-  return { text: answer.text, result: answer.result as Result };
+  return { text: withWarnings(answer), result: answer.result as Result };
 }
 
 function byKind(reasons: readonly Reason[]): Fields {
