@@ -155,11 +155,15 @@ describe('the graph', () => {
   test('grows a step at a time, and draws a link that both files state once', async () => {
     const { get } = await serve(scratchProject(FILES));
     const near = await get('graph', { ref: 'D1' });
-    expect(ids(near.nodes)).toEqual(['D1', 'D2', 'tls']);
+    expect(ids(near.nodes).sort()).toEqual(['D1', 'D2', 'tls']);
     expect(near.edges.filter(({ kind }) => kind !== 'topic')).toEqual([
       { source: 'D2', target: 'D1', kind: 'supersedes' },
     ]);
-    expect(ids((await get('graph', { ref: 'D1', steps: 3 })).nodes).slice(3)).toEqual(['D3', 'nginx', 'T2.2']);
+    expect(
+      ids((await get('graph', { ref: 'D1', steps: 3 })).nodes)
+        .slice(3)
+        .sort(),
+    ).toEqual(['D3', 'T2.2', 'nginx']);
     expect(near.isCapped).toBe(false);
   });
 
@@ -184,12 +188,18 @@ test('a trial request gives the very answer that an agent gets, its cost and its
   expect(reasons.D4.path[0]).toContain('deploy/**');
 });
 
-test("the problems are doctor's", async () => {
-  const project = scratchProject({ ...FILES, 'decisions/D7.md': '---\ntitle: never closed\n' });
+test("the problems are doctor's, each under its path from the project's root", async () => {
+  const project = scratchProject({ ...FILES, 'decisions/D8.md': markdown({ title: 'Be brief', always: true }) });
+  expect(cli(project, ['export', 'agents']).status).toBe(0);
+  project.write({
+    'decisions/D7.md': '---\ntitle: never closed\n',
+    'decisions/D8.md': markdown({ title: 'Be clear', always: true }),
+  });
   const { rows, errors } = await (await serve(project)).get('problems');
   const { problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
   expect(rows.map(({ message }) => message)).toEqual(problems.map(({ message }) => message));
   expect(errors).toBe(1);
+  expect(rows.map(({ path }) => path)).toContain('AGENTS.md');
   expect(rows[0]).toMatchObject({ path: '.workgraph/decisions/D7.md', line: 1 });
   expect(rows.find(({ message }) => message.includes('T99')).item.id).toBe('T2.2');
 });

@@ -3,7 +3,7 @@ import type { Item, Neighbourhood } from '../shapes.ts';
 import { isRetired } from './parts/items.tsx';
 import { spread } from './spacing.ts';
 
-const MAX_LABEL_COLUMNS = 44;
+const MAX_LABEL_COLUMNS = 40;
 const MARGIN_PIXELS = 36;
 const MAX_FITTED_ZOOM = 1.15;
 /** A line to a topic is dashed, and needs no word. */
@@ -76,7 +76,7 @@ export class Drawing {
     this.#graph.destroy();
   }
 
-  /** Rings first, so that the forces start from the same place and one graph always looks the same. */
+  /** Rings first, so that the forces start from the same place and a graph keeps its rough shape. */
   #layOut(): void {
     const concentric = (node: NodeSingular): number => -node.data('distance');
     this.#graph.layout({ name: 'concentric', concentric, levelWidth: () => 1, minNodeSpacing: 90, fit: false }).run();

@@ -1,7 +1,7 @@
 import { go, readRoute, SECTIONS, sectionRoute } from './route.ts';
 
 export const SHORTCUTS = [
-  [['1', '…', '6'], 'Go to a section'],
+  [['1', '…', '6'], 'Go to a view'],
   [['/'], 'Search'],
   [['j', 'k'], 'Next or previous row'],
   [['h', 'l'], 'Fold or unfold a task; change column'],

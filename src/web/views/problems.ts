@@ -12,7 +12,9 @@ export async function problems(session: Session, query: URLSearchParams): Promis
   const items = new Items(session);
   const rowOf = (problem: Problem): ProblemList['rows'][number] => {
     const record = session.graph.atKey(problem.key);
-    return { ...problem, path: shownPath(session.place, problem.key), item: record && items.of(record) };
+    // Some problems are about a file outside the store, such as AGENTS.md, and their key is its path already.
+    const path = session.workgraph.findFile(problem.key) ? shownPath(session.place, problem.key) : problem.key;
+    return { ...problem, path, item: record && items.of(record) };
   };
   const errors = found.filter((problem) => problem.severity === 'error').length;
   return { ...sliceOf(found, ROWS_A_PAGE, rowOf, offsetOf(query)), errors };
