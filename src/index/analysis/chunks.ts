@@ -1,6 +1,6 @@
 import { isNounEnding } from './korean.ts';
 
-export type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
+type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
 
 // Ranges, because Unicode property classes take milliseconds to compile and a hook compiles them at every start.
 const LETTER = '[0-9A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff]';

@@ -27,7 +27,6 @@ export interface Lexicon extends Dictionary {
 }
 
 const PART_SHARE = 0.5;
-const COMPOUND_SHARE = 0.7;
 /** Of the commonest English word. It grows with the word's rank. */
 const LEAST_CONTENT = 0.4;
 /** Numbers, Korean verbs and common nouns, and words of one syllable or character. */
@@ -73,7 +72,7 @@ function codeWords(chunk: string): Word[] {
     // For the inside of a phrase: `blocking countries` is `block countries`.
     const stem = stemOf(text);
     if (text.startsWith(stem) && /^(?:s|ed|ing)$/.test(text.slice(stem.length))) spellings.push(stem);
-    read.push(plainWord(text, wordTerms(text), spellings, words.length > 1 ? COMPOUND_SHARE : 1, true));
+    read.push(plainWord(text, wordTerms(text), spellings, 1, true));
     for (const part of parts) read.push(fragment(part, wordTerms(part)));
   }
   if (whole) read.push(fragment(whole, [whole]));

@@ -53,7 +53,9 @@ export function readText(text: string, language: Language, { mendsSlips = true }
     const span = words.slice(start, end);
     const isWhole = span.every((word) => word.isWhole);
     const said = span.map((word) => word.text).join(' ');
-    if (seen.size === seen.add(`${key} ${said} ${isWhole}`).size) continue;
+    const occurrence = `${key} ${said} ${isWhole}`;
+    if (seen.has(occurrence)) continue;
+    seen.add(occurrence);
     const meaning = language.meanings.of(key);
     const covered = new Set<Concept>();
     for (const [at, word] of span.entries()) {

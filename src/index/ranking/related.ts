@@ -4,7 +4,7 @@ import { isSupersededTask } from '../task-relations.ts';
 import type { Corpus } from './corpus.ts';
 import type { Question } from './question.ts';
 import { bestFirst, type Effort, scoreRecords } from './scores.ts';
-import { confidenceOf } from './silence.ts';
+import { confidenceOf, isCoincidence } from './silence.ts';
 
 const EFFORT: Effort = { concepts: 6, postings: 400 };
 const MAX_TASKS = 3;
@@ -20,7 +20,7 @@ export function findRoutines(graph: Graph, corpus: Corpus, { request, reading, b
 /** The tasks that the request names, then those that its words reach. Undone work would mislead, and is left out. */
 export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, named }: Question): Task[] {
   const tasks = new Set(named.filter((record) => record.kind === 'task'));
-  const isTelling = (record: WorkRecord | undefined): record is Task =>
+  const stillStands = (record: WorkRecord | undefined): record is Task =>
     record?.kind === 'task' && record.status !== 'obsolete' && !isSupersededTask(graph, record);
   const scores = scoreRecords(concepts, corpus, EFFORT);
   let best = 0;
@@ -28,7 +28,7 @@ export function findTasks(graph: Graph, corpus: Corpus, { request, concepts, nam
     const isWeak = best === 0 && confidenceOf(score, scores, corpus.size, request) < 1;
     if (isWeak || score < best * TASK_SHARE_OF_BEST || tasks.size >= MAX_TASKS) break;
     const record = graph.atKey(key);
-    if (!isTelling(record)) continue;
+    if (!stillStands(record) || isCoincidence(key, scores, request)) continue;
     best ||= score;
     tasks.add(record);
   }

@@ -24,8 +24,10 @@ export interface Selection {
 
 const EFFORT: Effort = { concepts: 16, postings: 1500 };
 /** A decision that only its words bring must score this share of the best one's score. */
-const SHARE_OF_BEST = 0.4;
-const STRICT_SHARE_OF_BEST = 0.6;
+const SHARE_OF_BEST = 0.5;
+const STRICT_SHARE_OF_BEST = 0.7;
+/** Taken off that bar, because the order among faint matches is less sure. */
+const SLACK = 0.05;
 /** Words fill the answer only up to this many decisions. Triggers know no limit. */
 const MAX_RANKED = 5;
 const STRICT_MAX_RANKED = 3;
@@ -66,7 +68,7 @@ function barOf(candidates: readonly Candidate[], confidence: number, { strict }:
   const [first] = candidates;
   if (!first || confidence < 1) return Number.POSITIVE_INFINITY;
   const best = Math.max(bestScore(candidates), first.score + Math.min(1, first.bonus));
-  return best * (strict ? STRICT_SHARE_OF_BEST : SHARE_OF_BEST);
+  return best * (strict ? STRICT_SHARE_OF_BEST : SHARE_OF_BEST) - SLACK;
 }
 
 function choose(

@@ -19,7 +19,8 @@ const SHORT_REQUEST = 4;
 export function confidenceOf(score: number, scores: Scores, size: number, request: ContextRequest): number {
   const { familiarity, length } = scores;
   if (score === 0) return 0;
-  const forSize = Math.log10(size + 1) / 2;
+  // It is 1 at a hundred records, 0.4 at three, and 2 at ten thousand.
+  const forSize = Math.log10(size + 3) / 2;
   const forLength = Math.sqrt(Math.max(1, length / SHORT_REQUEST));
   const confidence = (score * familiarity) / (NEEDED * forSize * forLength);
   if (request.strict) return confidence / STRICT_FACTOR;

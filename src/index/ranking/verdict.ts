@@ -42,6 +42,7 @@ function findBar(graph: Graph, { hosts }: Question, decision: Decision): string 
 
 function weaknessOf({ candidates, confidence, scores }: Selection, decision: Decision): string {
   const remedy = "Add the request's words to its `when`, or give it a keyword.";
+  if (confidence === 0) return `no trigger fires, and one ordinary word in a body is too little. ${remedy}`;
   if (confidence < 1)
     return `no trigger fires, and the best match by words has ${percent(confidence)} of the evidence needed. ${remedy}`;
   const score = candidates.find((each) => each.decision === decision)?.score ?? scores.byKey.get(decision.key) ?? 0;
