@@ -25,11 +25,10 @@ export interface Notice {
 
 /** Relations that are shown as listings, or that the text shows by itself. */
 const NOT_PROPERTIES = ['turns', 'decisions', 'members', 'links', 'linked_from'];
-const FACTS = new Set(
-  'hosts when keywords paths commands enforce always examples counterexamples done_when sources aliases formerly created updated'.split(
-    ' ',
-  ),
-);
+const FACTS = new Set([
+  ...['when', 'keywords', 'paths', 'commands', 'enforce', 'always', 'examples', 'counterexamples'],
+  ...['hosts', 'done_when', 'sources', 'aliases', 'formerly', 'created', 'updated'],
+]);
 const DECISION_NOTICES: Readonly<Record<string, string>> = {
   superseded: 'Superseded: this decision is no longer in force.',
   obsolete: 'Obsolete: this decision is no longer in force.',

@@ -98,5 +98,7 @@ function styleLines(nodes: ReadonlyMap<Page, string>): string[] {
  */
 function escaped(text: string): string {
   const special = /[!"#$%&*:;<=>@[\\\]^_`{|}~]|(?<=direction) |^[-+]|(?<=^\d+)[.)]/g;
-  return text.replace(special, (character) => `#${character.charCodeAt(0)};`);
+  // It looks for these after decoding entities, so an invisible word joiner has to break them up.
+  const broken = text.replace(/\$(?=\$)|\\(?=n)|:(?=fa-)|ﬂ(?=°)|¶(?=ß)/g, '$&\u2060');
+  return broken.replace(special, (character) => `#${character.charCodeAt(0)};`);
 }

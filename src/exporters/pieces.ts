@@ -1,4 +1,4 @@
-import { createContext, Script } from 'node:vm';
+import { runInNewContext } from 'node:vm';
 import type { Root } from 'mdast';
 import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
@@ -18,12 +18,11 @@ const MAX_PIECE_CHARACTERS = 32 * 1024;
 const MAX_PARSED_CHARACTERS = 8 * MAX_PIECE_CHARACTERS;
 /** Even a short text can keep it busy, if it nests thousands of marks. */
 const MAX_PARSE_MILLISECONDS = 5000;
+/** A timeout costs a thread, which is more than parsing a text this short. */
+const MAX_UNTIMED_CHARACTERS = 2048;
 const MAX_DEPTH = 64;
 
 const parser = remark().use(remarkGfm, { singleTilde: false }).freeze();
-// A script's timeout is the only way to interrupt synchronous code. What runs is this call, never the store's text.
-const timedCall = new Script('call()');
-const context = createContext();
 
 /** Markdown parsed in bounded time. The pieces' texts add up to the whole, and each tree's offsets are its piece's. */
 export function parsePieces(markdown: string): Piece[] {
@@ -34,6 +33,13 @@ export function parsePieces(markdown: string): Piece[] {
     allowance = tree ? allowance - text.length : 0;
     return tree ? { text, tree } : { text };
   });
+}
+
+/** The address of each reference-style link. Of two definitions, the first holds. */
+export function definitionsIn(tree: Root): Map<string, string> {
+  const urls = new Map<string, string>();
+  visit(tree, 'definition', ({ identifier, url }) => void urls.set(identifier, urls.get(identifier) ?? url));
+  return urls;
 }
 
 /** Cuts between blocks, so that a log in one place leaves the rest readable. */
@@ -55,15 +61,19 @@ function split(text: string): string[] {
 }
 
 function findTree(text: string): Root | undefined {
-  context.call = (): Root => parser.parse(text);
   try {
-    const tree: Root = timedCall.runInContext(context, { timeout: MAX_PARSE_MILLISECONDS });
+    const tree = text.length > MAX_UNTIMED_CHARACTERS ? parseInTime(text) : parser.parse(text);
     return isDeeper(tree, MAX_DEPTH) ? undefined : withWikiLinksAsText(tree, text);
   } catch (error) {
     const isTimeout = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     if (isTimeout || error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+/** The only way to interrupt synchronous code. What runs is this fixed call, and never the store's text. */
+function parseInTime(text: string): Root {
+  return runInNewContext('parse()', { parse: () => parser.parse(text) }, { timeout: MAX_PARSE_MILLISECONDS });
 }
 
 function isDeeper(node: object, depth: number): boolean {

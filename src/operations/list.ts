@@ -3,6 +3,7 @@ import { getContext } from './context/get-context.ts';
 import { saveDecision } from './decisions/save-decision.ts';
 import { DIAGNOSIS_OPERATIONS } from './diagnosis/list.ts';
 import { doctor } from './doctor/doctor.ts';
+import { EXPORT_OPERATIONS } from './export/list.ts';
 import { importOperations } from './import/list.ts';
 import type { Operation } from './operation.ts';
 import { readRecords } from './records/read-records.ts';
@@ -33,6 +34,7 @@ export const OPERATIONS: readonly Operation[] = [
   ...importOperations,
   ...SAFETY_OPERATIONS,
   ...clientOperations,
+  ...EXPORT_OPERATIONS,
   doctor,
   ...UPKEEP_OPERATIONS,
   ...THINKING_OPERATIONS,

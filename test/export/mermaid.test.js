@@ -35,6 +35,11 @@ test('no title can leave its label', async () => {
   expect(label.replace(/#(\d+);/g, (_, code) => String.fromCharCode(code))).toBe(`T1 ${title}`);
 });
 
+test('maths and line breaks, which Mermaid finds even in entities, are broken up', async () => {
+  const { text } = await draw({ 'tasks/T1/task.md': markdown({ title: '$$ C:\\new' }) }, 'T1');
+  expect(text).toContain('T1 #36;\u2060#36; C#58;#92;\u2060new');
+});
+
 test("a large graph is cut to within Mermaid's limits, and says so", async () => {
   const earlier = (count) => Array.from({ length: Math.min(count, 5) }, (_, at) => `T${at + 1}`);
   const tasks = Array.from({ length: 120 }, (_, at) => [

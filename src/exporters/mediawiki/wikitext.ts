@@ -1,8 +1,7 @@
 import type { List, ListItem, RootContent, Table } from 'mdast';
-import { visit } from 'unist-util-visit';
 import { trimLines } from '../../markdown/lines.ts';
 import { withoutComments } from '../../markdown/sections.ts';
-import { parsePieces } from '../pieces.ts';
+import { definitionsIn, parsePieces } from '../pieces.ts';
 import { atLineStart, escapeTags, escapeText } from './escape.ts';
 import { inline, type Surroundings } from './inline.ts';
 
@@ -12,11 +11,7 @@ const FENCED = /^(`{3,}|~{3,}).*\n([\s\S]*)\n\1$/;
 export function toWikitext(markdown: string, findTitle: Surroundings['findTitle']): string {
   const pieces = parsePieces(withoutComments(markdown)).map(({ text, tree }) => {
     if (!tree) return preformatted(FENCED.exec(text.trim())?.[2] ?? trimLines(text));
-    const definitions = new Map<string, string>();
-    visit(tree, 'definition', ({ identifier, url }) => {
-      if (!definitions.has(identifier)) definitions.set(identifier, url);
-    });
-    return blocks(tree.children, { findTitle, definitions });
+    return blocks(tree.children, { findTitle, definitions: definitionsIn(tree) });
   });
   return pieces.filter(Boolean).join('\n\n');
 }

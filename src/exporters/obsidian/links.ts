@@ -4,7 +4,7 @@ import { SKIP, visit } from 'unist-util-visit';
 import { oneLine } from '../../answers/lines.ts';
 import type { Span } from '../../markdown/lines.ts';
 import { findRegions, proseOf, replaceSpans } from '../../markdown/prose.ts';
-import { parsePieces } from '../pieces.ts';
+import { definitionsIn, parsePieces } from '../pieces.ts';
 
 /** Where a text's links lead, as the names of files in the vault. */
 export interface Targets {
@@ -60,8 +60,7 @@ export function closed(markdown: string): string {
 
 /** The edits to markdown's own links, what holds no `[[link]]`, and the tables, where a `|` ends a cell. */
 function survey(tree: Root, targets: Targets): { edits: Edit[]; hidden: Span[]; tables: Span[] } {
-  const urls = new Map<string, string>();
-  visit(tree, 'definition', ({ identifier, url }) => void urls.set(identifier, urls.get(identifier) ?? url));
+  const urls = definitionsIn(tree);
   const found = { edits: [] as Edit[], hidden: [] as Span[], tables: [] as Span[] };
   visit(tree, (node) => {
     const span = { start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 };

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { decode } from '../../markdown/encoding.ts';
 import { bare, fold } from '../../model/ids.ts';
 import { folderOf } from '../../model/layout.ts';
@@ -50,7 +51,7 @@ export function vaultOf(source: Source): VaultFile[] {
         name === ''
           ? (byKey.get(fold(key)) ?? nameOf(page))
           : (findNote(`[[${name}]]`) ?? findFile(`${folderOf(record.key)}/files`, name.replace(/^files\//, ''))),
-      findAtPath: (path) => findNote(`[](<${path}>)`) ?? findFile(folderOf(key), unescaped(path.replace(/#.*/, ''))),
+      findAtPath: (path) => findNote(`[](<${path}>)`) ?? findFile(folderOf(key), unescapeUrl(path.replace(/#.*/, ''))),
     };
   };
 
@@ -64,8 +65,8 @@ export function vaultOf(source: Source): VaultFile[] {
       vaultFile(`${ATTACHMENTS_FOLDER}/${fileName}`, () => {
         const bytes = workgraph.bytes(key);
         // Obsidian takes a markdown file for a note, and follows its links.
-        const text = /\.md$/i.test(fileName) ? findReadable({ ...source, warn() {} }, () => decode(bytes)) : undefined;
-        return text ? relink(text.text, key) : bytes;
+        const text = /\.md$/i.test(fileName) ? findText(bytes) : undefined;
+        return text ? relink(text, key) : bytes;
       }),
     );
     const note = noteOf(source, page, naming);
@@ -101,10 +102,10 @@ function linkName(fileName: string): string {
   return fileName.replace(/(?<!\.md)\.md$/i, '');
 }
 
-function unescaped(path: string): string {
+function findText(bytes: Uint8Array): string | undefined {
   try {
-    return decodeURIComponent(path);
+    return decode(bytes).text;
   } catch {
-    return path;
+    return undefined;
   }
 }
