@@ -163,6 +163,20 @@ describe('a record that the sync overwrote', () => {
   });
 });
 
+test('a reference is rewritten when the old file goes, even if the new one came long before', async () => {
+  const { mac, vps, sync } = twoHosts('two-way-safe');
+  await mac.task('Moves');
+  sync.flush();
+  await vps.decision('Rule', { from: 'T1' });
+  mac.put({ 'hosts/nas.md': '- T1 rivalrival 2020-01-01T00:00:00.000Z\n' });
+  await call(mac);
+  for (const folder of ['tasks/T2', 'tasks/T1']) {
+    sync.flush((path) => path.startsWith(folder));
+    await call(vps);
+  }
+  expect(vps.read('decisions/D1-rule.md')).toContain('from: T2\n');
+});
+
 test('mere absence restores nothing', async () => {
   const mac = scratchHost();
   await mac.task('One');

@@ -96,7 +96,10 @@ class Reconciler {
     view.claims.follow((claim) => {
       if (!view.claims.isAlone(claim) || graph.findByUid(claim.uid ?? '')?.id !== claim.id) note(claim.id);
     });
-    this.#workgraph.onChange(({ key }) => {
+    this.#workgraph.onChange(({ key, before }) => {
+      // Until a moved record's old file goes, the pins to it still lead there.
+      const survivor = before?.uid === undefined ? undefined : graph.findByUid(before.uid);
+      if (survivor?.scope === this.#scope) this.#keys.add(survivor.key);
       const file = roleOf(key);
       if (file.role === 'attachment') note(file.task);
       if (file.role === 'record' && note(file.id)) this.#keys.add(key);
