@@ -49,7 +49,11 @@ export function getForWrite<K extends Kind = Kind>(session: Session, typed: stri
 
 /** The record that a file in `scope` would mean by this id: a bare id means its own store. */
 export function getReferent<K extends Kind>(session: Session, typed: string, scope: Scope, kind: K): RecordOf<K> {
-  return getForWrite(session, qualify(normaliseId(typed), scope), kind);
+  const id = normaliseId(typed);
+  const record = getForWrite(session, qualify(id, scope), kind);
+  if (scopeOf(id) !== record.scope && session.graph.find(id))
+    session.warn(`${id} was read as ${record.id} ("${record.title}"), not as this project's ${id}.`);
+  return record;
 }
 
 /** How a file in `scope` spells a reference to this record. */

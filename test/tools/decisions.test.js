@@ -166,3 +166,13 @@ test("synonyms go to this host's file, once", async () => {
   expect(project.read('vocabulary.mac.md').trim()).toBe('- snort: 돼지코');
   expect((await call('get_context', { query: '돼지코' })).ids).toEqual(['D1']);
 });
+
+test("a host-wide write never takes the project's D1 for global:D1 in silence", async () => {
+  const { call } = open(scratchProject({ 'decisions/D1.md': '# Local' }));
+  await call('save_decision', { title: 'Unrelated', body: 'Kept', global: true });
+  expect((await call('save_decision', { id: 'D1', body: 'Everywhere', global: true })).isError).toBe(true);
+  expect((await call('read_records', { ids: ['global:D1'] })).text).toBe('[global:D1] Unrelated\nKept');
+  expect((await call('save_decision', { title: 'Detail', refines: ['D1'], global: true })).text).toContain(
+    '! D1 was read as global:D1 ("Unrelated")',
+  );
+});

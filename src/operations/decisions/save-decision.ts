@@ -1,14 +1,14 @@
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import { directSuccessors } from '../../index/standing.ts';
-import { setBody } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import { markSuperseded } from '../../store/writing/supersession.ts';
 import type { Writer } from '../../store/writing/writer.ts';
-import { getForWrite } from '../lookup.ts';
+import { replaceBody } from '../hand-written.ts';
+import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
 import { authorised } from './authority.ts';
@@ -57,10 +57,9 @@ export const saveDecision = defineOperation({
     },
   ],
   run(input, session): Promise<Saved> {
-    const id = input.id && qualify(normaliseId(input.id), input.global ? 'global' : 'project');
-    const scope = input.global ? 'global' : scopeOf(id ?? '');
+    const scope = input.global ? 'global' : scopeOfTyped(input.id ?? '');
     return session.write(scope, (writer) => {
-      const old = id ? getForWrite(session, id, 'decision') : undefined;
+      const old = input.id ? getChanged(session, normaliseId(input.id), scope) : undefined;
       const allowed = authorised(session, input, scope, old);
       const decision = old ? change(session, writer, old, allowed) : create(session, writer, scope, allowed);
       const retired = markSuperseded(writer, session.graph, decision);
@@ -81,6 +80,15 @@ export const saveDecision = defineOperation({
     ].join('\n'),
 });
 
+/** `global` beside a project's id reads as "move it there", and must not overwrite the host-wide one of that number. */
+function getChanged(session: Session, id: string, scope: Scope): Decision {
+  if (scopeOf(id) !== scope && session.graph.find(id)) {
+    const next = `Save a new one with global and no id, then retire ${id}. To change global:${id}, give that id.`;
+    throw new StoreError('refused', `${id} is this project's, and cannot be moved. Nothing was written.`, next);
+  }
+  return getForWrite(session, qualify(id, scope), 'decision');
+}
+
 function create(session: Session, writer: Writer, scope: Scope, input: DecisionInput): Decision {
   if (!input.title?.trim())
     throw new StoreError('usage', 'A new decision needs a title.', 'Give title, or id to change one.');
@@ -89,7 +97,8 @@ function create(session: Session, writer: Writer, scope: Scope, input: DecisionI
 
 function change(session: Session, writer: Writer, old: Decision, input: DecisionInput): Decision {
   const keys = decisionKeys(session, input, old.scope, old);
-  return writer.edit(old, (file) => setKeys(input.body === undefined ? file : setBody(file, input.body), keys));
+  const { body } = input;
+  return writer.edit(old, (file) => setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys));
 }
 
 /** Says so where the saved decision will not do what the caller most likely meant. */

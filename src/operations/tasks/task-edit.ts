@@ -1,10 +1,11 @@
 import { oneLine } from '../../answers/lines.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { checkItems } from '../../markdown/plan.ts';
-import { findSection, writeSection } from '../../markdown/sections.ts';
+import { findSection, withoutTitle, writeSection } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Keys, Task, TaskStatus } from '../../model/records.ts';
+import { keepTitle, replaceSection } from '../hand-written.ts';
 import { referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
 import type { Session } from '../session.ts';
@@ -22,13 +23,20 @@ export function planTaskEdit(session: Session, task: Task, input: TaskInput): (f
   const { section, text = '', replace, outcome, check } = input;
   return (file) => {
     let edited = Object.keys(keys).length > 0 ? setKeys(file, keys) : file;
-    if (section) edited = writeSection(edited, section, text, replace ? 'replace' : 'append');
+    if (section) edited = withSection(edited, section, text, replace);
     // A call that is sent again, after a refusal or a lost answer, must not say its outcome twice.
     if (outcome && findSection(bodyOf(edited), 'Outcome')?.trim() !== outcome.trim()) {
-      edited = writeSection(edited, 'Outcome', outcome, replace && !section ? 'replace' : 'append');
+      edited = withSection(edited, 'Outcome', outcome, replace && !section);
     }
+    if (!input.title) edited = keepTitle(edited, task);
     return check?.length ? checkItems(edited, check) : edited;
   };
+}
+
+/** Models often open a section's text with its heading again. */
+function withSection(file: string, name: string, text: string, replace = false): string {
+  const content = withoutTitle(text, name.replace(/^[#\s]+/, ''));
+  return replace ? replaceSection(file, name, content) : writeSection(file, name, content, 'append');
 }
 
 function refuseHalfSection({ section, text, replace }: TaskInput): void {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { counted, summarise, summaryLine } from '../../answers/lines.ts';
-import { setBody } from '../../markdown/sections.ts';
+import { counted, oneLine, summarise, summaryLine } from '../../answers/lines.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
+import { replaceBody } from '../hand-written.ts';
 import { getForWrite, refuseIfBroken, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { givenKeys, readTopics } from '../references.ts';
@@ -48,8 +48,10 @@ export const saveTopic = defineOperation({
       for (const member of members) getMember(session, member);
       const keys = givenKeys({ title, aliases, related: readTopics(session, related), sources });
       const old = session.graph.topicFiles(name).find((each) => each.scope === scope);
-      if (!old) return writer.createTopic(name, { keys, body: body ?? '' });
-      return writer.edit(old, (file) => setKeys(body === undefined ? file : setBody(file, body), keys));
+      // With no title, a routine would go by its first step.
+      const named = /^\s*# /.test(body ?? '') ? {} : { title: oneLine(bare(typed)) };
+      if (!old) return writer.createTopic(name, { keys: { ...named, ...keys }, body: body ?? '' });
+      return writer.edit(old, (file) => setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys));
     });
     for (const each of new Set(members.map(scopeOfTyped))) await tag(session, each, members, name);
     return { record: summarise(session.graph, topic), members: session.graph.members(name).length };
