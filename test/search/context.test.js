@@ -13,8 +13,8 @@ test('the figures on the ops requests hold', async () => {
   const figures = score(
     await play(async ({ query, paths }) => (await agent.call('get_context', { query, paths })).ids),
   );
-  expect(figures.recall).toBeGreaterThanOrEqual(0.78);
-  expect(figures.precision).toBeGreaterThanOrEqual(0.62);
+  expect(figures.recall).toBeGreaterThanOrEqual(0.77);
+  expect(figures.precision).toBeGreaterThanOrEqual(0.7);
   expect(figures.silent).toBeGreaterThanOrEqual(0.9);
   expect(figures.retired).toBe(0);
 }, 30_000);

@@ -46,6 +46,17 @@ test('a weak match names the nearest topics, and no match names none', () => {
   expect(store.context('recommend a novel').nearestTopics).toEqual([]);
 });
 
+test('a faint match follows a good one only if it does not say when it applies', () => {
+  const best = { title: 'Rotate the audit log weekly', when: ['rotating logs'] };
+  const faint = { title: 'Keep an audit trail of refunds', body: 'Finance reads it.' };
+  const ask = (keys) =>
+    storeOf({ ...filler(60), D1: best, D2: { ...faint, ...keys } }).ask(
+      'my landlord wants a weekly audit of the allotment, the shed and the greenhouse',
+    );
+  expect(ask({})).toEqual(['D1', 'D2']);
+  expect(ask({ when: ['issuing a refund'] })).toEqual(['D1']);
+});
+
 test('an unasked answer needs more evidence', () => {
   const store = storeOf(RULES);
   expect(store.ask('safe')).toEqual(['D2']);

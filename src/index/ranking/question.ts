@@ -20,7 +20,6 @@ export interface Question {
   readonly hosts: Hosts;
 }
 
-const FOLDER_WEIGHT = 0.5;
 const MAX_ACTION_CHARACTERS = 1000;
 
 export function refuseLongQuery(query: string): void {
@@ -58,17 +57,9 @@ function withActionWords(
   { paths = [], command = '' }: ContextRequest,
   language: Language,
 ): Concept[] {
+  const text = [...paths.map((path) => path.split('/').at(-1)), command].join(' ').slice(0, MAX_ACTION_CHARACTERS);
   const concepts = new Map(said.map((concept) => [concept.text, concept]));
-  const add = (texts: readonly string[], weight: number): void => {
-    const text = texts.join(' ').slice(0, MAX_ACTION_CHARACTERS);
-    for (const concept of text ? readText(text, language, { mendsSlips: false }).concepts : [])
-      if (!concepts.has(concept.text)) concepts.set(concept.text, { ...concept, weight: concept.weight * weight });
-  };
-  const names = paths.map((path) => path.split('/'));
-  add([...names.flatMap((each) => each.slice(-1)), command], 1);
-  add(
-    names.flatMap((each) => each.slice(-4, -1)),
-    FOLDER_WEIGHT,
-  );
+  for (const concept of text.trim() ? readText(text, language, { mendsSlips: false }).concepts : [])
+    if (!concepts.has(concept.text)) concepts.set(concept.text, concept);
   return [...concepts.values()];
 }

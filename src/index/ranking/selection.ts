@@ -28,6 +28,10 @@ const SHARE_OF_BEST = 0.5;
 const STRICT_SHARE_OF_BEST = 0.7;
 /** Taken off that bar, because the order among faint matches is less sure. */
 const SLACK = 0.05;
+/** A decision with no `when`, as most imported ones are, has one field less in which to gather evidence. */
+const ALLOWANCE_WITHOUT_WHEN = 1.5;
+/** A decision that says when it applies follows another only with this confidence of its own. */
+const FOLLOWING_CONFIDENCE = 1.5;
 /** Words fill the answer only up to this many decisions. Triggers know no limit. */
 const MAX_RANKED = 5;
 const STRICT_MAX_RANKED = 3;
@@ -53,9 +57,14 @@ export function selectDecisions(
   const telling = unlifted
     .toSorted((a, b) => b.score - a.score)
     .find(({ matched }) => !isCoincidence(matched.key, scores, request));
-  const confidence = confidenceOf(telling?.score ?? 0, scores, size, request);
+  const confidenceIn = ({ score, matched }: Candidate): number =>
+    confidenceOf(score * (matched.when.length > 0 ? 1 : ALLOWANCE_WITHOUT_WHEN), scores, size, request);
+  const confidence = telling ? confidenceIn(telling) : 0;
   const candidates = liftCandidates(unlifted, focus);
-  const served = choose(candidates, barOf(candidates, confidence, request), scores, graph, question);
+  const bar = barOf(candidates, confidence, request);
+  const isEnough = (each: Candidate, follows: boolean): boolean =>
+    each.score >= bar && (!follows || each.matched.when.length === 0 || confidenceIn(each) >= FOLLOWING_CONFIDENCE);
+  const served = choose(candidates, isEnough, scores, graph, question);
   return { served, scores, candidates, confidence, topics: focus.topics() };
 }
 
@@ -73,7 +82,7 @@ function barOf(candidates: readonly Candidate[], confidence: number, { strict }:
 
 function choose(
   candidates: readonly Candidate[],
-  bar: number,
+  isEnough: (candidate: Candidate, follows: boolean) => boolean,
   scores: Scores,
   graph: Graph,
   question: Question,
@@ -81,8 +90,8 @@ function choose(
   const room = question.request.strict ? STRICT_MAX_RANKED : MAX_RANKED;
   const served = new Map<Decision, Served>();
   for (const candidate of candidates) {
-    const { decision, summons, score } = candidate;
-    const isDue = summons.length > 0 || (score >= bar && served.size < room);
+    const { decision, summons } = candidate;
+    const isDue = summons.length > 0 || (served.size < room && isEnough(candidate, served.size > 0));
     if (!isDue || served.has(decision)) continue;
     // A rule and its exceptions mislead apart, so each follows the other at once.
     const group = [toServed(candidate, scores)];

@@ -8,6 +8,8 @@ const TELLING_WEIGHT = 0.8;
 const STRICT_FACTOR = 1.5;
 /** The weight of a request, in telling words, past which it gathers matches by chance. */
 const SHORT_REQUEST = 4;
+/** A request that is less familiar than this is about something else, however small the store. */
+const LEAST_FAMILIARITY = 0.15;
 
 /**
  * How sure it is that a record with this score answers the request, where 1 is sure enough to speak.
@@ -19,10 +21,11 @@ const SHORT_REQUEST = 4;
 export function confidenceOf(score: number, scores: Scores, size: number, request: ContextRequest): number {
   const { familiarity, length } = scores;
   if (score === 0) return 0;
-  // It is 1 at a hundred records, 0.4 at three, and 2 at ten thousand.
-  const forSize = Math.log10(size + 3) / 2;
+  // It is 1 at a hundred records, 0.6 at three, and 2 at ten thousand.
+  const forSize = Math.log10(size + 10) / 2;
   const forLength = Math.sqrt(Math.max(1, length / SHORT_REQUEST));
-  const confidence = (score * familiarity) / (NEEDED * forSize * forLength);
+  const evidence = (score * familiarity) / (NEEDED * forSize * forLength);
+  const confidence = familiarity < LEAST_FAMILIARITY ? Math.min(evidence, familiarity / LEAST_FAMILIARITY) : evidence;
   if (request.strict) return confidence / STRICT_FACTOR;
   return isLookUp(scores, request) ? Math.max(1, confidence) : confidence;
 }
