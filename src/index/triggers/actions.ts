@@ -63,10 +63,18 @@ export function matchAction(graph: Graph, action: Action, hosts: Hosts): ActionM
 export function effectsOfAction({ paths = [], isRead = false, command, folders }: Action): ActionEffects {
   const { runs, files } = command ? effectsOf(command) : { runs: [], files: [] };
   const named = [...paths.map((path) => ({ path, isEdit: !isRead, hosts: [] })), ...files];
+  const spelled = named.flatMap((file) => spellingsOf(file.path, folders).map((each): File => ({ ...file, ...each })));
   return {
     runs,
-    files: named.flatMap((file) => spellingsOf(file.path, folders).map((each) => ({ ...file, ...each }))),
+    files: spelled.map((file) => (folders && takesInCheckout(file, folders) ? { ...file, local: '' } : file)),
   };
+}
+
+/** As `rm -r ..` and `rm -r ~/*` do, which relative patterns would otherwise take for files outside the project. */
+function takesInCheckout({ isTree, hosts, absolute }: File, { checkout }: Folders): boolean {
+  if (!isTree || hosts.length > 0) return false;
+  const [names, root] = [namesOf(absolute[0] ?? ''), namesOf(checkout)];
+  return names.length <= root.length && coversGlob(names, root, true);
 }
 
 /** Of one decision's matches, one that a guard could refuse is kept: nothing else in the line may hide it. */

@@ -10,10 +10,20 @@ export function programName(word: string): string {
 }
 
 /**
- * Whether the pattern matches the command's leading words. `*` matches anything, spaces and slashes included, and a
- * `*` that stands alone may match no word at all. Each piece is looked for once, so no pattern is slow.
+ * Whether the pattern matches the command's leading words, with or without the options that follow the program's name:
+ * `ufw --force reset` is also `ufw reset`.
  */
 export function matchesCommand(pattern: readonly string[], words: readonly string[]): boolean {
+  if (matchesWords(pattern, words)) return true;
+  const firstOperand = words.findIndex((word, index) => index > 0 && !word.startsWith('-'));
+  return firstOperand > 1 && matchesWords(pattern, words.toSpliced(1, firstOperand - 1));
+}
+
+/**
+ * `*` matches anything, spaces and slashes included, and a `*` that stands alone may match no word at all. Each piece
+ * is looked for once, so no pattern is slow.
+ */
+function matchesWords(pattern: readonly string[], words: readonly string[]): boolean {
   const text = `${words.join(' ').replace(/\s+/g, ' ').normalize('NFC')} `;
   const [first = '', ...pieces] = `${pattern.join(' ')} `.split(/\*+/);
   if (!text.startsWith(first)) return false;

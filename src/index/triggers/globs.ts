@@ -58,10 +58,12 @@ export function matchesNames(glob: Glob, names: readonly string[]): boolean {
 
 /**
  * Whether a command's argument takes in files of this glob without naming them: through its own wildcards
- * (`secrets/*`), or, with `isTree`, as a folder above them. Nothing is known of what lies under a `**`.
+ * (`secrets/*`), or, with `isTree`, as a folder above them. Nothing is known of what lies under a `**`, so a glob
+ * for any depth is taken to start at the top.
  */
 export function coversGlob(names: readonly string[], glob: Glob, isTree: boolean): boolean {
-  if (glob[0] === ANY_DEPTH || isAbsolute(glob) !== isAbsolute(names)) return false;
+  if (isAbsolute(glob) !== isAbsolute(names)) return false;
+  if (glob[0] === ANY_DEPTH) return coversGlob(names, glob.slice(1), isTree);
   for (const [index, part] of glob.entries()) {
     const name = names[index];
     if (part === ANY_DEPTH) return index === glob.length - 1 || (isTree && name === undefined);

@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
-import { type Command, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from 'unbash';
+import { type Command, type For, forEachChild, type Pipeline, parse, type Redirection, type SyntaxNode } from 'unbash';
 import { fold } from '../../../model/ids.ts';
 import { programName } from '../command-patterns.ts';
 import { type FileUse, fileUses } from './file-uses.ts';
-import { assign, expandWord, type Variables } from './words.ts';
+import { assign, expandWord, setVariable, type Variables } from './words.ts';
 import { foundPaths, unwrap } from './wrappers.ts';
 
 /** Wrappers and subshells inside one another, as in `ssh vps sudo docker exec app sh -c …`. */
 const MAX_LAYERS = 16;
 const MAX_COMMANDS = 5000;
+/** How often the body of a loop is read, counting the loops around it. */
+const MAX_ROUNDS = 64;
 const SUBSHELLS: readonly SyntaxNode['type'][] = ['Subshell', 'CommandExpansion', 'ProcessSubstitution'];
 
 interface Remote {
@@ -31,6 +33,11 @@ export interface Effects {
 
 interface Shell extends Remote {
   folder: string;
+  /** Where `cd -` and `popd` go back to. */
+  previousFolder: string;
+  pushedFolders: readonly string[];
+  /** How often the loops around this point run it. */
+  rounds: number;
   readonly variables: Variables;
   readonly layer: number;
   readonly effects: Effects;
@@ -40,7 +47,8 @@ interface Shell extends Remote {
 export function effectsOf(commandLine: string): Effects {
   const effects: Effects = { runs: [], files: [] };
   const variables: Variables = new Map([['HOME', ['~']]]);
-  visit(parse(commandLine), { folder: '.', hosts: [], variables, layer: 0, effects });
+  const folders = { folder: '.', previousFolder: '.', pushedFolders: [] };
+  visit(parse(commandLine), { ...folders, rounds: 1, hosts: [], variables, layer: 0, effects });
   return effects;
 }
 
@@ -50,9 +58,10 @@ function visit(node: SyntaxNode, shell: Shell, input?: string): void {
     visitCommand(node, shell, input);
   } else if (node.type === 'Pipeline') {
     visitPipeline(node, shell, input);
+  } else if (node.type === 'For') {
+    visitLoop(node, shell, input);
   } else {
     if (node.type === 'Redirected') noteRedirects(node.redirects, shell);
-    if (node.type === 'For') shell.variables.set(node.name.value, node.wordlist?.map((word) => word.value) ?? []);
     const inner = SUBSHELLS.includes(node.type) ? subshellOf(shell) : shell;
     if (inner.layer <= MAX_LAYERS) forEachChild(node, (child) => visit(child, inner, input));
   }
@@ -60,6 +69,21 @@ function visit(node: SyntaxNode, shell: Shell, input?: string): void {
 
 function subshellOf(shell: Shell): Shell {
   return { ...shell, variables: new Map(shell.variables), layer: shell.layer + 1 };
+}
+
+/** Reads the body once for each value. Where that would be too often, the variable holds them all at once. */
+function visitLoop({ name, wordlist = [], body }: For, shell: Shell, input: string | undefined): void {
+  for (const word of wordlist) visit(word, shell);
+  const values = wordlist.flatMap((word) => expandWord(word, shell.variables));
+  const outerRounds = shell.rounds;
+  const isUnrolled = values.length > 0 && values.length * outerRounds <= MAX_ROUNDS;
+  const rounds = isUnrolled ? values.map((value) => [value]) : [values];
+  shell.rounds *= rounds.length;
+  for (const round of rounds) {
+    setVariable(shell.variables, name.value, round);
+    visit(body, shell, input);
+  }
+  shell.rounds = outerRounds;
 }
 
 function visitPipeline(pipeline: Pipeline, shell: Shell, input: string | undefined): void {
@@ -88,10 +112,19 @@ function visitCommand(command: Command, shell: Shell, piped: string | undefined)
     if (each.type === 'Assignment') assign(each, shell.variables);
   }
   const [name, ...args] = words;
-  if (name === 'cd' || name === 'pushd') shell.folder = resolveIn(shell.folder, args.at(-1) ?? '~');
+  if (name === 'cd' || name === 'pushd' || name === 'popd') changeFolder(shell, name, args.at(-1) ?? '~');
   if (name === 'echo' || name === 'printf') return args.join(' ').replaceAll('\\n', '\n');
   if (name === 'find') return foundPaths(args).join('\n');
   return name === 'cat' && args.length === 0 ? input : undefined;
+}
+
+function changeFolder(shell: Shell, command: 'cd' | 'pushd' | 'popd', target: string): void {
+  const { folder, previousFolder, pushedFolders } = shell;
+  if (command === 'popd') shell.folder = pushedFolders.at(-1) ?? folder;
+  else shell.folder = target === '-' ? previousFolder : resolveIn(folder, target);
+  if (command !== 'cd')
+    shell.pushedFolders = command === 'popd' ? pushedFolders.slice(0, -1) : [...pushedFolders, folder];
+  shell.previousFolder = folder;
 }
 
 function run([program, ...args]: readonly string[], shell: Shell, input: string | undefined): void {

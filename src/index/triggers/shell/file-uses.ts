@@ -95,7 +95,7 @@ const git: FindUses = ([verb = '', ...args], input) => {
 };
 
 const PROGRAMS: [names: string, uses: FindUses][] = [
-  ['echo printf export cd pushd ssh eval which type', () => []],
+  ['echo printf export cd pushd popd ssh eval which type', () => []],
   ['cat less more bat nl wc ls tree stat file diff cmp source . view du', reader()],
   ['head tail', reader('-n -c')],
   ['grep egrep fgrep rg ag', filter('-A -B -C -m -g -t --include --exclude --glob --type')],

@@ -1,6 +1,6 @@
 import type { Assignment, Word, WordPart } from 'unbash';
 
-/** The variables that the command line itself has set. A loop's variable holds all of its values at once. */
+/** The variables that the command line itself has set. A long loop's variable holds all of its values at once. */
 export type Variables = Map<string, readonly string[]>;
 
 /** Doubling a variable in each of a few dozen assignments would otherwise fill the memory. */
@@ -21,8 +21,12 @@ export function expandWord(word: Word | Assignment, variables: Variables): reado
 }
 
 export function assign({ name, value }: Assignment, variables: Variables): void {
-  const values = value.type === 'Word' ? expandWord(value, variables) : [];
-  if (values.length > 0 && values.join('').length <= MAX_VALUE_CHARACTERS) variables.set(name, values);
+  setVariable(variables, name, value.type === 'Word' ? expandWord(value, variables) : []);
+}
+
+/** With no value, or too long a one, the variable becomes unknown. */
+export function setVariable(variables: Variables, name: string, values: readonly string[]): void {
+  if (values.length > 0 && values.join(' ').length <= MAX_VALUE_CHARACTERS) variables.set(name, values);
   else variables.delete(name);
 }
 

@@ -118,6 +118,12 @@ function containers(name: string): Unwrap {
   });
 }
 
+/** `nginx.service` and `nginx` are one unit. */
+const withoutUnitSuffixes: Unwrap = (args) => {
+  const units = args.map((word) => word.replace(/\.service$/, ''));
+  return units.some((unit, index) => unit !== args[index]) ? [{ words: ['systemctl', ...units] }] : [];
+};
+
 const WRAPPERS = new Map<string, Unwrap>(
   Object.entries({
     sudo,
@@ -156,7 +162,7 @@ const WRAPPERS = new Map<string, Unwrap>(
     podman: containers('podman'),
     'docker-compose': (args) => [{ words: ['docker', 'compose', ...args] }],
     git: subcommands('git', '-C -c --git-dir --work-tree'),
-    systemctl: subcommands('systemctl', '-H -M -t --host --machine --type'),
+    systemctl: subcommands('systemctl', '-H -M -t --host --machine --type', withoutUnitSuffixes),
     kubectl: subcommands('kubectl', KUBECTL_VALUED, (args) =>
       args[0] === 'exec' && args.includes('--') ? [{ words: args.slice(args.indexOf('--') + 1) }] : [],
     ),
