@@ -11,8 +11,11 @@ import type { Workgraph } from '../store/workgraph.ts';
 import { Deliveries } from './deliveries.ts';
 import { findAgain, fingerprint, type Memory } from './memory.ts';
 
-/** It says where the text comes from. The rest states facts: clients distrust injected text that gives orders. */
-const OPENING = "From ctxstore, this project's record of tasks and decisions.";
+/**
+ * Short, since every message pays for it and the instruction block says what ctxstore is. The rest states facts: clients
+ * distrust injected text that gives orders.
+ */
+const OPENING = 'From ctxstore:';
 
 /** What one hook is about to say. Whatever is added is noted in the memory, which is saved only once it is printed. */
 export class Message {

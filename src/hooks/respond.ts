@@ -106,7 +106,8 @@ function fill(message: Message, occasion: Occasion, canRemember: boolean): boole
   if (event.client === 'gemini' && event.transcript) noticeCompaction(memory, event.transcript);
   if (event.moment === 'start' || event.moment === 'compaction') restart(memory, event);
   if (event.moment === 'before-tool' && action && addRefusal(message, action, canRemember)) return true;
-  if (work) (event.moment === 'before-tool' ? beforeOwnWork : afterOwnWork)(message, work, event);
+  if (work && event.moment === 'before-tool') beforeOwnWork(message, work);
+  if (work && event.moment === 'after-tool') afterOwnWork(message, work, event);
   if (event.moment === 'start' || event.moment === 'prompt' || informsOfAction(event)) inform(message, occasion);
   return false;
 }
