@@ -5,14 +5,14 @@ import type { Problem } from '../model/problems.ts';
 import { estimateTokens } from '../model/tokens.ts';
 import { isInside, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, shownPath } from './clients.ts';
+import { CLIENT_LABELS, CLIENTS, type Client, type Level, shownPath } from './clients.ts';
 import { clientsInUse, isOnPath } from './detect.ts';
 import { Drafts } from './drafts.ts';
 import { findBlock } from './instructions/block.ts';
 import { exportBlock, findExportSource } from './instructions/exported.ts';
 import { CODEX_MAX_BYTES, type Loaded, loadedFiles } from './instructions/loading.ts';
-import { wiringOf } from './settings/wiring.ts';
-import { NOT_ON_PATH } from './setup.ts';
+import { type Wiring, wiringOf } from './settings/wiring.ts';
+import { levelsOf, NOT_ON_PATH, WIRED_TWICE } from './setup.ts';
 
 export interface ClientReport {
   readonly client: Client;
@@ -21,9 +21,17 @@ export interface ClientReport {
   readonly hooks: readonly string[];
   /** In the order that the client loads them. Tokens are estimates. */
   readonly instructions: readonly { readonly path: string; readonly tokens: number; readonly block: boolean }[];
-  /** What is worth knowing, though nothing is wrong with the store. */
+  /** What is worth knowing, though nothing is wrong with the store. One that starts with `!` needs mending. */
   readonly notes: readonly string[];
 }
+
+interface Wired {
+  readonly path: string;
+  readonly level: Level;
+  readonly note: string | undefined;
+}
+
+type Attempt = <Result>(read: () => Result | Promise<Result>) => Promise<Result | undefined>;
 
 /** One report for each client in use on this machine or in this project. */
 export function reportClients(workgraph: Workgraph): Promise<ClientReport[]> {
@@ -53,33 +61,65 @@ export function findClientProblems(workgraph: Workgraph): Problem[] {
 }
 
 async function reportClient({ place }: Workgraph, client: Client): Promise<ClientReport> {
-  const drafts = new Drafts();
-  const wired = { server: new Set<string>(), hooks: new Set<string>() };
-  const notes: string[] = [];
-  let instructions: ClientReport['instructions'] = [];
-  try {
-    for (const level of LEVELS) {
-      const wiring = await wiringOf(place, drafts, client, level);
-      for (const part of ['server', 'hooks'] as const) {
-        if (wiring[part].isWired()) wired[part].add(shownPath(place, wiring[part].path));
-      }
+  const faults = new Set<string>();
+  // A file that cannot be read costs the report only what that file would have said.
+  const attempt: Attempt = async (read) => {
+    try {
+      return await read();
+    } catch (error) {
+      faults.add(`! ${toStoreError(error).message}`);
+      return undefined;
     }
-    const files = loadedFiles(place, drafts, client);
-    instructions = files.map(({ path, text }) => ({
-      path: shownPath(place, path),
-      tokens: estimateTokens(text),
-      block: findBlock(text, path) !== undefined,
-    }));
-    notes.push(...loadingNotes(place, drafts, client, files));
-  } catch (error) {
-    notes.push(toStoreError(error).message);
+  };
+  const server = await findWired(place, client, 'server', attempt);
+  const hooks = await findWired(place, client, 'hooks', attempt);
+  const loading = await attempt(() => readInstructions(place, client));
+  const wired = [...server, ...hooks];
+  const notes = [...faults, ...(loading?.notes ?? []), ...wired.flatMap((each) => each.note ?? [])];
+  const isMissing = server.length === 0 || hooks.length === 0;
+  if (isMissing && faults.size === 0)
+    notes.push(`${setupCommand(client, wired[0]?.level ?? levelsOf(place).at(-1))} wires what is missing.`);
+  if (hooks.length > 1) notes.push(`It is ${WIRED_TWICE}`);
+  if (wired.length > 0 && !isOnPath(place, 'ctxstore')) notes.push(`! ${NOT_ON_PATH}`);
+  return {
+    client,
+    server: server.map((each) => each.path),
+    hooks: hooks.map((each) => each.path),
+    instructions: loading?.instructions ?? [],
+    notes,
+  };
+}
+
+/** Wiring a draft again shows what is incomplete: an event that was dropped, or the plugin of an older version. */
+async function findWired(place: Place, client: Client, name: keyof Wiring, attempt: Attempt): Promise<Wired[]> {
+  const wired: Wired[] = [];
+  for (const level of levelsOf(place)) {
+    await attempt(async () => {
+      const drafts = new Drafts();
+      const part = (await wiringOf(place, drafts, client, level))[name];
+      if (!part.isWired()) return;
+      part.wire();
+      const path = shownPath(place, part.path);
+      const note = `! ${path} is incomplete or out of date. ${setupCommand(client, level)} mends it.`;
+      wired.push({ path, level, note: drafts.changed().length > 0 ? note : undefined });
+    });
   }
-  const [server, hooks] = [[...wired.server], [...wired.hooks]];
-  if (server.length === 0 || hooks.length === 0) notes.push(`\`ctxstore setup ${client}\` wires what is missing.`);
-  if (hooks.length > 1)
-    notes.push('The hooks are registered twice, and may run twice. `setup --remove` drops one set.');
-  if (server.length + hooks.length > 0 && !isOnPath(place, 'ctxstore')) notes.push(NOT_ON_PATH);
-  return { client, server, hooks, instructions, notes };
+  return wired;
+}
+
+function setupCommand(client: Client, level: Level | undefined): string {
+  return `\`ctxstore setup ${client}${level === 'user' ? ' --user' : ''}\``;
+}
+
+function readInstructions(place: Place, client: Client): Pick<ClientReport, 'instructions' | 'notes'> {
+  const drafts = new Drafts();
+  const files = loadedFiles(place, drafts, client);
+  const instructions = files.map(({ path, text }) => ({
+    path: shownPath(place, path),
+    tokens: estimateTokens(text),
+    block: findBlock(text, path) !== undefined,
+  }));
+  return { instructions, notes: loadingNotes(place, drafts, client, files) };
 }
 
 function loadingNotes(place: Place, drafts: Drafts, client: Client, files: readonly Loaded[]): string[] {

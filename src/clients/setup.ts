@@ -1,12 +1,18 @@
+import { StoreError } from '../model/errors.ts';
 import type { Place } from '../store/place.ts';
-import { CLIENT_LABELS, CLIENTS, type Client, type Level } from './clients.ts';
+import { followLinks } from '../store/writing/disk.ts';
+import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, type Level, userHome } from './clients.ts';
 import { isOnPath } from './detect.ts';
-import type { Drafts } from './drafts.ts';
+import { Drafts } from './drafts.ts';
 import { ensureBlock, filesWithBlock, removeBlock, removeClaudeBridge } from './instructions/placement.ts';
 import { wiringOf } from './settings/wiring.ts';
 
 export const NOT_ON_PATH =
   '`ctxstore` is not on PATH, so no client can start it. Install it globally (`npm link` in a checkout does that).';
+
+export const WIRED_TWICE =
+  'set up both for the user and in this project, so the block is paid for twice and the hooks may run twice. ' +
+  '`ctxstore setup CLIENT --remove`, with or without --user, drops one.';
 
 /** A file cannot approve itself, and setup never tries: these stay with the person. */
 const TRUST_STEPS: Record<Client, Partial<Record<Level, string>>> = {
@@ -22,6 +28,20 @@ const TRUST_STEPS: Record<Client, Partial<Record<Level, string>>> = {
   },
   opencode: {},
 };
+
+/** In the home folder, `.claude/settings.json` and its like are the user's own files, so it has no project level. */
+export function levelsOf(place: Place): readonly Level[] {
+  return followLinks(place.checkout) === followLinks(userHome(place)) ? ['user'] : LEVELS;
+}
+
+export function checkProject(place: Place): void {
+  if (levelsOf(place).includes('project')) return;
+  throw new StoreError(
+    'refused',
+    `The project here is your home folder, ${place.checkout}, where a client's settings hold for every project.`,
+    'Add --user if you mean that. Otherwise name the project with --root.',
+  );
+}
 
 export async function planSetup(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): Promise<void> {
   for (const client of clients) {
@@ -41,20 +61,34 @@ export async function planRemoval(
 ): Promise<void> {
   const blocksOf = (client: Client): string[] =>
     filesWithBlock(place, drafts, client, level).map((path) => drafts.targetOf(path));
-  const kept: string[] = [];
-  for (const client of CLIENTS.filter((each) => !clients.includes(each))) {
+  const others = CLIENTS.filter((each) => !clients.includes(each));
+  const kept = (await wiredAt(place, others, level)).flatMap((client) => {
     try {
-      const { server, hooks } = await wiringOf(place, drafts, client, level);
-      if (server.isWired() || hooks.isWired()) kept.push(...blocksOf(client));
+      return blocksOf(client);
     } catch {
-      // A client that cannot read its own settings is not wired, and is not what was asked about.
+      // Another client's broken instruction file is not what was asked about.
+      return [];
     }
-  }
+  });
   for (const client of clients) {
     for (const part of Object.values(await wiringOf(place, drafts, client, level))) part.unwire();
   }
   for (const path of new Set(clients.flatMap(blocksOf))) if (!kept.includes(path)) removeBlock(drafts, path);
   if (clients.includes('claude') && level === 'project') removeClaudeBridge(place, drafts);
+}
+
+/** Those of the clients whose server or hooks are registered at this level, as the files are on disk. */
+export async function wiredAt(place: Place, clients: readonly Client[], level: Level): Promise<Client[]> {
+  const wired: Client[] = [];
+  for (const client of levelsOf(place).includes(level) ? clients : []) {
+    try {
+      const { server, hooks } = await wiringOf(place, new Drafts(), client, level);
+      if (server.isWired() || hooks.isWired()) wired.push(client);
+    } catch {
+      // A client that cannot read its own settings is not wired.
+    }
+  }
+  return wired;
 }
 
 export function stepsLeft(place: Place, clients: readonly Client[], level: Level): string[] {

@@ -137,12 +137,42 @@ describe("the clients' report", () => {
     expect(renderClients(reports)).toMatch(/2\. CLAUDE\.md: about 1\d\d tokens, with the ctxstore block/);
   });
 
+  test('loses to a broken file only what that file would have said', async () => {
+    const here = machine();
+    await here.setup({ client: 'claude' });
+    writeFiles(here.root, { '.mcp.json': '{,' });
+    const [report] = await reportOf(here);
+    expect(report).toMatchObject({
+      server: [],
+      hooks: ['.claude/settings.json'],
+      instructions: [{ path: 'CLAUDE.md' }],
+      notes: [expect.stringMatching(/^! .*\.mcp\.json:1: not valid JSON/)],
+    });
+  });
+
+  test('notes a hook that was dropped and a plugin of another version, until setup runs again', async () => {
+    const here = machine();
+    for (const client of ['claude', 'opencode']) await here.setup({ client });
+    const files = here.files();
+    writeFiles(here.root, {
+      '.claude/settings.json': files['.claude/settings.json'].replace('PreToolUse', 'Stop'),
+      '.opencode/plugins/ctxstore.js': files['.opencode/plugins/ctxstore.js'].replace('20_000', '1'),
+    });
+    const notes = async () => (await reportOf(here)).flatMap((report) => report.notes);
+    expect(await notes()).toEqual([
+      '! .opencode/plugins/ctxstore.js is incomplete or out of date. `ctxstore setup opencode` mends it.',
+      '! .claude/settings.json is incomplete or out of date. `ctxstore setup claude` mends it.',
+    ]);
+    await here.setup();
+    expect(await notes()).toEqual([]);
+  });
+
   test('notes missing wiring, double hooks, a broken file and text that Codex drops', async () => {
     const here = machine({ 'AGENTS.md': 'x'.repeat(33_000), '.gemini/settings.json': '{', 'opencode.json': '{}' });
     await here.setup({ client: 'codex' });
     await here.setup({ client: 'codex', user: true });
     const text = renderClients(await reportOf(here));
-    for (const note of [/drops the last \d+ bytes/, /registered twice/, /not valid JSON/, /setup opencode` wires/]) {
+    for (const note of [/drops the last \d+ bytes/, /may run twice/, /not valid JSON/, /setup opencode` wires/]) {
       expect(text).toMatch(note);
     }
   });

@@ -97,6 +97,30 @@ test('clients are found by their files or programs, and finding none is an error
   expect((await machine().setup()).text).toContain('Name one: ctxstore setup claude|codex|gemini|opencode');
 });
 
+test('it names the project, which may lie above the working folder, and the host', async () => {
+  const here = machine({ 'sub/a': '' });
+  const { stdout } = cli({ ...here, root: join(here.root, 'sub') }, ['setup', 'claude', '--host', 'VPS'], {
+    env: { CTXSTORE_HOST: '' },
+  });
+  expect(stdout).toContain(`Set up Claude Code in ${here.root}:`);
+  expect(stdout).toContain('This host is "vps".');
+});
+
+test("the home folder is no project, since its settings are the user's own", async () => {
+  const here = machine();
+  here.env.HOME = here.root;
+  expect((await here.setup({ client: 'claude', user: true })).warnings).toEqual([]);
+  const before = here.files();
+  for (const remove of [false, true]) expect((await here.setup({ client: 'claude', remove })).text).toContain('--user');
+  expect(here.files()).toEqual(before);
+});
+
+test('it warns when a client is now set up at both levels', async () => {
+  const here = machine({ 'GEMINI.md': 'Mine.\n' });
+  expect((await here.setup({ client: 'codex', user: true })).warnings).toEqual([]);
+  expect((await here.setup()).warnings).toEqual([expect.stringMatching(/^Codex: set up both for the user and in/)]);
+});
+
 test('it says when ctxstore is not on PATH', async () => {
   const here = machine();
   expect((await here.setup({ client: 'claude' })).text).not.toContain('not on PATH');

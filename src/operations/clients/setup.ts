@@ -33,32 +33,44 @@ export const setup = defineOperation({
     },
   ],
   async run({ client, user, remove = false, dry_run: dryRun = false, host }, session) {
-    const { planRemoval, planSetup, stepsLeft } = await import('../../clients/setup.ts');
+    const { checkProject, planRemoval, planSetup, stepsLeft, wiredAt, WIRED_TWICE } = await import(
+      '../../clients/setup.ts'
+    );
     const { place } = session;
     const level: Level = user ? 'user' : 'project';
+    if (level === 'project') checkProject(place);
     const clients = client ? [client] : remove ? [...CLIENTS] : detect(session);
     const drafts = new Drafts();
     await (remove ? planRemoval : planSetup)(place, drafts, clients, level);
-    if (host !== undefined && !dryRun) renameHost(place, host);
+    const named = host === undefined || dryRun ? undefined : renameHost(place, host);
     const needsStore = level === 'project' && !remove && !place.hasStore;
     if (needsStore && !dryRun) createStore(place);
     const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
     const files = [...store, ...saveDrafts(place, drafts, dryRun)];
-    return { clients, level, removed: remove, dryRun, files, steps: remove ? [] : stepsLeft(place, clients, level) };
+    const doubled = remove ? [] : await wiredAt(place, clients, user ? 'project' : 'user');
+    if (doubled.length > 0) session.warn(`${labelsOf(doubled)}: ${WIRED_TWICE}`);
+    const steps = remove ? [] : stepsLeft(place, clients, level);
+    return { clients, level, removed: remove, dryRun, files, host: named, steps };
   },
-  render({ clients, level, removed, dryRun, files, steps }) {
-    const names = clients.map((client) => CLIENT_LABELS[client]).join(', ');
-    const where = level === 'user' ? 'for this user' : 'in this project';
+  render({ clients, level, removed, dryRun, files, host, steps }, { place }) {
+    const names = labelsOf(clients);
+    // The project may be a folder above the one that the person is in.
+    const where = level === 'user' ? 'for this user' : `in ${place.checkout}`;
     const done = removed ? 'Removed' : `Set up ${names}`;
     const idle = removed ? `Nothing to remove ${where}.` : `Already set up ${where}: ${names}.`;
-    const heading = dryRun ? 'Dry run. Nothing was written:' : `${done} ${where}:`;
+    const heading = dryRun ? `Dry run. Nothing was written ${where}:` : `${done} ${where}:`;
     const left = headed(
       'Left to you, if not done before:',
       steps.map((step) => `  ${step}`),
     );
-    return [...(files.length > 0 ? [heading, ...changeLines(files)] : [idle]), ...left].join('\n');
+    const changes = files.length > 0 ? [heading, ...changeLines(files)] : [idle];
+    return [...changes, ...(host ? [`This host is "${host}".`] : []), ...left].join('\n');
   },
 });
+
+function labelsOf(clients: readonly Client[]): string {
+  return clients.map((client) => CLIENT_LABELS[client]).join(', ');
+}
 
 function detect({ place }: Session): Client[] {
   const clients = clientsInUse(place);
