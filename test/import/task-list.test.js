@@ -59,6 +59,20 @@ describe('a line of a task list', () => {
     ['- [ ] T9 알림: 백업이 완료', 'T9', '알림: 백업이 완료', 'todo'],
     ['T9 Open port 443', 'T9', 'Open port 443', undefined],
     ['T9 Ports (open) review', 'T9', 'Ports (open) review', undefined],
+    ['T5 방화벽 완료!', 'T5', '방화벽', 'done'],
+    ['T5 방화벽 완료 3/2', 'T5', '방화벽', 'done'],
+    ['T5 방화벽 설정완료', 'T5', '방화벽 설정', 'done'],
+    ['T5 방화벽 - 작업 완료', 'T5', '방화벽', 'done'],
+    ['T5 방화벽 (2025-01-02 완료)', 'T5', '방화벽', 'done'],
+    ['T5 방화벽 (진행중 -> 완료)', 'T5', '방화벽', 'done'],
+    ['T5 방화벽 [테스트중]', 'T5', '방화벽', 'active'],
+    ['T5 방화벽 미완료', 'T5', '방화벽', 'todo'],
+    ['T5 Firewall ...... [ OK ]', 'T5', 'Firewall', 'done'],
+    ['T5 Firewall  // on hold', 'T5', 'Firewall', 'postponed'],
+    ['T5 Firewall # done', 'T5', 'Firewall', 'done'],
+    ['Task 5: Firewall', 'T5', 'Firewall', undefined],
+    ['T9 방화벽 일부 완료', 'T9', '방화벽 일부 완료', undefined],
+    ['T9 방화벽 설정미완료', 'T9', '방화벽 설정미완료', undefined],
     ['T9 Migration not done', 'T9', 'Migration not done', undefined],
     ['T9 nginx: open 443 to the world', 'T9', 'nginx: open 443 to the world', undefined],
     ['T9 [urgent] Pipe `a | b` safely', 'T9', '[urgent] Pipe `a | b` safely', undefined],
@@ -104,6 +118,59 @@ describe('a whole list', () => {
     const { tasks, unread } = parseTaskList('T1 Proxy\n    - three sites\nT1 Proxy again');
     expect(tasks.get('T1').remarks).toEqual(['- three sites']);
     expect(unread).toEqual(['line 3: T1 is already listed above: "T1 Proxy again"']);
+  });
+
+  test.each(['## 완료된 작업', 'Completed tasks:', '[완료 목록]', '## 완료 (2025-03)', '## Done\n### Web'])(
+    'takes a status from the heading %j',
+    (heading) => {
+      expect(read(`${heading}\nT1 a`)).toEqual([['T1', 'a', 'done']]);
+    },
+  );
+
+  test("ends a heading's status at words that open another group", () => {
+    expect(read('완료\nT1 a\n\n생각해 볼 것\nT2 b').map((task) => task[2])).toEqual(['done', undefined]);
+  });
+
+  test('gives a title or a status on the lines under a task to that task alone', () => {
+    expect(read('T1\n제목: 프록시\n상태: 완료\n\nT2 b\n  done: one half\nT3\n  Backups\n  - 보류')).toEqual([
+      ['T1', '프록시', 'done'],
+      ['T2', 'b', undefined],
+      ['T3', 'Backups', 'postponed'],
+    ]);
+  });
+
+  test("does not take a remark that starts with an id for that task's line", () => {
+    const { tasks, unread } = parseTaskList('T2 TLS\n  T3 끝나고 진행\nT3 백업 (완료)');
+    expect(tasks.get('T2').remarks).toEqual(['T3 끝나고 진행']);
+    expect(tasks.get('T3')).toMatchObject({ title: '백업', status: 'done' });
+    expect(unread).toEqual([]);
+  });
+
+  test('reads a line for several tasks', () => {
+    expect(read('- [x] T1~T3 Audit\nT5, T7 Logs').map(String)).toEqual([
+      ...['T1,Audit,done', 'T2,Audit,done', 'T3,Audit,done'],
+      ...['T5,Logs,', 'T7,Logs,'],
+    ]);
+  });
+
+  test.each(['1. Proxy - done\n2025-01-02 was a bad day', '| No | Title | Status |\n| 1 | Proxy | done |'])(
+    'takes the numbers for ids where there are no others: %j',
+    (text) => {
+      expect(read(text)).toEqual([['T1', 'Proxy', 'done']]);
+    },
+  );
+
+  test('reports a row with no id, which is neither a header nor the task that it mentions', () => {
+    const { tasks, unread } = parseTaskList(
+      '| ID | Task | Status | Notes |\n| T1 | a | Done | |\n| 2 | b | Done | |\n| - | c | Todo | T9 |\n| - | d | Done | |',
+    );
+    expect([...tasks.keys()]).toEqual(['T1']);
+    expect(unread).toHaveLength(3);
+  });
+
+  test('points out a line with no known status among lines that have one', () => {
+    expect(parseTaskList('T1 a (완료)\nT2 b (망함)').tasks.get('T2').note).toBe('no status was read from its line');
+    expect(parseTaskList('T1 a\nT2 b').tasks.get('T2').note).toBeUndefined();
   });
 
   test('neither keeps nor quotes a line with a credential', () => {

@@ -30,11 +30,12 @@ const NO_WORDS = /^[\d\s./:#%-]*$/;
 export function findListedTask(line: string, header: Columns | undefined): ListedTask | undefined {
   const delimiter = findDelimiter(line, header);
   const cells = delimiter ? cellsOf(line, delimiter) : [line.trim()];
-  const idAt = cells.findIndex((cell) => findIdCell(cell));
+  const columns = header?.delimiter === delimiter ? header : undefined;
+  const idAt = cells.findIndex((cell, at) => findIdCell(cell) && mayHoldId(at, columns));
   const found = findIdCell(cells[idAt] ?? '');
   if (!found) return undefined;
   const texts = cells.with(idAt, found.rest.replace(EDGES, ''));
-  const { title, status, others } = sortCells(texts, idAt, header?.delimiter === delimiter ? header : undefined);
+  const { title, status, others } = sortCells(texts, idAt, columns);
   const inCell = findOpeningStatus(status.text) ?? findTick(status.text);
   const marked = inCell ? { ...inCell, rest: title } : findInTitle(title, found);
   const unknown = inCell || NO_WORDS.test(status.text) ? undefined : status;
@@ -47,6 +48,11 @@ export function findListedTask(line: string, header: Columns | undefined): Liste
     remarks: [found.day, marked?.remark, unknown?.labelled, ...others].filter((remark) => remark !== undefined),
     note: unknown ? `its status "${unknown.text}" was not understood` : findDoubt(marked),
   };
+}
+
+/** An id in a last column, such as "Notes" or "After", is another task's. */
+function mayHoldId(at: number, columns: Columns | undefined): boolean {
+  return !columns || columns.id < 0 || at <= Math.max(columns.id + 1, columns.title);
 }
 
 /** A check box before the id outweighs a word that may be part of the title. */
@@ -85,7 +91,7 @@ function findTick(text: string): { status: TaskStatus } | undefined {
 
 /** An id at the start of a cell, after any bullet, number, check box, day, tag or status; or alone in brackets. */
 function findIdCell(cell: string): IdCell | undefined {
-  const text = cell.replace(BULLETS, (bullets) => (bullets.includes('▶') ? '▶ ' : ''));
+  const text = cell.replace(BULLETS, (bullets) => (bullets.includes('▶') ? '▶ ' : '')).replace(/^task ?#?(?=\d)/i, 'T');
   const start = text.search(/(?<![\p{L}\p{N}/.])T-?\d/iu);
   const found = start < 0 ? undefined : findLeadingId(text.slice(start));
   if (!found || found.rest.startsWith('/')) return undefined;

@@ -2,8 +2,8 @@ import { stripVTControlCharacters } from 'node:util';
 import type { TaskStatus } from '../../../model/records.ts';
 import { findSecret } from '../../source/source.ts';
 import { findListedTask, type ListedTask } from './list-line.ts';
-import { findBareStatus } from './list-status.ts';
-import { type Columns, findColumns } from './list-table.ts';
+import { findHeadingStatus, findOpeningStatus } from './list-status.ts';
+import { type Columns, findColumns, isRowOf } from './list-table.ts';
 
 interface TaskList {
   readonly tasks: Map<string, ListedTask>;
@@ -14,50 +14,122 @@ interface TaskList {
 const MOST_LINE_CHARACTERS = 2000;
 const QUOTED_CHARACTERS = 60;
 const HEADING = /^\s*(?:#+\s|\[.*\]\s*$|[=-]{2,}\s*\p{L})|[:：]\s*$/u;
+const FIELD = /^\s*(?:[-*+] +)?\**(?:(title|name|제목|작업명|タイトル)|status|state|상태|状態)\**\s*[:：]\**\s*(.+)/i;
+const OWN_NUMBER = /^((?:[-*+] +(?:\[.\] +)?|\| *|#)?)(\d{1,4})(?=[.):,|\s])(?![.:]\d)/gm;
+const SEVERAL_IDS = /^(\W*?(?:\[.\] +)?)(?:T(\d{1,6})(?:-| ?[~～] ?)T(\d{1,6})|(T\d+(?:, ?T\d+)+)(?!.*,))(?=[\s:])/i;
+const MOST_IDS_IN_RANGE = 20;
 
-/** What the lines above mean for the next one. */
-interface Above {
+interface Line {
+  readonly text: string;
+  readonly indent: number;
+  readonly isUnderlined: boolean;
+  readonly followsBlank: boolean;
+}
+
+/** The tasks so far, and what the lines above mean for the next one. */
+interface Reading {
+  readonly tasks: TaskList['tasks'];
+  /** The ids of the lines that are not indented. */
+  readonly outermost: ReadonlySet<string | undefined>;
   columns?: Columns | undefined;
-  /** The status that the last heading gives to the tasks under it. */
-  heading?: TaskStatus | undefined;
-  last?: { readonly task: ListedTask; readonly indent: number } | undefined;
+  /** The status that a heading gives to the tasks under it, and how many `#` it has. */
+  heading?: { readonly status: TaskStatus; readonly depth: number } | undefined;
+  last?: { readonly id: string; readonly indent: number } | undefined;
 }
 
 /** Reads a hand-kept list, which has no fixed format. Every line with words in it is either used or reported. */
 export function parseTaskList(text: string): TaskList {
-  const list: TaskList = { tasks: new Map(), unread: [] };
-  const above: Above = {};
-  const lines = withQuotedCellsJoined(stripVTControlCharacters(text)).split('\n');
-  for (const [index, line] of lines.entries()) {
-    if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(line)) continue;
-    const obstacle = line.length > MOST_LINE_CHARACTERS ? 'too long to be a task' : findSecret(line);
-    const isUnderlined = /^[=-]{3,}\s*$/.test(lines[index + 1] ?? '');
-    const why = obstacle ?? readLine(plainLine(line), isUnderlined, list.tasks, above);
-    if (why) list.unread.push(`line ${index + 1}: ${why}`);
-  }
-  return list;
+  const plain = plainText(stripVTControlCharacters(text));
+  const list = readLines(plain);
+  // A list that names no id is only numbered, and its 1 is the folder T1.
+  return withDoubts(list.tasks.size > 0 ? list : readLines(plain.replace(OWN_NUMBER, '$1T$2')));
+}
+
+function readLines(whole: string): TaskList {
+  const texts = withQuotedCellsJoined(whole).split('\n');
+  const unindented = texts.filter((text) => /^\S/.test(text) && text.length <= MOST_LINE_CHARACTERS);
+  const outermost = new Set(unindented.map((text) => findListedTask(text, undefined)?.id));
+  const reading: Reading = { tasks: new Map(), outermost };
+  const unread = texts.flatMap((text, index) => {
+    if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text)) return [];
+    const obstacle = text.length > MOST_LINE_CHARACTERS ? 'too long to be a task' : findSecret(text);
+    const layout = {
+      indent: text.replaceAll('\t', '    ').search(/\S/),
+      isUnderlined: /^[=-]{3,}\s*$/.test(texts[index + 1] ?? ''),
+      followsBlank: texts[index - 1]?.trim() === '',
+    };
+    const reasons = obstacle
+      ? [obstacle]
+      : oneForEachId(text).map((each) => readLine({ ...layout, text: each }, reading));
+    return reasons.flatMap((why) => (why ? `line ${index + 1}: ${why}` : []));
+  });
+  return { tasks: reading.tasks, unread };
+}
+
+/** `T4~T6 Audit` and `T4, T5 Audit` state several tasks. */
+function oneForEachId(line: string): string[] {
+  const [typed = '', before = '', first, last, named] = SEVERAL_IDS.exec(line) ?? [];
+  const length = Number(last) - Number(first) + 1;
+  const isRange = length > 1 && length <= MOST_IDS_IN_RANGE;
+  const ids = isRange ? Array.from({ length }, (_, at) => `T${Number(first) + at}`) : named?.split(/, ?/);
+  return ids?.map((id) => before + id + line.slice(typed.length)) ?? [line];
 }
 
 /** Returns why the line was of no use, if it was not. */
-function readLine(line: string, isUnderlined: boolean, tasks: TaskList['tasks'], above: Above): string | undefined {
-  const indent = line.replaceAll('\t', '    ').search(/\S/);
-  const task = findListedTask(line, above.columns);
-  if (task && !tasks.has(task.id)) {
-    tasks.set(task.id, { ...task, status: statusUnder(above.heading, task.status) });
-    above.last = { task, indent };
+function readLine(line: Line, reading: Reading): string | undefined {
+  const { tasks, last } = reading;
+  const task = findListedTask(line.text, reading.columns);
+  const above = last && tasks.get(last.id);
+  const isUnder = last !== undefined && line.indent > last.indent;
+  // Under another task, "T3 must be done first" is a remark if T3 has a line of its own.
+  if (task && !tasks.has(task.id) && !(isUnder && reading.outermost.has(task.id))) {
+    tasks.set(task.id, { ...task, status: statusUnder(reading.heading?.status, task.status) });
+    reading.last = { id: task.id, indent: line.indent };
     return undefined;
   }
-  if (above.last && indent > above.last.indent) {
-    above.last.task.remarks.push(line.trim());
+  if (above && (isUnder || (!line.followsBlank && FIELD.test(line.text)))) {
+    tasks.set(above.id, withDetail(above, line.text.trim()));
     return undefined;
   }
-  if (task) return `${task.id} is already listed above: ${quoted(line)}`;
-  const columns = findColumns(line);
-  const status = findBareStatus(line.replace(/[=\-─*]{2,}|\(\d+\)|^\s*[■□●◆]/g, ''));
-  if (status || isUnderlined || HEADING.test(line)) above.heading = status;
-  above.columns = columns ?? above.columns;
-  above.last = undefined;
-  return columns || status ? undefined : `no task id in ${quoted(line)}`;
+  return task ? `${task.id} is already listed above: ${quoted(line.text)}` : readHeading(line, reading);
+}
+
+/** A line under a task is its status, the title that it lacks, or else a remark. */
+function withDetail(task: ListedTask, text: string): ListedTask {
+  const [field, isTitle, value = text.replace(/^[-*+] +/, '')] = FIELD.exec(text) ?? [];
+  const stated = isTitle ? undefined : findOpeningStatus(value);
+  // With no label, "done: the first half" tells of one step.
+  if (stated && (field || (!stated.remark && task.status === undefined))) {
+    return { ...task, status: stated.status, remarks: [...task.remarks, ...(stated.remark ? [stated.remark] : [])] };
+  }
+  if (task.title === '' && (isTitle || !/[:：]/.test(text))) return { ...task, title: value };
+  task.remarks.push(text);
+  return task;
+}
+
+function readHeading({ text, isUnderlined, followsBlank }: Line, reading: Reading): string | undefined {
+  const found = findColumns(text);
+  const columns = found && isRowOf(reading.columns, found) ? undefined : found;
+  const status = findHeadingStatus(text);
+  const depth = /^#*/.exec(text)?.[0].length ?? 0;
+  const outerDepth = reading.heading?.depth ?? 0;
+  const isSubheading = outerDepth > 0 && depth > outerDepth;
+  // Any words that open a new group of lines may head it, and calling open work done is the worse mistake.
+  const opensGroup = isUnderlined || HEADING.test(text) || (followsBlank && reading.last !== undefined && !columns);
+  if (status) reading.heading = { status, depth };
+  else if (opensGroup && !isSubheading) reading.heading = undefined;
+  reading.columns = columns ?? reading.columns;
+  reading.last = undefined;
+  return columns || status ? undefined : `no task id in ${quoted(text)}`;
+}
+
+/** Where most lines have a status, one that has none may well state it in words that are not known. */
+function withDoubts(list: TaskList): TaskList {
+  const unstated = [...list.tasks.values()].filter(({ status }) => status === undefined);
+  if (unstated.length * 2 > list.tasks.size) return list;
+  for (const task of unstated)
+    list.tasks.set(task.id, { ...task, note: task.note ?? 'no status was read from its line' });
+  return list;
 }
 
 /** An empty check box says less than a heading such as "Postponed" above it. */
@@ -74,8 +146,8 @@ function withQuotedCellsJoined(text: string): string {
 }
 
 /** Undoes what word processors and input methods do to letters, digits and spaces. */
-function plainLine(line: string): string {
-  return line
+function plainText(text: string): string {
+  return text
     .replace(/[\u200B\uFEFF]/g, '')
     .replace(/[\u00A0\u202F]/g, ' ')
     .replaceAll('\u3000', '  ')
