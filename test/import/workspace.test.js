@@ -29,6 +29,35 @@ describe('a Workspace', () => {
     ]);
   });
 
+  test("finds a task's folder in an archive, and a listed turn's inside its parent's", async () => {
+    const project = importing({
+      'W/Task.list': 'T1 Proxy\nT1.A Basics',
+      'W/T1/a/notes.md': 'Of the turn.',
+      'W/T1/2/site.conf': 'x',
+      'W/완료/T2/README.md': '# Archived',
+      'W/scripts/T3.sh': 'x',
+    });
+    const report = await project.run('W');
+    expect(project.all('task').map(({ id }) => id)).toEqual(['T1', 'T1.A', 'T2']);
+    expect(project.body('T1.A')).toBe('Of the turn.');
+    expect(project.read('tasks/T1/files/2/site.conf')).toBe('x');
+    expect(report.skipped.map(({ source }) => source)).toEqual(['scripts/T3.sh']);
+  });
+
+  test("takes a task's text from its own folder, not from a copy of it", async () => {
+    const project = importing({ 'W/Task.list': 'T1 Proxy', 'W/T1 copy/README.md': 'Old.', 'W/T1/README.md': 'New.' });
+    await project.run('W');
+    expect(project.body('T1')).toBe('New.');
+    expect(project.read('tasks/T1/files/T1 copy/README.md')).toBe('Old.');
+  });
+
+  test('names the line for which a note is left out', async () => {
+    const project = importing({ 'W/Task.list': 'T1 DB', 'W/T1/notes.md': '# DB\n\n비밀번호: q8Zr4kLm20x' });
+    expect(reasonsFor('T1/notes.md', await project.run('W'))).toBe(
+      'likely a secret: it holds a password or token on line 3',
+    );
+  });
+
   test('gives a taken id a new one, which its turns, mentions and decisions follow', async () => {
     const project = importing(
       {
@@ -194,6 +223,17 @@ describe('decisions in notes', () => {
     ['# Decisions\n- Use A', ['Use A']],
     ['Text.\n**Decision:** use A.\nMore text.\n- 규칙: B를 쓴다', ['use A', 'B를 쓴다']],
     ['결정 사항:\n- A를 쓴다\n- B를 쓴다\n\n그 밖의 글\n\n- 목록', ['A를 쓴다', 'B를 쓴다']],
+    ['※ 규칙 : A를 쓴다\n결정 - B를 쓴다\n📌 Decision: use C', ['A를 쓴다', 'B를 쓴다', 'use C']],
+    ['메모\n■ 결정 사항\n- A를 쓴다\n  - 이유: 빠르다\n■ 할 일\n- B', ['A를 쓴다']],
+    ['**Decisions**\n\n- Use A', ['Use A']],
+    [
+      '## Decisions\n| # | 항목 | 결정 | 이유 |\n|-|-|-|-|\n| 1 | bantime | 하루 | 많음 |\n| 2 | backend | systemd | |',
+      ['bantime: 하루', 'backend: systemd'],
+    ],
+    [
+      'Decision: restart the database during working hours only\nafter a backup.\nmore text',
+      ['restart the database during working hours only after a backup'],
+    ],
     ['[결정] A를 쓴다', ['A를 쓴다']],
     ['### Decision: use A\nBecause.', ['use A']],
     ['## Decisions\n- None\n', []],
@@ -220,10 +260,20 @@ describe('decisions in notes', () => {
     ['Decision: maybe move to Caddy', 'T1 Proxy'],
     ['결정: Caddy로 옮길까?', 'T1 Proxy'],
     ['## Decisions\n- [ ] Move to Caddy', 'T1 Proxy'],
+    ['결정: Caddy는 나중에 검토', 'T1 Proxy'],
+    ['## Decisions\n| Tool | Cost |\n|-|-|\n| Caddy | low |', 'T1 Proxy'],
     ['## Rules\n- allow 443', 'T1 Firewall'],
     ['Decision: move to Caddy', 'T1 Proxy (cancelled)'],
   ])('are only proposed where there is doubt: %j in %s', async (note, line) => {
     expect(await decisionsIn(note, line)).toMatchObject([{ status: 'proposed' }]);
+  });
+
+  test('apply to what their task was about, unless they say when', async () => {
+    const decisions = await decisionsIn(
+      '결정: 사무실 IP만 허용한다\n\n결정: 막는다\nWhen: xmlrpc',
+      'T1 wp-admin 접근 제한',
+    );
+    expect(decisions.map(({ when }) => when)).toEqual([['wp-admin 접근 제한'], ['xmlrpc']]);
   });
 
   test('are obsolete when struck through', async () => {

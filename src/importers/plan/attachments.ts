@@ -7,7 +7,7 @@ import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
 import { hashBytes } from '../../store/hash.ts';
 import { attachmentKey } from '../../store/writing/names.ts';
 import type { Attachment } from '../draft.ts';
-import { findSecret } from '../source/source.ts';
+import { findSecretInFile } from '../source/source.ts';
 import { type LedgerEntry, unlessMissing } from './ledger.ts';
 
 export type Action = 'created' | 'updated' | 'unchanged';
@@ -34,7 +34,7 @@ export function planAttachment(
     // Any task would refuse a name that this one does.
     attachmentKey(taskFolder('T1'), attachment.name);
     const bytes = readFileSync(file.absolute);
-    const secret = findSecret(textIn(bytes));
+    const secret = findSecretInFile(textIn(bytes));
     if (secret) return secret;
     const hash = hashBytes(bytes);
     const step = (action: Action): AttachmentStep => ({ ...attachment, action, hash, mark });

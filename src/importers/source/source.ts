@@ -89,7 +89,7 @@ export class Source {
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
     const exported = /^(?:uid|kind):/m.test(text) && this.#reader.findExported(readFrontMatter(text).values);
     if (exported) return this.skip(file.path, `an export of ${exported}, which the store holds`);
-    const secret = findSecret(text);
+    const secret = findSecretInFile(text);
     return secret ? this.skip(file.path, secret) : text;
   }
 }
@@ -98,6 +98,13 @@ export class Source {
 export function findSecret(text: string): string | undefined {
   const credential = findCredential(text);
   return credential && `${LIKELY_SECRET}: it holds ${credential}`;
+}
+
+/** The same for a whole file, with the line to take out where one line holds all of it. */
+export function findSecretInFile(text: string): string | undefined {
+  const reason = findSecret(text);
+  const line = reason ? text.split('\n').findIndex((each) => findSecret(each) === reason) + 1 : 0;
+  return line > 0 ? `${reason} on line ${line}` : reason;
 }
 
 function textOf(file: SourceFile): string {

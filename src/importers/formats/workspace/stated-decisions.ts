@@ -3,6 +3,7 @@ import type { DecisionStatus } from '../../../model/records.ts';
 import { type Document, inside, outermost, type Section, sectionsOf, tidy } from '../../text/document.ts';
 import type { Block, Span } from '../../text/outline.ts';
 import { titleFromText } from '../../text/titles.ts';
+import { cellsOf } from './list-table.ts';
 
 interface StatedDecision {
   readonly title: string;
@@ -13,10 +14,13 @@ interface StatedDecision {
   readonly doubt: string | undefined;
 }
 
-interface Statement {
+interface Line {
   readonly start: number;
-  readonly heading?: string;
   readonly text: string;
+}
+
+interface Statement extends Line {
+  readonly heading?: string;
   readonly doubt?: string | undefined;
 }
 
@@ -26,9 +30,10 @@ const RULE = 'rules?|polic(?:y|ies)|규칙|원칙|방침|ルール|方針|規則
 const SECTION_NAME = new RegExp(`^[^\\p{L}]*(?:${DECISION}|(${RULE}))(?:\\s*[(/].*)?[^\\p{L}]*$`, 'iu');
 const LABELLED_HEADING = new RegExp(`^(?:${DECISION}|${RULE})\\s*[:：]\\s*(.+)`, 'i');
 const LABELLED_LINE = new RegExp(
-  `^([ \\t]*)(?:> ?)?(?:[-*+•] +|\\d+[.)] +)?(?:\\[[ xX]\\] +)?(?:[*_]{0,2}(?:${DECISION}|${RULE})(?: ?\\d+)?[*_]{0,2} ?[:：][*_]{0,2}|[[【](?:${DECISION}|${RULE})[\\]】](?!\\()|(?:${DECISION})$)[ \\t]*(.*)$`,
-  'i',
+  `^([ \\t]*)(?:> ?)?(?:[-*+•] +|\\d+[.)] +|(?:[-=]>|[※■□▶►●○◆★☆→·]|\\p{Extended_Pictographic}\\uFE0F?) *)?(?:\\[[ xX]\\] +)?(?:[*_]{0,2}(?:${DECISION}|${RULE})(?: ?\\d+)?[*_]{0,2}(?: ?[:：]| [-–—](?= ))[*_]{0,2}|[[【](?:${DECISION}|${RULE})[\\]】](?!\\()|[*_]{0,2}(?:${DECISION})[*_]{0,2}$)[ \\t]*(.*)$`,
+  'iu',
 );
+const TABLE = /^\|.*\n[ |:]*-[ |:-]*\n/;
 const BULLET = /^\s*(?:[-*+•·]|\d+[.)])\s+/;
 const TRIGGER_LINE =
   /^[ \t]*(?:[-*+] +)?\**(when|언제|keywords?|키워드|paths?|경로|commands?|명령어?)\**[:：]\**[ \t]*(.+)\n?/gim;
@@ -40,7 +45,9 @@ const TRIGGER_KEYS: Record<string, string> = {
   명령어: 'commands',
 };
 const HEDGE =
-  /[?？]\s*(?:$|\))|\b(?:maybe|perhaps|probably|possibly|might|tbd|undecided|tentative(?:ly)?|not sure|not yet decided|consider(?:ing)?|whether|to be decided|should we)\b|아마|어쩌면|미정|고민|(?:검토|논의|확인|결정) ?(?:중|필요|예정)|고려|잠정|[할갈쓸볼]까|[할쓸]지|듯|것 같|かも|検討|未定|たぶん|多分/im;
+  /[?？]\s*(?:$|\))|\b(?:maybe|perhaps|probably|possibly|might|tbd|undecided|tentative(?:ly)?|not sure|not yet decided|consider(?:ing)?|whether|to be decided|should we)\b|아마|어쩌면|미정|고민|(?:검토|논의|확인|결정) ?(?:중|필요|예정)|(?:나중에|추후|다음에) ?(?:검토|논의|결정)|고려|잠정|[할갈쓸볼]까|[할쓸]지|듯|것 같|かも|検討|未定|たぶん|多分/im;
+/** A line so long that an editor wrapped it, in the middle of a sentence. */
+const WRAPPED = /^(.{40,400}[a-z,`])\n *(?=[a-z]|`[^`])(?!\w+:)/;
 const NOTHING = /^(?:none|n\/a|nothing|tbd|없음|없다|미정|なし|特になし|[^\p{L}]*)(?: yet)?\.?$/iu;
 
 /** The decisions that a note states: in a section named for them, or on a line that starts with "Decision:". */
@@ -85,50 +92,79 @@ function inSection({ body, blocks }: Document, section: Section, sections: reado
 /** Each item of a list, and each paragraph with the code that follows it. */
 function inBlocks(body: string, blocks: readonly Block[]): Statement[] {
   const spans: (Span & { doubt?: string | undefined })[] = [];
-  const hasList = blocks.some((block) => block.items);
+  const rows: Statement[] = [];
+  const remark = blocks.some((block) => block.items) ? 'it may be only a remark on the list beside it' : undefined;
   for (const [at, block] of blocks.entries()) {
     const text = body.slice(block.start, block.end);
     const last = spans.at(-1);
     if (block.items) spans.push(...block.items);
+    else if (TABLE.test(text)) rows.push(...inTable(text, block.start));
     else if (block.type === 'paragraph' && /[:：]\**$/.test(text) && blocks[at + 1]?.items) continue;
-    else if (block.type === 'paragraph') spans.push({ ...block, doubt: doubtAbout(text, hasList) });
+    else if (block.type === 'paragraph') spans.push({ ...block, doubt: remark });
     else if (last && (block.type === 'code' || block.type === 'blockquote'))
       spans[spans.length - 1] = { ...last, end: block.end };
   }
-  return spans.map(({ start, end, doubt }) => ({ start, text: withoutBullet(body.slice(start, end)), doubt }));
+  return [
+    ...rows,
+    ...spans.map(({ start, end, doubt }) => ({ start, text: withoutBullet(body.slice(start, end)), doubt })),
+  ];
 }
 
-function doubtAbout(paragraph: string, hasList: boolean): string | undefined {
-  if (paragraph.startsWith('|')) return 'it is a table, which may hold several decisions';
-  return hasList ? 'it may be only a remark on the list beside it' : undefined;
+/** A row a decision: its cells up to the column "Decision" are the title, and the others its text. */
+function inTable(table: string, start: number): Statement[] {
+  const [names = [], , ...rows] = table.split('\n').map((line) => cellsOf(line, '|'));
+  const decided = names.findIndex((name) => SECTION_NAME.test(name));
+  return rows.map((cells) => {
+    const isTitle = (cell: string, at: number): boolean => at <= (decided < 0 ? 1 : decided) && /\p{L}/u.test(cell);
+    const others = cells.flatMap((cell, at) =>
+      cell === '' || isTitle(cell, at) ? [] : `- ${names[at] ?? ''}: ${cell}`,
+    );
+    const doubt = decided < 0 ? 'it is a row of a table that has no column of decisions' : undefined;
+    return { start, text: [cells.filter(isTitle).join(': '), ...others].join('\n'), doubt };
+  });
 }
 
 /** "Decision: …" with the lines indented under it, or a bare "Decisions:" with the items that follow. */
 function onLabelledLines(body: string, blocks: readonly Block[]): Statement[] {
   const lines = blocks.flatMap((block) => linesOf(body, block));
+  const textAt = (at: number): string => lines[at]?.text ?? '';
   return lines.flatMap(({ start, text }, at) => {
     const [, indent = '', stated] = LABELLED_LINE.exec(text) ?? [];
     if (stated === undefined) return [];
-    const following = (belongs: (line: string) => boolean): typeof lines => {
+    const following = (belongs: (line: string, before: string) => boolean): Line[] => {
       let end = at + 1;
-      while (end < lines.length && belongs(lines[end]?.text ?? '') && !LABELLED_LINE.test(lines[end]?.text ?? ''))
-        end++;
+      while (end < lines.length && belongs(textAt(end), textAt(end - 1)) && !LABELLED_LINE.test(textAt(end))) end++;
       return lines.slice(at + 1, end);
     };
     const isUnder = (line: string): boolean => line.search(/\S/) > indent.length;
     if (stated !== '') {
-      const more = following((line) => isUnder(line) || line.search(TRIGGER_LINE) === 0);
+      const goesOn = (line: string, before: string): boolean => WRAPPED.test(`${before}\n${line}`);
+      const more = following(
+        (line, before) => isUnder(line) || line.search(TRIGGER_LINE) === 0 || goesOn(line, before),
+      );
       return { start, text: [stated, ...more.map((line) => line.text.trim())].join('\n') };
     }
     const items = following((line) => isUnder(line) || (BULLET.test(line) && !BULLET.test(text)));
-    if (items.length > 0) return items.map((item) => ({ start: item.start, text: withoutBullet(item.text) }));
+    if (items.length > 0) return asItems(items);
     const next = lines[at + 1];
     return next && !next.text.startsWith('#') ? { ...next, doubt: 'only a label on the line above marks it' } : [];
   });
 }
 
+/** A line that is indented more than the first belongs to the item above it. */
+function asItems(lines: readonly Line[]): Statement[] {
+  const indent = lines[0]?.text.search(/\S/) ?? 0;
+  const items: { start: number; text: string }[] = [];
+  for (const { start, text } of lines) {
+    const last = items.at(-1);
+    if (last && text.search(/\S/) > indent) last.text += `\n${text}`;
+    else items.push({ start, text });
+  }
+  return items.map(({ start, text }) => ({ start, text: withoutBullet(text) }));
+}
+
 /** Without the lines of fenced code, which a list may hold too. */
-function linesOf(body: string, { start, end }: Span): { start: number; text: string }[] {
+function linesOf(body: string, { start, end }: Span): Line[] {
   const from = body.lastIndexOf('\n', start) + 1;
   let isCode = false;
   return [...body.slice(from, end).matchAll(/^.+$/gm)].flatMap(({ 0: text, index }) => {
@@ -143,16 +179,24 @@ function withoutBullet(item: string): string {
   return item.slice(bullet.length).replace(new RegExp(`^ {1,${Math.max(1, bullet.length)}}`, 'gm'), '');
 }
 
+/** A title is cut from the first line, which must not end before its sentence does. */
+function unwrapped(text: string): string {
+  const joined = text.replace(WRAPPED, '$1 ');
+  return joined === text ? text : unwrapped(joined);
+}
+
 function toDecision({ heading, text, doubt }: Statement): StatedDecision | undefined {
   const triggers: Record<string, string[]> = {};
   const [, box, stated = text] = /^\[([ xX])\] +(.*)/s.exec(text) ?? [];
   const words = tidy(
-    stated.replace(LABELLED_HEADING, '$1').replace(TRIGGER_LINE, (_line, label: string, value: string) => {
-      const key = TRIGGER_KEYS[label] ?? label.toLowerCase().replace(/(?<!when|s)$/, 's');
-      const values = key === 'when' ? [value.trim()] : toList(value).map((each) => each.replaceAll('`', ''));
-      triggers[key] = [...(triggers[key] ?? []), ...values];
-      return '';
-    }),
+    unwrapped(stated)
+      .replace(LABELLED_HEADING, '$1')
+      .replace(TRIGGER_LINE, (_line, label: string, value: string) => {
+        const key = TRIGGER_KEYS[label] ?? label.toLowerCase().replace(/(?<!when|s)$/, 's');
+        const values = key === 'when' ? [value.trim()] : toList(value).map((each) => each.replaceAll('`', ''));
+        triggers[key] = [...(triggers[key] ?? []), ...values];
+        return '';
+      }),
   );
   const opening = heading ?? words.split('\n', 1)[0] ?? '';
   const isStruck = /^~~.*~~\.?$/.test(opening);

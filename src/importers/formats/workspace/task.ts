@@ -89,6 +89,12 @@ function findNotedStatus([first]: readonly Note[]): string | undefined {
 function draftDecisions(task: Draft, notes: readonly ReadNote[], tasks: ReadonlySet<string>): Draft[] {
   const itemFor = partNamer(task.item);
   const givenUp = task.keys.status === 'obsolete' ? 'its task was given up' : undefined;
+  // "Allow only the office" does not say what it is about, but the task under which it was written does.
+  const subject = task.title
+    .filter((part) => typeof part === 'string')
+    .join('')
+    .trim();
+  const when = subject === task.item || subject === '' ? [] : [subject];
   return notes.flatMap((note) =>
     findStatedDecisions(note.document).map(({ title, body, status, triggers, doubt }): Draft => {
       const anyDoubt = status === 'obsolete' ? undefined : (doubt ?? givenUp);
@@ -97,7 +103,7 @@ function draftDecisions(task: Draft, notes: readonly ReadNote[], tasks: Readonly
         item: itemFor(title),
         sources: [note.source],
         title: linkedTitle(title, tasks),
-        keys: { status: anyDoubt ? 'proposed' : status, ...triggers },
+        keys: { status: anyDoubt ? 'proposed' : status, when, ...triggers },
         references: { from: [task.item] },
         body: linked(body, parentFolder(note.name), { tasks, attachments: new Set() }),
         note: anyDoubt,

@@ -3,10 +3,10 @@ import { fold } from '../../../model/ids.ts';
 import type { Collection } from '../../draft.ts';
 import { inOrder, parentFolder, type SourceFile } from '../../source/listing.ts';
 import type { Source } from '../../source/source.ts';
-import { stemOf } from '../../text/titles.ts';
 import { holds, pathWithin } from '../by-folder.ts';
 import { withParents } from '../task-ids.ts';
 import { parseTaskList } from './list.ts';
+import { findOwner, type Owner } from './owner.ts';
 import { draftTask, type TaskSource } from './task.ts';
 import { findLeadingId } from './typed-id.ts';
 
@@ -25,7 +25,7 @@ export function readWorkspaces(source: Source): Collection[] {
   // A copy of a Workspace inside a task's folder is only that task's attachment.
   const isAttached = (home: string): boolean =>
     homes.some((outer) => outer !== home && holds(outer, home) && findOwner(`${pathWithin(outer, home)}/`));
-  return homes.filter((home) => !isAttached(home)).map((home) => readWorkspace(source, home));
+  return homes.filter((home) => !isAttached(home)).map((home) => readWorkspace(source, home, homes));
 }
 
 /** A project's `t3-app`, or one `T5` among its other folders, makes no Workspace. */
@@ -35,7 +35,15 @@ function holdsMostlyTasks(source: Source, folder: string): boolean {
   return tasks.length * 2 > names.filter((name) => !name.startsWith('.')).length;
 }
 
-function readWorkspace(source: Source, folder: string): Collection {
+/** The names of its folders such as `archive` that hold tasks' folders, and are no Workspace of their own. */
+function shelvesIn(source: Source, folder: string, homes: readonly string[]): Set<string> {
+  const others = source.folders.filter(
+    (path) => parentFolder(path) === folder && !homes.includes(path) && !findLeadingId(posix.basename(path)),
+  );
+  return new Set(others.flatMap((path) => (holdsMostlyTasks(source, path) ? pathWithin(folder, path) : [])));
+}
+
+function readWorkspace(source: Source, folder: string, homes: readonly string[]): Collection {
   const tasks = new Map<string, TaskSource>();
   const taskWith = (id: string): TaskSource => {
     const task = tasks.get(id) ?? { id, files: [] };
@@ -45,15 +53,19 @@ function readWorkspace(source: Source, folder: string): Collection {
   for (const file of source.take((each) => each.folder === folder && LIST_NAME.test(each.name))) {
     readList(source, file, taskWith);
   }
-  for (const path of source.folders.filter((each) => holds(folder, each))) {
-    const owner = findOwner(`${pathWithin(folder, path)}/`);
+  const layout = { shelves: shelvesIn(source, folder, homes), listed: new Set(tasks.keys()) };
+  const ownerOf = (path: string): Owner | undefined =>
+    holds(folder, path) ? findOwner(pathWithin(folder, path), layout) : undefined;
+  for (const path of source.folders) {
+    const owner = ownerOf(`${path}/`);
     if (owner?.name === '') taskWith(owner.id).folder ??= { path, words: owner.words };
   }
+  const owned = source
+    .take(({ path }) => ownerOf(path) !== undefined)
+    .map((file) => ({ ...(ownerOf(file.path) as Owner), file }));
   const names = new Set<string>();
-  const isOwned = ({ path }: SourceFile): boolean =>
-    holds(folder, path) && findOwner(pathWithin(folder, path)) !== undefined;
-  for (const file of source.take(isOwned)) {
-    const { id = '', name = '' } = findOwner(pathWithin(folder, file.path)) ?? {};
+  // T8 has the first claim to a name, before "T8 copy" and "T8.old".
+  for (const { id, name, file } of owned.sort((a, b) => a.words.length - b.words.length)) {
     // Two folders may have one id, and a Mac's disk cannot hold two names that differ only in case.
     const isTaken = names.has(fold(`${id}/${name}`));
     names.add(fold(`${id}/${name}`));
@@ -79,20 +91,4 @@ function readList(source: Source, file: SourceFile, taskWith: (id: string) => Ta
     if (task.listed) source.skip(file.path, `${listed.id} is already listed in ${task.listed.source}`);
     task.listed ??= { ...listed, source: file.path };
   }
-}
-
-/** The task that a path in the Workspace belongs to, and its name there. A turn's folder may lie in its parent's. */
-function findOwner(path: string): { id: string; words: string; name: string } | undefined {
-  const parts = path.split('/');
-  const isLoose = parts.length === 1;
-  let owner = findLeadingId(isLoose ? stemOf(path) : (parts[0] ?? ''));
-  if (!owner) return undefined;
-  let depth = Number(!isLoose);
-  for (const part of parts.slice(1, -1)) {
-    const turn = findLeadingId(part);
-    if (!turn?.id.startsWith(`${owner.id}.`)) break;
-    owner = turn;
-    depth++;
-  }
-  return { id: owner.id, words: owner.rest.replace(/^[\s._-]+/, ''), name: parts.slice(depth).join('/') };
 }
