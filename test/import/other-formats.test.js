@@ -109,6 +109,46 @@ describe('a vault', () => {
     expect(reasonsFor('vault/Exported.md', report)).toBe('an export of D1, which the store holds');
   });
 
+  async function vaultOf(notes) {
+    const named = Object.entries({ '.obsidian/app.json': '{}', ...notes }).map(([name, text]) => [
+      `vault/${name}`,
+      text,
+    ]);
+    const project = importing(Object.fromEntries(named));
+    return { project, report: await project.run('vault') };
+  }
+
+  test('knows a decision by a numbered folder, a nested tag or a line of tags', async () => {
+    const { project } = await vaultOf({
+      '10 결정 사항/a.md': 'A.',
+      'b.md': markdown({ tags: ['type/decision'] }, 'B.'),
+      'c.md': '#decision #tls\nC.',
+      'd.md': 'Ask in #rules first.\n```\n#rule\n```',
+    });
+    expect(project.all('decision').map(({ title, topics }) => [title, ...topics])).toEqual([
+      ['a'],
+      ['b'],
+      ['c', 'tls'],
+    ]);
+  });
+
+  test('leaves out templates and drawings', async () => {
+    const { report } = await vaultOf({
+      '_templates/Decision.md': markdown({ type: 'decision' }, '# {{title}}'),
+      'a.excalidraw.md': markdown({ 'excalidraw-plugin': 'parsed' }, 'Data.'),
+    });
+    expect(report.records).toEqual([]);
+    expect(reasonsFor('_templates/Decision.md', report)).toBe('a template');
+  });
+
+  test("links an embedded note, hides comments, and never links a missing note to the store's id", async () => {
+    const { project } = await vaultOf({
+      'Rules/No root.md': 'A.',
+      'vps.md': '![[No root]] [[D1]] %%mine%% `%%a%%` ![[a.png]]',
+    });
+    expect(project.body('vps')).toBe('No root ([[D1]]) D1 <!--mine--> `%%a%%` ![[a.png]]');
+  });
+
   test.each([
     ['decisions', ['D2', 'D3']],
     ['topics', ['no-root', 'file-sync']],

@@ -95,6 +95,15 @@ describe('an instruction file', () => {
     expect(tokens.after).toBeLessThan(30);
   });
 
+  test.each(['Never do', '절대 금지', '응답 언어'])(
+    'keeps a section headed %s always on, and says so',
+    async (heading) => {
+      const project = importing({ 'AGENTS.md': `## ${heading}\nText.` });
+      expect((await project.run()).records).toMatchObject([{ note: 'always on' }]);
+      expect(project.record('D1').always).toBe(true);
+    },
+  );
+
   test('comes in once when another is a link to it or only includes it', async () => {
     const project = importing({ 'AGENTS.md': AGENTS, 'GEMINI.md': '@AGENTS.md\n' });
     symlinkSync('AGENTS.md', join(project.root, 'CLAUDE.md'));

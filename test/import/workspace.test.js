@@ -63,7 +63,7 @@ describe('a Workspace', () => {
       {
         'W/Task.list': 'T1 Proxy\nT1.B Logins\nT2 Redo T1',
         'W/T1.B/notes.md': 'Decision: limit logins.',
-        'W/T2/README.md': 'After T1.B와 [[T1]], see [the setup](../T1/README.md). Not `T1`, T99 or t1.small.',
+        'W/T2/README.md': 'After T1.B와 [[T1]], see [the setup](../T1/README.md). Not `T1`, [[T99]] or t1.small.',
       },
       { 'tasks/T1/task.md': '# Mine' },
     );

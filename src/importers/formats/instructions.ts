@@ -23,8 +23,9 @@ export const INSTRUCTIONS = 'instructions';
 const FILE_NAME = /^(?:(?:agents|claude|gemini|copilot-instructions)\.md|\.cursorrules)$/i;
 /** A file in one of these speaks for the folder above it. */
 const TOOL_FOLDER = /(?:^|\/)\.(?:claude|gemini|codex|github)$/;
+/** No request names a prohibition, or the language to answer in, so no trigger would ever bring such a section. */
 const ALWAYS_HEADING =
-  /\b(?:always|general|important|critical|golden|non-negotiable|must)\b|항상|공통|필수|중요|常に|共通|必須|重要/i;
+  /\b(?:always|general|important|critical|golden|non-negotiable|must|never|forbidden|prohibited|do not|don['’]?ts?|communication|tone|(?:response|reply) (?:language|style))\b|^languages?$|^언어$|항상|공통|필수|중요|절대|금지|말투|(?:응답|답변) ?(?:언어|방식|규칙|스타일)|常に|共通|必須|重要|禁止/i;
 /** A longer section is split again at its own headings. */
 const MOST_SECTION_TOKENS = 250;
 
@@ -78,7 +79,7 @@ function draftsOf(source: Source, file: SourceFile, text: string, area: string):
   if (stated.length === 0) source.skip(file.path, 'it holds no instructions of its own');
   const itemFor = partNamer(file.name);
   return stated.map(({ headings, text: own }) => {
-    const isGeneral = headings.length === 0 || ALWAYS_HEADING.test(headings.join(' '));
+    const isAlways = area === '' && (headings.length === 0 || headings.some((each) => ALWAYS_HEADING.test(each)));
     const name = headings.join(': ') || (heading && !FILE_NAME.test(heading) ? heading : 'General instructions');
     return {
       kind: 'decision',
@@ -88,9 +89,10 @@ function draftsOf(source: Source, file: SourceFile, text: string, area: string):
       keys: {
         when: headings.slice(-1),
         paths: area ? [`${area.replace(/[*?[\]{}()!]/g, '\\$&')}/**`] : [],
-        always: (area === '' && isGeneral) || undefined,
+        always: isAlways || undefined,
       },
       body: [own],
+      note: isAlways ? 'always on' : undefined,
     };
   });
 }

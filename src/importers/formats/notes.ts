@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { toList, toPhrases } from '../../markdown/lists.ts';
-import { fold, isNumberedDecisionId, normaliseId } from '../../model/ids.ts';
+import { fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
 import type { Collection, Draft, Passage } from '../draft.ts';
 import { parentFolder, type SourceFile } from '../source/listing.ts';
 import type { Source } from '../source/source.ts';
@@ -18,14 +18,16 @@ import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
 import { byFolder, holds, isMarkdown, pathWithin } from './by-folder.ts';
 import { findUnfitExport, withoutGenerated } from './exported-notes.ts';
+import { findUnfitNote, tagsOf, withHtmlComments } from './obsidian.ts';
 
 type NoteKind = 'decision' | 'topic';
 
-const DECISION_LABEL = /^(?:decisions?|adrs?|rules?|결정|규칙|決定)$/i;
+/** Also as a numbered folder, `10 Decisions`, and as the end of a nested tag, `type/decision`. */
+const DECISION_LABEL = /(?:^[^\p{L}]*|\/)(?:decisions?|adrs?|rules?|결정(?: ?사항)?|규칙|決定(?:事項)?)$/iu;
 /** A vault that `export obsidian` made has no `.obsidian` until it is opened. */
 const EXPORT_MARK = '.ctxstore-export.json';
 const REFERENCES = { decision: ['supersedes', 'superseded_by', 'refines'], topic: ['related'] } as const;
-const WIKI_LINK = /(?<!!)\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
+const WIKI_LINK = /!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
 const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
 
@@ -62,12 +64,12 @@ export function draftNotes(
     const text = source.findText(file);
     if (text === undefined) return [];
     const document = parseDocument(text);
-    const unfit = findUnfitExport(document.values);
-    if (unfit) return source.skip(file.path, unfit) ?? [];
     const item = pathWithin(folder, file.path);
-    const becomes = kind ?? kindOf(item, document.values);
+    const unfit = findUnfitExport(document.values) ?? findUnfitNote(item, document);
+    if (unfit) return source.skip(file.path, unfit) ?? [];
+    const becomes = kind ?? kindOf(item, document);
     const { references, values } = takeReferences(document.values, becomes, findItem);
-    const body = withoutGenerated(document.body, values);
+    const body = withHtmlComments(withoutGenerated(document.body, values));
     const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes);
     return { ...draft, item, references, body: linked(own, item, findItem) };
   });
@@ -88,22 +90,21 @@ function takeReferences(
   return { references, values: Object.fromEntries(Object.entries(all).filter(([key]) => !(key in references))) };
 }
 
-function kindOf(item: string, values: Values): NoteKind {
-  const labels = [findString(values, 'kind', 'type') ?? '', ...tagsOf(values), ...item.split('/').slice(0, -1)];
+function kindOf(item: string, document: Document): NoteKind {
+  const labels = [
+    findString(document.values, 'kind', 'type') ?? '',
+    ...tagsOf(document),
+    ...item.split('/').slice(0, -1),
+  ];
   return labels.some((label) => DECISION_LABEL.test(label)) ? 'decision' : 'topic';
-}
-
-function tagsOf(values: Values): string[] {
-  return toList(values.tags)
-    .flatMap((tags) => tags.split(/\s+/))
-    .map((tag) => tag.replace(/^#/, ''));
 }
 
 function toDraft(
   file: SourceFile,
-  { values, heading, body }: Document,
+  document: Document,
   kind: NoteKind,
 ): Omit<Draft, 'item' | 'body'> & { text: string } {
+  const { values, heading, body } = document;
   const stem = stemOf(file.name);
   const title = findString(values, 'title') ?? heading ?? stem;
   const common = { kind, sources: [file.path], title: [title] };
@@ -123,7 +124,7 @@ function toDraft(
   }
   const { status, isUnderstood, saysMore } = readStatus(findString(values, 'status') ?? '');
   const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(findString(values, 'id') ?? stem)?.[0] ?? '');
-  const tags = tagsOf(values).filter((tag) => !DECISION_LABEL.test(tag));
+  const tags = tagsOf(document).filter((tag) => !DECISION_LABEL.test(tag));
   return {
     ...common,
     wanted: isNumberedDecisionId(id) ? id : undefined,
@@ -153,8 +154,10 @@ function linked(text: string, item: string, findItem: (name: string) => string |
       read([written, name = '', alias]) {
         const found = findNear(name.replace(/\\$/, ''));
         const label = alias || name;
+        // The vault's D1 is not the store's, so a link to such a note that does not exist must not lead there.
+        if (found === undefined) return isTaskId(name) || isNumberedDecisionId(name) ? [label] : undefined;
         const isSpelt = fold(label) === topicNameFor(label) && !alias;
-        return found === undefined ? undefined : [{ item: found, written, ...(isSpelt ? {} : { label }) }];
+        return [{ item: found, written, ...(isSpelt ? {} : { label }) }];
       },
     },
   });

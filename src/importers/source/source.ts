@@ -83,13 +83,14 @@ export class Source {
 
   /** A document's text, without the block that ctxstore itself wrote there. Without it, the report says why. */
   findText(file: SourceFile): string | undefined {
-    const text = this.findRawText(file)?.replace(OWN_BLOCK, '');
-    if (text === undefined) return undefined;
+    const raw = this.findRawText(file);
+    if (raw === undefined) return undefined;
+    const text = raw.replace(OWN_BLOCK, '');
     if (text.includes(BLOCK_START)) return this.skip(file.path, 'its ctxstore block has no `<!-- ctxstore:end -->`');
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
     const exported = /^(?:uid|kind):/m.test(text) && this.#reader.findExported(readFrontMatter(text).values);
     if (exported) return this.skip(file.path, `an export of ${exported}, which the store holds`);
-    const secret = findSecretInFile(text);
+    const secret = findSecretInFile(raw);
     return secret ? this.skip(file.path, secret) : text;
   }
 }

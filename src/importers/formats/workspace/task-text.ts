@@ -75,7 +75,9 @@ function mentionsOf(tasks: ReadonlySet<string>): NonNullable<MentionRules['words
     pattern: MENTION,
     read([written, bracketed]) {
       const item = findLeadingId(bracketed ?? written)?.id;
-      return item && tasks.has(item) ? [{ item, written }] : undefined;
+      if (item && tasks.has(item)) return [{ item, written }];
+      // Left as a link, it would lead to whichever task has that id in the store.
+      return bracketed === undefined ? undefined : [bracketed];
     },
   };
 }
