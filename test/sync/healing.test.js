@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
@@ -175,6 +175,17 @@ test('a reference is rewritten when the old file goes, even if the new one came 
     await call(vps);
   }
   expect(vps.read('decisions/D1-rule.md')).toContain('from: T2\n');
+});
+
+test("a move leaves the folders that the other host's files are to come to, and no others", async () => {
+  const { mac, vps, sync } = twoHosts('two-way-safe', SEVEN);
+  await mac.task('first');
+  await later();
+  await vps.task('second');
+  await vps.task('second turn', {}, 'T8');
+  sync.flush();
+  await call(vps);
+  expect(readdirSync(join(vps.store, 'tasks/T8'))).toEqual([]);
 });
 
 test('mere absence restores nothing', async () => {

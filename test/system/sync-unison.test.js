@@ -74,6 +74,21 @@ describe.each(Object.entries(POLICIES))('when Unison %s', (_, policy) => {
     expect(mac.workgraph.log(mac.find('T3.1'))).toMatchObject([{ text: 'vps' }]);
   });
 
+  test('a task that both hosts made reaches each, with no other file to hold its folder in place', async () => {
+    const { mac, vps, sync } = pair();
+    for (const [name, host] of Object.entries({ mac, vps })) {
+      await host.task(`${name} task`);
+      await host.task(`${name} turn`, {}, 'T2');
+      await later();
+    }
+    for (let round = 0; round < 3; round++) {
+      sync();
+      for (const host of [mac, vps]) run(host, 'status');
+    }
+    await vps.workgraph.refresh();
+    expect(titlesById(vps)).toMatchObject({ T2: 'mac task', 'T2.1': 'mac turn', T3: 'vps task', 'T3.1': 'vps turn' });
+  });
+
   test('one task edited on both hosts is reported on each, and both versions can be had', () => {
     const { mac, vps, sync } = pair();
     for (const [name, host] of Object.entries({ mac, vps }))

@@ -1,13 +1,14 @@
 import { rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { parseConfig } from '../../markdown/config.ts';
 import { FORMAT } from '../../model/config.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, scopeOf } from '../../model/ids.ts';
+import { roleOf } from '../../model/layout.ts';
 import { hashBytes } from '../hash.ts';
 import { ensureHostName } from '../host.ts';
 import { isFolder, noStoreError, storeFolder } from '../place.ts';
-import { type Claims, claimsOf } from '../sync/claims.ts';
+import { type Claims, claimsOf, isHeld } from '../sync/claims.ts';
 import { type Entry, formatEntry, readEntries } from '../sync/entries.ts';
 import { compacted, nowKey } from '../sync/now.ts';
 import type { Workgraph } from '../workgraph.ts';
@@ -105,9 +106,7 @@ export class LockedStore {
     if (!this.#holds(old)) return false;
     rmSync(path);
     let folder = dirname(path);
-    for (; dirname(folder).length > this.#folder.length && namesIn(folder).length === 0; folder = dirname(folder)) {
-      rmdirSync(folder);
-    }
+    for (; this.#isSpent(folder, subject); folder = dirname(folder)) rmdirSync(folder);
     syncFolder(folder);
     this.workgraph.reload([old.key]);
     return true;
@@ -149,6 +148,17 @@ export class LockedStore {
     }
     this.workgraph.reload([file.key]);
     return isWritten;
+  }
+
+  /**
+   * Whether this is an empty folder below the store's top ones that no other host's task needs. To a sync, removing one that
+   * another host has a file in is a conflict: Unison then never delivers that file, and Mutagen brings ours back.
+   */
+  #isSpent(folder: string, leaving: Subject): boolean {
+    if (dirname(folder).length <= this.#folder.length || namesIn(folder).length > 0) return false;
+    const file = roleOf(this.keyOf(`${relative(this.#folder, folder)}/task.md`));
+    const id = 'task' in file ? file.task : 'id' in file ? file.id : '';
+    return !this.claims.on(id).some((claim) => isHeld(claim) && claim.host !== this.host && claim.uid !== leaving.uid);
   }
 
   #holds({ key, bytes }: Snapshot): boolean {
