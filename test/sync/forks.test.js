@@ -122,15 +122,34 @@ test.each([false, true])('a hand edit that a call has read survives the sync (ne
   expect(vps.read(PATH)).toContain('Typed on the server.');
 });
 
-test('a fork is closed by merging on one host and deleting on the other', async () => {
+test.each([
+  ['by hand', byHand, ''],
+  [
+    'through a tool',
+    (host, change) => host.edit('T1', change),
+    'T1 was edited on two hosts, and now holds both edits.',
+  ],
+])('a fork is closed by merging %s on one host and deleting on the other', async (_, merge, told) => {
   const { mac, vps, settle } = await sharedTask('two-way-safe');
   await mac.edit('T1', add('From the laptop.'));
   await vps.edit('T1', add('From the server.'));
   await settle();
-  byHand(mac, add('From the server.'));
+  await merge(mac, add('From the server.'));
   rmSync(join(vps.store, PATH));
-  expect(await settle()).toEqual(QUIET);
+  expect(await settle()).toEqual({ mac: '', vps: told });
   expect([mac, vps].flatMap((host) => findSyncProblems(host.workgraph))).toEqual([]);
+});
+
+test.each([
+  ['a word differs', [add('Use port 8081.')], [add('Use port 8082.')]],
+  ['only the last write was repeated', [add('Use port 8081.'), status('done')], [status('done')]],
+  ['a removed line is still there', [(text) => add('New.')(text.replace('status: todo\n', ''))], [add('New.')]],
+])('a replaced version does not count as merged when %s', async (_, onVps, onMac) => {
+  const { mac, vps, settle } = await sharedTask('two-way-resolved');
+  for (const change of onVps) await vps.edit('T1', change);
+  for (const change of onMac) await mac.edit('T1', change);
+  expect((await settle()).vps).toContain('lacks the edit made here');
+  expect(findSyncProblems(vps.workgraph)).toMatchObject([{ code: 'fork' }]);
 });
 
 test('the list of recent writes stays small, and keeps the current task', async () => {

@@ -1,13 +1,14 @@
 // One file edited on two hosts cannot be prevented, so it is noticed: from each host's list of its recent writes.
+import { decode } from '../../markdown/encoding.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { type Version, versionName } from '../writing/history.ts';
 import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import { hostFiles } from './entries.ts';
 import { type Lineage, readLineages, type Write } from './lineage.ts';
-import { LocalList } from './notes.ts';
+import { LocalList, quietly } from './notes.ts';
 import type { Notice, View } from './view.ts';
-import { lacksChange } from './writes.ts';
+import { holdsChange, lacksChange } from './writes.ts';
 
 export interface Fork extends Notice {
   readonly record: WorkRecord;
@@ -61,7 +62,7 @@ function afterOurWrite(search: Search, lineage: Lineage, tip: Write, record: Wor
   const theirs = lineage.ancestorsOf(record.hash).add(record.hash);
   // A hand edit on top of our write holds both.
   const ours = search.view.history.ofRecord(record).findLast(({ hash }) => !theirs.has(hash));
-  return lossHere(lineage, record, ours?.hash ?? tip.after, ours);
+  return lossHere(search.view, lineage, record, ours?.hash ?? tip.after, ours);
 }
 
 function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
@@ -70,7 +71,7 @@ function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: W
     if (absorbed.has(nameOf(tip))) return undefined;
     const edit = findOverwrittenHandEdit(view, lineage, record);
     if (!edit) absorbed.add(nameOf(tip));
-    return edit && lossHere(lineage, record, edit.hash, edit);
+    return edit && lossHere(view, lineage, record, edit.hash, edit);
   }
   if (!isMissing(search, lineage, tip, record) || hasSeen(view, record, tip.after)) return undefined;
   const text =
@@ -104,7 +105,7 @@ function findOverwrittenHandEdit(view: View, lineage: Lineage, record: WorkRecor
 
 function afterLoss(view: View, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
   if (tip.after !== record.hash || lineage.leadsTo(tip.before, tip.after, { throughLosses: false })) return undefined;
-  if (tip.host === view.host) return lossHere(lineage, record, tip.before);
+  if (tip.host === view.host) return lossHere(view, lineage, record, tip.before);
   if (hasSeen(view, record, tip.before)) return undefined;
   const text =
     `${record.id} was edited both here and on ${tip.host} (a fork), and the sync kept this side. ` +
@@ -122,14 +123,33 @@ function afterRemoval(view: View, lineage: Lineage, tip: Write, record: WorkReco
   return { record, isOpen: false, text, once: `back ${tip.before}` };
 }
 
-function lossHere(lineage: Lineage, record: WorkRecord, hash: string, replaced?: Version): Fork {
+function lossHere(view: View, lineage: Lineage, record: WorkRecord, hash: string, replaced?: Version): Fork {
+  const once = `lost ${hash}`;
+  if (isMerged(view, lineage, record, hash)) {
+    const text = `${record.id} was edited on two hosts, and now holds both edits.`;
+    return { record, isOpen: false, text, once, replaced };
+  }
   // A person may have rewritten those very words on purpose.
   const isCertain = lineage.lists(record.hash);
   const version = `${record.id} ${versionName(hash)}`;
   const text =
     `${record.id} was replaced by a version that lacks the edit made here (a fork${isCertain ? '' : ', unless that was meant'}). ` +
     `\`ctxstore history ${version}\` shows what was here, and \`ctxstore restore ${version}\` brings it back.`;
-  return { record, isOpen: isCertain, text, once: `lost ${hash}`, replaced };
+  return { record, isOpen: isCertain, text, once, replaced };
+}
+
+/** Whether the other host has made this host's edit too, line for line, as it does to settle a fork. */
+function isMerged({ history, workgraph }: View, lineage: Lineage, record: WorkRecord, hash: string): boolean {
+  const versions = history.ofRecord(record);
+  const at = versions.findLastIndex((version) => version.hash === hash);
+  const theirs = lineage.ancestorsOf(record.hash, { throughLosses: false });
+  const [base, ours] = [versions.slice(0, at).findLast((version) => theirs.has(version.hash)), versions[at]].map(
+    (version) => version && history.read(version),
+  );
+  if (!base || !ours) return false;
+  return (
+    quietly(() => holdsChange(workgraph.text(record.key), decode(base.bytes).text, decode(ours.bytes).text)) ?? false
+  );
 }
 
 function hasSeen(view: View, record: WorkRecord, hash: string): boolean {

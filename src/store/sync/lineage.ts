@@ -56,8 +56,9 @@ export class Lineage {
     return this.#writes.some(({ kind, after }) => kind === 'wrote' && after === version);
   }
 
-  ancestorsOf(version: string): Set<string> {
-    return reach(version, (hash) => this.#writes.flatMap(({ before, after }) => (after === hash ? before : [])));
+  ancestorsOf(version: string, { throughLosses = true } = {}): Set<string> {
+    const writes = this.#writes.filter(({ kind }) => throughLosses || kind !== 'lost');
+    return reach(version, (hash) => writes.flatMap(({ before, after }) => (after === hash ? before : [])));
   }
 
   haveCommonAncestor(a: string, b: string): boolean {

@@ -8,6 +8,8 @@ export const NO_FILE = '-';
 const MARKS_PER_SIGN = 3;
 const MARK_LENGTH = 4;
 const WORD = /[\p{L}\p{N}]+/gu;
+/** The lines that any write may change, which therefore tell no write from another. */
+const BOOKKEEPING = /^(?:updated|created|refs):.*$/gim;
 
 /** Tells the other hosts of a write: `wrote BEFORE AFTER MARKS`, or `removed BEFORE`. */
 export function announceWrite(store: LockedStore, { id, uid }: Subject, before?: Snapshot, after?: Snapshot): void {
@@ -31,6 +33,23 @@ export function lacksChange(text: string, marks: readonly string[]): boolean {
   return against.length * 2 > marks.length;
 }
 
+/** Whether `text` has every line that the change from `before` to `after` brought, and none that it took away. */
+export function holdsChange(text: string, before: string, after: string): boolean {
+  const [present, old, changed] = [countLines(text), countLines(before), countLines(after)];
+  const lines = [...old.keys(), ...changed.keys()].filter((line) => old.get(line) !== changed.get(line));
+  const isHeld = (line: string): boolean => {
+    const [now, wanted] = [present.get(line) ?? 0, changed.get(line) ?? 0];
+    return wanted > (old.get(line) ?? 0) ? now >= wanted : now <= wanted;
+  };
+  return lines.length > 0 && lines.every(isHeld);
+}
+
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of text.replace(BOOKKEEPING, '').match(/\S.*/g) ?? []) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
 /** Short hashes of the longest words that a write brought (`+`) and took away (`-`). */
 function marksOf(before: Snapshot | undefined, after: Snapshot): string[] {
   const [old, current] = [wordsIn(before ? decode(before.bytes).text : ''), wordsIn(decode(after.bytes).text)];
@@ -43,9 +62,8 @@ function marksOf(before: Snapshot | undefined, after: Snapshot): string[] {
   return [...marks('+', current, old), ...marks('-', old, current)];
 }
 
-/** Without the lines that any write may change, which therefore tell no write from another. */
 function wordsIn(text: string): Set<string> {
-  return new Set(text.replace(/^(?:updated|created|refs):.*$/gim, '').match(WORD));
+  return new Set(text.replace(BOOKKEEPING, '').match(WORD));
 }
 
 function markOf(word: string): string {
