@@ -52,6 +52,11 @@ describe('a Backlog.md folder', () => {
     expect(project.all('topic').map(({ title }) => title)).toEqual(['Release steps']);
     expect(report.records.find(({ id }) => id === 'T2.1').note).toContain('"In Review" was not understood');
   });
+
+  test('reports a dependency that has no file', async () => {
+    const project = importing({ 'backlog/tasks/task-1 - A.md': markdown({ dependencies: ['task-9'] }, 'A.') });
+    expect((await project.run()).records).toMatchObject([{ note: 'it depends on T9, which the source lacks' }]);
+  });
 });
 
 describe("the memory server's file", () => {

@@ -68,7 +68,15 @@ function draftTasks(source: Source, files: readonly SourceFile[]): Draft[] {
     const content = readTask(file, parseDocument(text.replace(MARKER, '')), prefix, isArchived(file));
     drafts.set(place.item, { ...place, ...content });
   }
-  return withParents([...drafts.values()]);
+  return withParents([...drafts.values()].map((draft) => withMissingNoted(draft, drafts)));
+}
+
+/** The record cannot name a dependency that has no file, and will look ready without it. */
+function withMissingNoted(draft: Draft, drafts: ReadonlyMap<string, Draft>): Draft {
+  const missing = draft.references?.depends_on?.filter((item) => !drafts.has(item)) ?? [];
+  if (missing.length === 0) return draft;
+  const notes = [draft.note, `it depends on ${missing.join(', ')}, which the source lacks`];
+  return { ...draft, note: notes.filter(Boolean).join('; ') };
 }
 
 function readTask(
