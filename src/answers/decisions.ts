@@ -1,9 +1,8 @@
 import type { Hosts } from '../index/standing.ts';
-import { withoutTitle } from '../markdown/sections.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import type { Budget } from './budget.ts';
-import { quote, recordLine, type Summary, summarise, summaryLine } from './lines.ts';
+import { belowTitle, recordLine, type Summary, summarise, summaryLine } from './lines.ts';
 
 /** A shorter start of a body says too little to be worth its tokens. */
 const MIN_EXCERPT_TOKENS = 60;
@@ -26,7 +25,7 @@ export interface ServedDecisions {
 
 /** A record's body as an agent gets it. */
 export function bodyText(workgraph: Workgraph, record: WorkRecord): string {
-  return quote(withoutTitle(workgraph.body(record), record.title));
+  return belowTitle(workgraph.body(record), record.title);
 }
 
 export function decisionText(workgraph: Workgraph, decision: Decision, hosts: Hosts): string {

@@ -2,7 +2,7 @@ import type { Graph } from '../index/graph.ts';
 import { directPredecessors, type Hosts, NO_HOSTS, standingOf, successorsInForce } from '../index/standing.ts';
 import { taskSuccessors, waitingFor } from '../index/task-relations.ts';
 import { reach } from '../index/walk.ts';
-import { withoutComments } from '../markdown/sections.ts';
+import { withoutComments, withoutTitle } from '../markdown/sections.ts';
 import { compareIds } from '../model/ids.ts';
 import { type Decision, isClosed, type Kind, type Task, type WorkRecord } from '../model/records.ts';
 
@@ -40,6 +40,14 @@ export function summaryLine({ id, kind, title, status, notes = [] }: Summary): s
 
 export function recordLine(graph: Graph, record: WorkRecord, hosts: Hosts = NO_HOSTS): string {
   return summaryLine(summarise(graph, record, hosts));
+}
+
+/** A body without what the record's line says already: a heading, or an opening paragraph, that is its title. */
+export function belowTitle(body: string, title: string): string {
+  const text = quote(withoutTitle(body, title));
+  const rest = text.slice(title.length);
+  const isRepeat = text.startsWith(title) && title.length <= MAX_TITLE_CHARACTERS && /^(?:$|\n[\n#])/.test(rest);
+  return isRepeat ? rest.replace(/^\n+/, '') : text;
 }
 
 export function warningLine(text: string): string {

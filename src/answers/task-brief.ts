@@ -1,11 +1,11 @@
 import type { Graph } from '../index/graph.ts';
 import { ancestorsOf, dependenciesOf, isOpen, isSupersededTask, parentOf, turnsOf } from '../index/task-relations.ts';
-import { findSection, withoutTitle } from '../markdown/sections.ts';
+import { findSection } from '../markdown/sections.ts';
 import type { Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import type { Budget } from './budget.ts';
 import { type Served, servedText, withBody } from './decisions.ts';
-import { headed, quote, type Summary, summarise, summaryLine } from './lines.ts';
+import { belowTitle, headed, quote, type Summary, summarise, summaryLine } from './lines.ts';
 
 /** What someone who takes up a task needs around it. */
 export interface Surroundings {
@@ -29,7 +29,7 @@ export function labelledSection(body: string, ...names: string[]): string {
 
 /** A task written by hand may have no Goal section, and then its opening text says what it is for. */
 export function goalOf(task: Task, body: string): string {
-  return labelledSection(body, 'Goal') || quote(withoutTitle(body, task.title).split(/^#{1,6} /m, 1)[0] ?? '');
+  return labelledSection(body, 'Goal') || (belowTitle(body, task.title).split(/^#{1,6} /m, 1)[0] ?? '').trimEnd();
 }
 
 export function surroundingsOf(workgraph: Workgraph, task: Task, budget: Budget): Surroundings {

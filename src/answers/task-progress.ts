@@ -32,8 +32,11 @@ export function openItemLines(body: string): string[] {
 }
 
 export function logLine({ time, host, kind, text, fields }: LogEntry & { readonly host: string }): string {
-  const details = Object.entries(fields).map(([name, value]) => `; ${name}: ${value}`);
-  return `- ${time.slice(0, 16)}Z ${host} ${kind}: ${text}${details.join('')}`.replaceAll('\n', '\n  ');
+  const details = Object.entries(fields).map(([name, value]) => `${name}: ${value}`);
+  return `- ${time.slice(0, 16)}Z ${host} ${kind}: ${[text, ...details].filter(Boolean).join('; ')}`.replaceAll(
+    '\n',
+    '\n  ',
+  );
 }
 
 function planLines(body: string): string[] {

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { oneLine } from '../answers/lines.ts';
-import { toList } from '../markdown/lists.ts';
+import { listed, oneLine } from '../answers/lines.ts';
+import { toList, toPhrases } from '../markdown/lists.ts';
 import { StoreError } from '../model/errors.ts';
 import { findDecisionStatus, findTaskStatus } from '../model/statuses.ts';
 import { findNearest } from '../model/suggest.ts';
@@ -10,7 +10,15 @@ import type { Session } from './session.ts';
 
 /** Clients add these to every call, so they draw no warning. */
 const CLIENT_KEYS = /^(?:wait_for_previous|_.*)$/;
-const OTHER_NAMES: Record<string, string> = { lifecycle: 'status', source_paths: 'sources', id: 'ids' };
+const OTHER_NAMES: Record<string, string> = {
+  lifecycle: 'status',
+  source_paths: 'sources',
+  id: 'ids',
+  task_id: 'id',
+  decision_id: 'id',
+};
+const SPACED_IDS = /^(?:(?:global:)?[TD]\d[\w.]*(?: +|$))+$/i;
+const LIST_MARK = /^\s*(?:[-*]|\d+[.)])\s+/;
 const MAX_SHOWN_VALUE_CHARACTERS = 60;
 
 /** Validates arguments as models and people really send them. Unknown ones are dropped with a warning. */
@@ -25,12 +33,13 @@ export function readArguments(operation: Operation, given: unknown, session: Ses
   throw new StoreError('usage', causes, next);
 }
 
-function coerce(value: unknown, schema: Schema, session: Session): unknown {
+/** `outer` is the object that holds the value. */
+function coerce(value: unknown, schema: Schema, session: Session, outer?: Schema): unknown {
   switch (schema.type) {
     case 'object':
-      return coerceObject(fromJsonText(value), schema, session);
+      return coerceObject(fromJsonText(value), schema, session, outer);
     case 'array':
-      return coerceList(fromJsonText(value), schema).map((item) => coerce(item, schema.items ?? {}, session));
+      return coerceList(fromJsonText(value), schema).map((item) => coerce(item, schema.items ?? {}, session, outer));
     case 'boolean':
       return (
         { true: true, yes: true, 1: true, false: false, no: false, 0: false }[String(value).toLowerCase()] ?? value
@@ -43,21 +52,38 @@ function coerce(value: unknown, schema: Schema, session: Session): unknown {
   }
 }
 
-function coerceObject(value: unknown, schema: Schema, session: Session): unknown {
+function coerceObject(value: unknown, schema: Schema, session: Session, outer?: Schema): unknown {
   const { properties = {}, required = [] } = schema;
   // A bare string stands for an item's one required key, as in a list of titles.
   if (typeof value === 'string' && required[0]) return { [required[0]]: value };
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const values: Record<string, unknown> = {};
-  for (const [key, each] of Object.entries(value)) {
+  const unknown: string[] = [];
+  for (const [key, each] of meantEntries(value, session)) {
     const name = findArgumentName(key, properties);
     const property = name === undefined ? undefined : properties[name];
-    // Some models fill every argument, with null or "" for those that they do not mean.
-    if (each === null || each === undefined || each === '') continue;
-    if (name && property) values[name] = coerce(each, property, session);
-    else if (!CLIENT_KEYS.test(key)) session.warn(unknownArgumentWarning(key, schema));
+    if (name && property) values[name] = coerce(each, property, session, schema);
+    else if (findArgumentName(key, outer?.properties ?? {})) throw misplacedError(key);
+    else if (!CLIENT_KEYS.test(key)) unknown.push(key);
   }
+  if (unknown.length > 0) session.warn(unknownArgumentsWarning(unknown, schema));
   return values;
+}
+
+/**
+ * Some models fill every argument, with null or "" for those that they do not mean. One that sends "" sends [] as
+ * idly, and that must not empty a record's lists.
+ */
+function meantEntries(value: object, session: Session): [string, unknown][] {
+  const fillsAll = session.caller === 'agent' && Object.values(value).includes('');
+  const isIdle = (each: unknown): boolean => each === '' || (fillsAll && Array.isArray(each) && each.length === 0);
+  return Object.entries(value).filter(([, each]) => each !== null && each !== undefined && !isIdle(each));
+}
+
+/** Ignoring a `parent` inside a task would issue a wrong id, which is for good. */
+function misplacedError(key: string): StoreError {
+  const next = 'Give it beside the list, once for all its items. Nothing was written.';
+  return new StoreError('usage', `${key} is not a key of an item.`, next);
 }
 
 function findArgumentName(key: string, properties: Readonly<Record<string, Schema>>): string | undefined {
@@ -67,7 +93,10 @@ function findArgumentName(key: string, properties: Readonly<Record<string, Schem
 
 function coerceList(value: unknown, schema: Schema): unknown[] {
   if (Array.isArray(value)) return value;
-  return typeof value === 'string' && !schema.phrases && schema.items?.type !== 'object' ? toList(value) : [value];
+  if (typeof value !== 'string' || schema.items?.type === 'object') return [value];
+  const lines = value.includes('\n') ? value.split('\n').map((line) => line.replace(LIST_MARK, '')) : [value];
+  if (schema.phrases) return toPhrases(lines);
+  return lines.flatMap(toList).flatMap((item) => (SPACED_IDS.test(item) ? item.split(/ +/) : item));
 }
 
 function coerceText(value: unknown, schema: Schema): unknown {
@@ -98,17 +127,25 @@ function accepted(schema: Schema): string {
   return Object.keys(schema.properties ?? {}).join(', ');
 }
 
-function unknownArgumentWarning(key: string, schema: Schema): string {
-  const nearest = findNearest(key, Object.keys(schema.properties ?? {}));
+function unknownArgumentsWarning(keys: readonly string[], schema: Schema): string {
+  const [first = '', ...others] = keys;
+  const nearest = others.length === 0 && findNearest(first, Object.keys(schema.properties ?? {}));
   const hint = nearest ? `Did you mean "${nearest}"?` : `Accepted: ${accepted(schema)}.`;
-  return `Ignored the unknown argument "${oneLine(key, MAX_SHOWN_VALUE_CHARACTERS)}". ${hint}`;
+  const names = listed(keys.map((key) => `"${oneLine(key, MAX_SHOWN_VALUE_CHARACTERS)}"`));
+  return `Ignored the unknown argument${others.length > 0 ? 's' : ''} ${names}. ${hint}`;
 }
 
 function describeIssue(issue: z.core.$ZodIssue): string {
-  const name = issue.path.join('.') || 'The arguments';
+  // An item of a plain list is known by its value, and one of a list of objects by its place.
+  const path = typeof issue.path.at(-1) === 'number' ? issue.path.slice(0, -1) : issue.path;
+  const name = path.join('.') || 'The arguments';
   if (issue.input === undefined) return `${name} is required.`;
   const value = oneLine(JSON.stringify(issue.input), MAX_SHOWN_VALUE_CHARACTERS);
   if (issue.code === 'invalid_value') return `${name} cannot be ${value}: use one of ${issue.values.join(', ')}.`;
   if (issue.code === 'invalid_type') return `${name} must be of type ${issue.expected}, not ${value}.`;
+  if (issue.code === 'too_small' && issue.origin !== 'number') return `${name} cannot be empty.`;
+  if (issue.code === 'too_small')
+    return `${name} must be ${issue.inclusive ? 'at least' : 'above'} ${issue.minimum}, not ${value}.`;
+  if (issue.code === 'too_big') return `${name} is past its limit of ${issue.maximum}.`;
   return `${name} cannot be ${value}: ${issue.message}.`;
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../answers/lines.ts';
 import { StoreError } from '../model/errors.ts';
-import { bare, fold, normaliseId, qualify, type Scope, scopeOf } from '../model/ids.ts';
+import { bare, fold, normaliseId, qualify, type Scope, scopeOf, topicName } from '../model/ids.ts';
 import { roleOf } from '../model/layout.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/records.ts';
@@ -95,4 +95,12 @@ function findNearestRecord(session: Session, id: string, records: WorkRecord[]):
   const alike = ids.filter((each) => fold(each)[0] === fold(id)[0]);
   const nearest = ids.find((each) => bare(each) === bare(id)) ?? findNearest(id, alike) ?? findNearest(id, ids);
   return nearest === undefined ? undefined : session.graph.find(nearest);
+}
+
+/** The name of the topic that is called this, or that has it as an alias. It need not have a file. */
+export function findTopicName({ graph }: Session, typed: string): string | undefined {
+  const name = bare(topicName(typed));
+  if (graph.hasTopic(name)) return name;
+  const aliased = graph.all('topic').find((topic) => topic.aliases.some((alias) => topicName(alias) === name));
+  return aliased && bare(aliased.id);
 }

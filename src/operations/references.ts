@@ -5,7 +5,7 @@ import { StoreError } from '../model/errors.ts';
 import { normaliseId, type Scope, topicName } from '../model/ids.ts';
 import type { Kind, RecordOf, WorkRecord } from '../model/records.ts';
 import { findNearest } from '../model/suggest.ts';
-import { getReferent } from './lookup.ts';
+import { findTopicName, getReferent } from './lookup.ts';
 import type { Session } from './session.ts';
 
 /** Keys that the caller did not give stay as the file has them. */
@@ -64,11 +64,7 @@ export function readTopics(session: Session, typed: readonly string[] | undefine
   const topics = typed && [...new Set(typed.map(topicName).filter(Boolean))];
   for (const name of topics ?? []) {
     if (session.graph.hasTopic(name)) continue;
-    const known = session.graph.topicNames();
-    const aliased = known.find((each) =>
-      session.graph.topicFiles(each).some((file) => file.aliases.map(topicName).includes(name)),
-    );
-    const nearest = aliased ?? findNearest(name, known);
+    const nearest = findTopicName(session, name) ?? findNearest(name, session.graph.topicNames());
     session.warn(
       `Unknown topic "${name}": ${nearest ? `did you mean "${nearest}"?` : 'it is new, and save_topic can describe it.'}`,
     );

@@ -79,9 +79,16 @@ export class Session {
   }
 
   /** Runs `change` under the store's lock, on records read after taking it. Look records up inside, not before. */
-  write<Result>(scope: Scope, change: (writer: Writer) => Result | Promise<Result>): Promise<Result> {
+  async write<Result>(scope: Scope, change: (writer: Writer) => Result | Promise<Result>): Promise<Result> {
     if (scope === 'project' && !this.place.hasStore) throw noStoreError(this.place);
-    return withWriter(this.workgraph, scope, (writer) => this.unseen.excluding(() => change(writer)));
+    const earlier = new Set(this.#warnings);
+    try {
+      return await withWriter(this.workgraph, scope, (writer) => this.unseen.excluding(() => change(writer)));
+    } catch (error) {
+      // Warnings such as "Saved as a proposal" speak of a write that did not happen.
+      this.#warnings = earlier;
+      throw error;
+    }
   }
 
   /** For after `createStore`. */

@@ -58,6 +58,9 @@ test.each([
   ['update_task', { id: '../../etc' }, 'There is no task'],
   ['update_task', { id: 'T1', check: [3] }, /plan/i],
   ['create_tasks', { tasks: [{ title: 'a', depends_on: ['T9'] }] }, 'Nothing was created; this call would make T2'],
+  ['create_tasks', { tasks: [{ title: 'a', parent: 'T1' }] }, 'Give it beside the list'],
+  ['create_tasks', { tasks: [] }, 'tasks cannot be empty'],
+  ['update_task', { id: 'T1', check: [0] }, 'check must be at least 1, not 0'],
   ['save_decision', { body: 'No title' }, 'needs a title'],
   ['search_workgraph', { status: 'nearly' }, 'Use one of open, todo'],
   ['search_workgraph', { topic: 'tsl' }, 'The nearest is "tls"'],
@@ -117,4 +120,39 @@ test('store text cannot pass for a record, a warning or front matter, or drive a
     expect(text).not.toMatch(/^! Forged|secret/m);
     expect(text).not.toContain('\u001B');
   }
+});
+
+test('a list may come as lines, and ids with spaces between them', async () => {
+  const { call } = open(scratchProject({ 'tasks/T1/task.md': '# One' }));
+  await call('save_decision', { title: 'Rule', when: '- a, b\n- c\n', commands: 'rm -rf\ndd', keywords: 'x y\nz' });
+  expect((await call('read_records', { ids: 'D1 t1' })).text).toBe(
+    '[D1] Rule\nwhen: a, b | c\nkeywords: x y | z\ncommands: rm -rf | dd\n[T1] One (todo)',
+  );
+});
+
+test('a model that fills every argument empties no list, and one that means it is told what went', async () => {
+  const project = scratchProject({ 'tasks/T1/task.md': markdown({ title: 'One', topics: ['tls'], hosts: ['vps'] }) });
+  const { call } = open(project);
+  await call('update_task', { task_id: 'T1', status: 'active', outcome: '', topics: [], hosts: [] });
+  expect((await call('read_records', { ids: ['T1'] })).text).toBe('[T1] One (active)\nhosts: vps\ntopics: tls');
+  expect((await call('update_task', { id: 'T1', outcome: null, topics: [], hosts: ['nas'] })).text).toBe(
+    '[T1] One (active)\n! A list replaces the old one, so topics lost "tls"; hosts lost "vps".',
+  );
+});
+
+test('paths inside the project are saved from its root, and others as they are', async () => {
+  const project = scratchProject();
+  const { call } = open(project);
+  const paths = [`${project.root}/src/**`, '/etc/nginx/**'];
+  await call('save_decision', { title: 'Rule', paths });
+  await call('create_tasks', { tasks: [{ title: 'One', sources: paths }] });
+  await call('save_topic', { name: 'proxy', sources: paths });
+  const { text } = await call('read_records', { ids: ['D1', 'T1', 'proxy'] });
+  expect(text.match(/: src\/\*\* \| \/etc\/nginx\/\*\*$/gm)).toHaveLength(3);
+});
+
+test('a refused write does not say that it was saved', async () => {
+  const { call } = open(scratchProject({ 'config.yaml': 'approval: required' }));
+  const { text, isError } = await call('save_decision', { title: 'Rule', supersedes: ['D9'] });
+  expect({ text, isError }).toEqual({ isError: true, text: expect.not.stringContaining('Saved') });
 });

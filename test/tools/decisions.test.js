@@ -176,3 +176,32 @@ test("a host-wide write never takes the project's D1 for global:D1 in silence", 
     '! D1 was read as global:D1 ("Unrelated")',
   );
 });
+
+test.each([{ status: 'rejected' }, { status: 'proposed' }, { hosts: ['vps'] }, { supersedes: [] }])(
+  'a successor changed by %j says that the old decision has not come back',
+  async (change) => {
+    const { call } = open(scratchProject({ 'decisions/D1.md': decision('Old') }));
+    await call('save_decision', { title: 'New', supersedes: ['D1'] });
+    expect((await call('save_decision', { id: 'D2', ...change })).text).toContain('! D1 stays superseded');
+  },
+);
+
+test('a decision and its exception are no duplicates, whichever is saved', async () => {
+  const title = 'Never force push a shared branch';
+  const { call } = open(
+    scratchProject({ 'decisions/D1.md': decision(title), 'decisions/D2.md': decision(title, { refines: ['D1'] }) }),
+  );
+  for (const id of ['D1', 'D2']) expect((await call('save_decision', { id, when: ['pushing'] })).ids).toEqual([id]);
+});
+
+test('a topic is read, listed and traced by an alias', async () => {
+  const { call } = open(
+    scratchProject({
+      'topics/tls.md': markdown({ title: 'TLS', aliases: ['SSL Certs'] }),
+      'decisions/D1.md': decision('Renew', { topics: ['tls'] }),
+    }),
+  );
+  for (const view of [undefined, 'impact', 'runbook'])
+    expect((await call('read_records', { ids: ['ssl certs'], view })).ids).toContain('D1');
+  expect((await call('search_workgraph', { topic: 'ssl certs' })).ids).toEqual(['D1', 'tls']);
+});

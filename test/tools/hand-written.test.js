@@ -35,3 +35,12 @@ test('a routine goes by its name, not by its first step', async () => {
   const { text } = await call('save_topic', { name: '배포 절차', body: '1. Build\n2. Copy' });
   expect(text).toMatch('[배포-절차] 배포 절차\n');
 });
+
+test.each([
+  ['Never reboot on Fridays.\n', '[D1] Never reboot on Fridays.'],
+  ['Never reboot on Fridays.\n\n[Nobody](x) is on call.\n', '[D1] Never reboot on Fridays.\n [Nobody](x) is on call.'],
+  ['Never reboot\non Fridays.\n', '[D1] Never reboot\nNever reboot\non Fridays.'],
+])('a paragraph that serves as the title of %j is not paid for twice', async (file, text) => {
+  const { call } = open(scratchProject({ 'decisions/D1.md': file }));
+  expect((await call('get_context', { query: 'reboot' })).text).toBe(text);
+});

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect, open } from '../support/drive.js';
-import { markdown, scratchProject } from '../support/scratch.js';
+import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
 
 const task = (title, keys = {}, body = '') => markdown({ title, ...keys }, body);
 
@@ -189,4 +189,24 @@ test('logs and attachments are kept with the task, searched, and read back', asy
   expect((await call('read_records', { ids: 'T1', file: 'reload.sh' })).text).toContain('\n [ -f x ] && zanzibar');
   expect((await open(project).call('check_workgraph_updates')).text).toContain('Last checkpoint: Saved');
   expect((await call('update_task', { id: 'T1', attach: [project.home] })).text).toContain('outside the project');
+});
+
+test('a wrong supersedes can be taken back', async () => {
+  const { call } = open(scratchProject({ 'tasks/T1/task.md': task('One'), 'tasks/T2/task.md': task('Two') }));
+  await call('update_task', { id: 'T2', supersedes: ['T1'] });
+  await call('update_task', { id: 'T2', supersedes: [] });
+  expect((await call('search_workgraph', { status: 'open' })).ids).toEqual(['T1', 'T2']);
+});
+
+test('reopening a turn of a closed task, and attaching over a file, are pointed out', async () => {
+  const done = task('Done', { status: 'done' });
+  const project = scratchProject({
+    'tasks/T1/task.md': done,
+    'tasks/T1/1/task.md': done,
+    'tasks/T1/1/files/a.conf': 'old',
+  });
+  writeFiles(project.root, { 'edge/a.conf': 'new' });
+  const { text } = await open(project).call('update_task', { id: 'T1.1', status: 'active', attach: ['edge/a.conf'] });
+  expect(text).toContain('! T1 is done but has open turns now');
+  expect(text).toContain('! a.conf replaced the attachment');
 });

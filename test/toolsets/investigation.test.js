@@ -239,6 +239,7 @@ describe('"nothing in the log"', () => {
     "the log doesn't show the request",
     'The order does not appear in the access log',
     'journalctl shows nothing',
+    'grep found 0 matches in app.log',
     '로그에 아무것도 없음',
     'error.log에 안 찍힘',
     'ログに何もない',

@@ -36,3 +36,10 @@ test('a command that hangs is killed at the timeout, with what it started', () =
   const { status, stdout } = cli(projectWith(['sleep 600 | cat']), ['verify', 'T1', '--timeout', '0.2']);
   expect({ status, stdout }).toEqual({ status: 1, stdout: expect.stringContaining('timed out after 0.2 s') });
 });
+
+test('a failure shows only the end of a long output', () => {
+  const lines = cli(projectWith(['seq 500; false']), ['verify', 'T1'])
+    .stdout.trimEnd()
+    .split('\n');
+  expect([lines.length, ...lines.slice(2, 4), lines.at(-1)]).toEqual([33, '…', '471', '500']);
+});

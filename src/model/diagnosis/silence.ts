@@ -2,7 +2,7 @@ import { refuse, refuseIfMissing } from '../ledger.ts';
 
 const LOG = '(?:logs?|logged|logfile|journal(?:ctl|d)?|syslog|dmesg|stderr)';
 const NEAR = String.raw`[^\n]{0,60}?`;
-const NOTHING = String.raw`(?:nothing|no (?:\S+ ){0,3}(?:entr(?:y|ies)|lines?|errors?|warnings?|traces?|records?|messages?|output|hits?|match(?:es)?|signs?|requests?|events?|mention))`;
+const NOTHING = String.raw`(?:nothing|(?:zero|0) (?:matches|hits|lines|entries|results)|no (?:\S+ ){0,3}(?:entr(?:y|ies)|lines?|errors?|warnings?|traces?|records?|messages?|output|hits?|match(?:es)?|signs?|requests?|events?|mention))`;
 const SILENCE = new RegExp(
   [
     String.raw`\b${NOTHING}\b${NEAR}\b${LOG}\b`,

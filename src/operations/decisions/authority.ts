@@ -1,6 +1,6 @@
-import { bodyText } from '../../answers/decisions.ts';
 import { idsOf, listed, quote } from '../../answers/lines.ts';
 import { hasTakenEffect, isInForce, standingOf } from '../../index/standing.ts';
+import { withoutTitle } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
@@ -76,7 +76,7 @@ function weakenedKeys(session: Session, input: DecisionInput, old: Decision): st
     given !== undefined && had.some((each) => !given.includes(each));
   return namesOfTrue({
     title: input.title !== undefined && input.title !== old.title,
-    body: input.body !== undefined && quote(input.body) !== bodyText(session.workgraph, old),
+    body: input.body !== undefined && !isSameBody(session, input.body, old),
     status: input.status !== undefined && input.status !== 'active',
     enforce: old.enforce !== undefined && input.enforce !== undefined && ![old.enforce, 'deny'].includes(input.enforce),
     always: old.always && input.always === false,
@@ -111,6 +111,10 @@ function widenedKeys(input: DecisionInput, old: Decision): string[] {
       old.refines,
     ),
   });
+}
+
+function isSameBody({ workgraph }: Session, body: string, old: Decision): boolean {
+  return quote(body) === quote(withoutTitle(workgraph.body(old), old.title));
 }
 
 function adds(given: readonly string[] | undefined, had: readonly string[]): boolean {

@@ -5,10 +5,13 @@ import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
 import { type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
+import { fromProjectRoot } from '../lists.ts';
 import { getReferent, referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
 import type { Session } from '../session.ts';
 import type { DecisionInput } from './decision-input.ts';
+
+const MAX_SHOWN_GLOB_CHARACTERS = 60;
 
 /** The front matter that the arguments ask for, checked against the store. `old` is the decision being changed. */
 export function decisionKeys(session: Session, input: DecisionInput, scope: Scope, old: Decision | undefined): Keys {
@@ -27,7 +30,7 @@ export function decisionKeys(session: Session, input: DecisionInput, scope: Scop
       status: input.status,
       when: input.when?.map((phrase) => oneLine(phrase)),
       keywords: input.keywords,
-      paths: input.paths,
+      paths: fromProjectRoot(session, input.paths, scope),
       commands: input.commands,
       hosts: input.hosts,
       enforce: input.enforce,
@@ -60,5 +63,10 @@ function defaultOrigin(session: Session, scope: Scope): Task | undefined {
 
 function refuseFaultyGlob(pattern: string): void {
   const fault = findGlobFault(pattern);
-  if (fault) throw new StoreError('limit', `paths: ${fault}`, 'Use several simpler patterns.');
+  if (fault)
+    throw new StoreError(
+      'limit',
+      `paths cannot take ${oneLine(pattern, MAX_SHOWN_GLOB_CHARACTERS)}: ${fault}.`,
+      'Use several simpler patterns.',
+    );
 }

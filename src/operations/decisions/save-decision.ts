@@ -1,6 +1,7 @@
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
-import { directSuccessors } from '../../index/standing.ts';
+import type { Graph } from '../../index/graph.ts';
+import { directPredecessors, directSuccessors, hasTakenEffect } from '../../index/standing.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
@@ -8,6 +9,7 @@ import type { Decision, WorkRecord } from '../../model/records.ts';
 import { markSuperseded } from '../../store/writing/supersession.ts';
 import type { Writer } from '../../store/writing/writer.ts';
 import { replaceBody } from '../hand-written.ts';
+import { warnOfDroppedItems } from '../lists.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
@@ -98,7 +100,11 @@ function create(session: Session, writer: Writer, scope: Scope, input: DecisionI
 function change(session: Session, writer: Writer, old: Decision, input: DecisionInput): Decision {
   const keys = decisionKeys(session, input, old.scope, old);
   const { body } = input;
-  return writer.edit(old, (file) => setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys));
+  const changed = writer.edit(old, (file) =>
+    setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys),
+  );
+  warnOfDroppedItems(session, old, changed);
+  return changed;
 }
 
 /** Says so where the saved decision will not do what the caller most likely meant. */
@@ -113,12 +119,16 @@ function warnOfSurprises(session: Session, decision: Decision, input: DecisionIn
   if (input.status === 'active' && successors.length > 0) {
     session.warn(`${id} is still superseded: take it out of the supersedes of ${listed(successors)}.`);
   }
-  const dropped = old?.supersedes.filter((each) => !decision.supersedes.includes(each)) ?? [];
-  const stillRetired = dropped.filter(
-    (each) => (session.graph.find(each) as Decision | undefined)?.status === 'superseded',
-  );
-  if (stillRetired.length > 0)
-    session.warn(`${listed(stillRetired)} stays superseded until its status is set to active.`);
+  const stranded = old ? idsOf(strandedBy(session.graph, old, decision)) : [];
+  if (stranded.length > 0) session.warn(`${listed(stranded)} stays superseded until its status is set to active.`);
+}
+
+/** The decisions that this one no longer replaces everywhere, though their files still bear its mark. */
+function strandedBy(graph: Graph, old: Decision, decision: Decision): Decision[] {
+  const retires = (each: Decision): boolean => hasTakenEffect(each) && each.hosts.length === 0;
+  const marked = retires(old) ? directPredecessors(graph, decision).filter((each) => each.status === 'superseded') : [];
+  const isDropped = ({ id }: Decision): boolean => old.supersedes.includes(id) && !decision.supersedes.includes(id);
+  return retires(decision) ? marked.filter(isDropped) : marked;
 }
 
 function dependentsOf(session: Session, changed: readonly WorkRecord[], saved: Decision): string[] {
@@ -129,7 +139,12 @@ function dependentsOf(session: Session, changed: readonly WorkRecord[], saved: D
 
 function likelyDuplicates(session: Session, decision: Decision): Summary[] {
   const { graph, workgraph } = session;
-  const declared = new Set([...graph.targets(decision, 'supersedes'), ...graph.targets(decision, 'refines')]);
+  const declared = new Set(
+    (['supersedes', 'refines'] as const).flatMap((kind) => [
+      ...graph.targets(decision, kind),
+      ...graph.sources(decision, kind),
+    ]),
+  );
   const similar = workgraph.search
     .findSimilar(decision, workgraph.body(decision))
     .filter((each) => !declared.has(each));

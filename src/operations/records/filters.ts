@@ -1,10 +1,11 @@
 import { standingOf } from '../../index/standing.ts';
 import { isOpen, isReady, isSupersededTask } from '../../index/task-relations.ts';
 import { StoreError } from '../../model/errors.ts';
-import { bare, fold, topicName } from '../../model/ids.ts';
+import { bare, fold } from '../../model/ids.ts';
 import { DECISION_STATUSES, type Kind, TASK_STATUSES, type WorkRecord } from '../../model/records.ts';
 import { findDecisionStatus, findTaskStatus } from '../../model/statuses.ts';
 import { findNearest } from '../../model/suggest.ts';
+import { findTopicName } from '../lookup.ts';
 import type { Session } from '../session.ts';
 
 type Filter = (record: WorkRecord) => boolean;
@@ -43,13 +44,13 @@ function statusFilter(session: Session, typed: string): Filter {
   };
 }
 
-function topicFilter({ graph }: Session, typed: string): Filter {
-  const name = bare(topicName(typed));
-  if (!graph.hasTopic(name)) {
-    const nearest = findNearest(name, graph.topicNames());
+function topicFilter(session: Session, typed: string): Filter {
+  const name = findTopicName(session, typed);
+  if (name === undefined) {
+    const nearest = findNearest(typed, session.graph.topicNames());
     throw new StoreError(
       'not-found',
-      `There is no topic "${name}".`,
+      `There is no topic "${typed}".`,
       nearest ? `The nearest is "${nearest}".` : 'The briefing lists the topics.',
     );
   }

@@ -3,11 +3,11 @@ import { Budget } from '../../answers/budget.ts';
 import { listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import { StoreError } from '../../model/errors.ts';
-import { bare, normaliseId, topicName } from '../../model/ids.ts';
+import { normaliseId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import { errorText } from '../dispatch.ts';
-import { getRecord } from '../lookup.ts';
+import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { count, text } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -23,7 +23,7 @@ const input = z.object({
   view: z
     .enum(['impact', 'runbook'])
     .optional()
-    .describe('impact: what depends on it. runbook: work done on a topic or host, for recovery'),
+    .describe('impact: what depends on it. runbook: work done on a topic, host or all, for recovery'),
   offset: count('Go on from this character of a text that was cut'),
 });
 type Input = z.output<typeof input>;
@@ -102,9 +102,9 @@ function readEach(session: Session, request: Input): Read[] {
 
 function read(session: Session, id: string, request: Input): Read[] {
   const { graph } = session;
-  const name = bare(topicName(id));
-  const holders = graph.withId(id).length > 0 ? graph.withId(id) : graph.topicFiles(name);
-  if (holders.length === 0 && graph.hasTopic(name)) {
+  const name = graph.find(id) ? undefined : findTopicName(session, id);
+  const holders = name === undefined ? graph.withId(id) : graph.topicFiles(name);
+  if (name !== undefined && holders.length === 0) {
     return [{ id: name, kind: 'topic', title: name, keys: {}, links: {}, text: bundleLines(session, name).join('\n') }];
   }
   return (holders.length > 0 ? holders : [getRecord(session, id)]).map((record) => ({

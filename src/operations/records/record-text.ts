@@ -11,6 +11,7 @@ import { bare, fold } from '../../model/ids.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import type { Session } from '../session.ts';
+import { attachmentsOf } from '../tasks/attachments.ts';
 
 const MAX_LISTED_LINKS = 30;
 const LATEST_LOG_ENTRIES = 5;
@@ -76,10 +77,6 @@ export function attachmentText(session: Session, record: WorkRecord, name: strin
     throw new StoreError('not-found', `${record.id} has no attachment "${name}".`, next);
   }
   return asText(session.workgraph.text(file.key));
-}
-
-function attachmentsOf(session: Session, task: Task): { key: string; name: string }[] {
-  return session.workgraph.filesOf(task).flatMap((file) => (file.role === 'attachment' ? file : []));
 }
 
 function taskLines(session: Session, task: Task): string[] {

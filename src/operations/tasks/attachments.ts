@@ -1,8 +1,12 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { findCredential } from '../../markdown/secrets.ts';
 import { StoreError } from '../../model/errors.ts';
-import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
+import { fold } from '../../model/ids.ts';
+import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
+import type { Task } from '../../model/records.ts';
 import { isInside } from '../../store/place.ts';
+import type { Writer } from '../../store/writing/writer.ts';
 import type { Session } from '../session.ts';
 
 export interface Attachment {
@@ -32,4 +36,16 @@ export function readAttachment(session: Session, typed: string): Attachment {
     );
   }
   return { name: basename(typed), bytes: readFileSync(path), executable: (stats.mode & 0o100) !== 0 };
+}
+
+export function attach(session: Session, writer: Writer, task: Task, { name, bytes, executable }: Attachment): void {
+  if (attachmentsOf(session, task).some((file) => fold(file.name) === fold(name)))
+    session.warn(`${name} replaced the attachment of that name. To keep both, give one another name.`);
+  writer.attach(task, name, bytes, { executable });
+  const found = findCredential(bytes.toString('utf8', 0, MAX_INDEXED_CHARACTERS));
+  if (found) session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
+}
+
+export function attachmentsOf({ workgraph }: Session, task: Task): { key: string; name: string }[] {
+  return workgraph.filesOf(task).flatMap((file) => (file.role === 'attachment' ? file : []));
 }

@@ -1,5 +1,14 @@
 import type { Budget } from '../../answers/budget.ts';
-import { headed, idsOf, listed, recordLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import {
+  counted,
+  headed,
+  idsOf,
+  listed,
+  recordLine,
+  type Summary,
+  summarise,
+  summaryLine,
+} from '../../answers/lines.ts';
 import { labelledSection } from '../../answers/task-brief.ts';
 import { decisionsFrom } from '../../answers/task-decisions.ts';
 import { openItemLines } from '../../answers/task-progress.ts';
@@ -8,7 +17,7 @@ import { isInForce, standingOf } from '../../index/standing.ts';
 import { isOpen, isReady, parentOf, turnsOf } from '../../index/task-relations.ts';
 import { reach } from '../../index/walk.ts';
 import { StoreError } from '../../model/errors.ts';
-import type { Decision, Task, WorkRecord } from '../../model/records.ts';
+import { type Decision, isClosed, type Task, type WorkRecord } from '../../model/records.ts';
 import { verificationOf } from '../../model/verification.ts';
 import type { Session } from '../session.ts';
 
@@ -32,7 +41,9 @@ export function refuseUnlessDoable(session: Session, task: Task, body: string, d
   const open = openTurnsBelow(session.graph, task);
   if (open.length > 0) {
     const lines = open.slice(0, MAX_REFUSED_TURNS).map((turn) => recordLine(session.graph, turn));
-    const message = [`${task.id} cannot be done while ${open.length} of its turns are open:`, ...lines].join('\n');
+    const message = [`${task.id} cannot be done while it has ${counted(open.length, 'open turn')}:`, ...lines].join(
+      '\n',
+    );
     throw new StoreError('refused', message, 'Close each as done, postponed or obsolete first. Nothing was written.');
   }
   if (labelledSection(body, 'Expected') && !labelledSection(body, 'Outcome')) {
@@ -87,6 +98,12 @@ export function closingLines(closing: Closing): string[] {
     ...(closing.parentToClose ? [`Every turn of ${closing.parentToClose} is closed, so it can be closed too.`] : []),
     ...(closing.omitted > 0 ? [`${closing.omitted} more lines left out: read_records has them.`] : []),
   ];
+}
+
+/** For a turn that is new, or open again. */
+export function warnOfClosedParent(session: Session, parent: Task | undefined): void {
+  if (parent && isClosed(parent.status))
+    session.warn(`${parent.id} is ${parent.status} but has open turns now: set its status to active.`);
 }
 
 /** Undoing a task's work does not withdraw the decisions that it made. */

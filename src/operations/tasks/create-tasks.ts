@@ -6,13 +6,15 @@ import { writeSection } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, normaliseId, qualify, type Scope } from '../../model/ids.ts';
-import { isClosed, type Task } from '../../model/records.ts';
+import type { Task } from '../../model/records.ts';
 import type { Writer } from '../../store/writing/writer.ts';
+import { fromProjectRoot } from '../lists.ts';
 import { getForWrite, getReferent, referenceTo, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { cycleError, givenKeys, readTopics } from '../references.ts';
 import { flag, names, phrases, text } from '../schema.ts';
 import type { Session } from '../session.ts';
+import { warnOfClosedParent } from './closing.ts';
 import { awaitedBy } from './dependencies.ts';
 
 export const MAX_TASKS_A_CALL = 200;
@@ -59,8 +61,7 @@ export const createTasks = defineOperation({
     const scope = global ? 'global' : scopeOfTyped(parent ?? '');
     return session.write(scope, (writer) => {
       const under = parent === undefined ? undefined : getReferent(session, parent, scope, 'task');
-      if (under && isClosed(under.status))
-        session.warn(`${under.id} is ${under.status} but has open turns now: set its status to active.`);
+      warnOfClosedParent(session, under);
       return { records: createAll(session, writer, tasks, under, scope).map((task) => summarise(session.graph, task)) };
     });
   },
@@ -74,7 +75,8 @@ function createAll(session: Session, writer: Writer, drafts: Draft[], parent: Ta
   refuseCycles(session, ids, dependencies, parent);
   const topics = drafts.map((each) => readTopics(session, each.topics));
   const tasks = drafts.map((each, at) => {
-    const { title, sources, hosts, done_when } = each;
+    const { title, hosts, done_when } = each;
+    const sources = fromProjectRoot(session, each.sources, scope);
     const keys = givenKeys({ title: oneLine(title), status: 'todo', topics: topics[at], sources, hosts, done_when });
     return writer.createTask({ keys, body: bodyOf(each), parent });
   });

@@ -6,6 +6,7 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Keys, Task, TaskStatus } from '../../model/records.ts';
 import { keepTitle, replaceSection } from '../hand-written.ts';
+import { fromProjectRoot } from '../lists.ts';
 import { referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
 import type { Session } from '../session.ts';
@@ -66,7 +67,7 @@ function keysOf(session: Session, task: Task, input: TaskInput): Keys {
     supersedes: superseded?.map((each) => referenceTo(each, task.scope)),
     hosts: input.hosts,
     done_when: input.done_when,
-    sources: input.sources,
+    sources: fromProjectRoot(session, input.sources, task.scope),
   });
 }
 

@@ -1,17 +1,26 @@
 import { headed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { parentOf } from '../../index/task-relations.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
-import { findCredential } from '../../markdown/secrets.ts';
-import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { bare } from '../../model/ids.ts';
 import { isClosed, type Task } from '../../model/records.ts';
 import { markSuperseded } from '../../store/writing/supersession.ts';
 import type { Writer } from '../../store/writing/writer.ts';
+import { warnOfDroppedItems } from '../lists.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
 import { type Activation, activate, activationLines, activationOf } from './activation.ts';
-import { type Attachment, readAttachment } from './attachments.ts';
+import { type Attachment, attach, readAttachment } from './attachments.ts';
 import { carryOver } from './carry.ts';
-import { type Closing, closingLines, closingOf, refuseUnlessDoable, warnOfSupersededWork } from './closing.ts';
+import {
+  type Closing,
+  closingLines,
+  closingOf,
+  refuseUnlessDoable,
+  warnOfClosedParent,
+  warnOfSupersededWork,
+} from './closing.ts';
 import { planTaskEdit } from './task-edit.ts';
 import { type TaskInput, taskInput } from './task-input.ts';
 
@@ -103,16 +112,26 @@ function edit(session: Session, writer: Writer, before: Task, input: TaskInput):
       refuseUnlessDoable(session, before, bodyOf(edited), input.done_when);
     return edited;
   });
-  if (input.supersedes) warnOfSupersededWork(session, markSuperseded(writer, session.graph, task) as Task[]);
+  warnOfDroppedItems(session, before, task);
+  if (input.supersedes) {
+    unmarkDropped(session, writer, before, task);
+    warnOfSupersededWork(session, markSuperseded(writer, session.graph, task) as Task[]);
+  }
+  if (isClosed(before.status) && !isClosed(task.status)) warnOfClosedParent(session, parentOf(session.graph, task));
   return task;
 }
 
-function addFiles(session: Session, writer: Writer, task: Task, input: TaskInput, attachments: Attachment[]): void {
-  for (const { name, bytes, executable } of attachments) {
-    writer.attach(task, name, bytes, { executable });
-    const found = findCredential(bytes.toString('utf8', 0, MAX_INDEXED_CHARACTERS));
-    if (found)
-      session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
+/** No argument sets `superseded_by`, so without this a wrong `supersedes` could never be taken back. */
+function unmarkDropped({ graph }: Session, writer: Writer, before: Task, task: Task): void {
+  const kept = graph.targets(task, 'supersedes');
+  for (const old of graph.targets(before, 'supersedes')) {
+    if (old.kind !== 'task' || old.scope !== task.scope || kept.includes(old)) continue;
+    const others = old.supersededBy.filter((id) => graph.resolve(old, id)?.key !== task.key);
+    writer.edit(old, (file) => setKeys(file, { superseded_by: others.map(bare) }));
   }
+}
+
+function addFiles(session: Session, writer: Writer, task: Task, input: TaskInput, attachments: Attachment[]): void {
+  for (const attachment of attachments) attach(session, writer, task, attachment);
   if (input.log) writer.appendLog(task, { kind: input.log_kind ?? 'note', text: input.log });
 }

@@ -5,6 +5,7 @@ import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
 import { replaceBody } from '../hand-written.ts';
+import { fromProjectRoot, warnOfDroppedItems } from '../lists.ts';
 import { getForWrite, refuseIfBroken, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { givenKeys, readTopics } from '../references.ts';
@@ -27,7 +28,7 @@ export const saveTopic = defineOperation({
   tool: {
     toolset: 'core',
     description:
-      'Create or change a topic: a bundle of decisions and tasks, a component, or a named routine with its steps as body.',
+      'Create or change a topic: a bundle of records, a component, or a named routine with its steps as body.',
     omit: ['title', 'global'],
     explain: ['members'],
   },
@@ -46,12 +47,21 @@ export const saveTopic = defineOperation({
     const topic = await session.write(scope, (writer) => {
       refuseIfBroken(session, id);
       for (const member of members) getMember(session, member);
-      const keys = givenKeys({ title, aliases, related: readTopics(session, related), sources });
+      const keys = givenKeys({
+        title,
+        aliases,
+        related: readTopics(session, related),
+        sources: fromProjectRoot(session, sources, scope),
+      });
       const old = session.graph.topicFiles(name).find((each) => each.scope === scope);
       // With no title, a routine would go by its first step.
       const named = /^\s*# /.test(body ?? '') ? {} : { title: oneLine(bare(typed)) };
       if (!old) return writer.createTopic(name, { keys: { ...named, ...keys }, body: body ?? '' });
-      return writer.edit(old, (file) => setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys));
+      const changed = writer.edit(old, (file) =>
+        setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys),
+      );
+      warnOfDroppedItems(session, old, changed);
+      return changed;
     });
     for (const each of new Set(members.map(scopeOfTyped))) await tag(session, each, members, name);
     return { record: summarise(session.graph, topic), members: session.graph.members(name).length };

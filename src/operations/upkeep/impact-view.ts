@@ -1,7 +1,7 @@
 import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import { bare, normaliseId, topicName } from '../../model/ids.ts';
+import { normaliseId } from '../../model/ids.ts';
 import { filesMatching } from '../doctor/link-checks.ts';
-import { getRecord } from '../lookup.ts';
+import { findTopicName, getRecord } from '../lookup.ts';
 import type { Session } from '../session.ts';
 import { dependentsOf, filesOf, idOf, type Subject } from './dependents.ts';
 
@@ -49,8 +49,8 @@ export function impactText({ records, files }: Impact): string {
 }
 
 function getSubject(session: Session, typed: string): Subject {
-  const name = bare(topicName(typed));
-  if (session.graph.find(normaliseId(typed)) || !session.graph.hasTopic(name)) return getRecord(session, typed);
+  const name = findTopicName(session, typed);
+  if (session.graph.find(normaliseId(typed)) || name === undefined) return getRecord(session, typed);
   return session.graph.topicFiles(name)[0] ?? name;
 }
 

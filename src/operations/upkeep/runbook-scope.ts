@@ -12,7 +12,7 @@ import { reach } from '../../index/walk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold, isTaskId, normaliseId, topicName } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
-import { getTask } from '../lookup.ts';
+import { findTopicName, getTask } from '../lookup.ts';
 import type { Session } from '../session.ts';
 
 const MAX_TASKS_BY_WORDS = 10;
@@ -33,8 +33,8 @@ export function runbookScope(
 ): RunbookScope {
   const { graph } = session;
   const name = subject === undefined ? undefined : bare(topicName(subject));
-  const topic = name !== undefined && graph.hasTopic(name) ? name : undefined;
-  const isHost = name !== undefined && !topic && isKnownHost(session, name);
+  const isHost = name !== undefined && !graph.hasTopic(name) && isKnownHost(session, name);
+  const topic = name === undefined || isHost ? undefined : findTopicName(session, name);
   const host = isHost ? name : namedHost && fold(namedHost);
   if (host && !isKnownHost(session, host)) {
     throw new StoreError(

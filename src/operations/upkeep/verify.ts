@@ -12,6 +12,7 @@ import type { Run } from './shell.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
+const SHOWN_OUTPUT_LINES = 30;
 const LOGGED_OUTPUT_CHARACTERS = 300;
 
 interface Check extends Run {
@@ -91,5 +92,8 @@ function loggedFailure({ command, failure, output }: Check): string {
 }
 
 function checkText({ command, failure, output }: Check): string {
-  return failure ? `FAIL ${oneLine(command)}: ${failure}\n${asText(output)}`.trimEnd() : `pass ${oneLine(command)}`;
+  if (!failure) return `pass ${oneLine(command)}`;
+  const lines = asText(output).split('\n');
+  const shown = lines.length > SHOWN_OUTPUT_LINES ? ['…', ...lines.slice(-SHOWN_OUTPUT_LINES)] : lines;
+  return [`FAIL ${oneLine(command)}: ${failure}`, ...shown].join('\n').trimEnd();
 }
