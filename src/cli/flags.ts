@@ -28,9 +28,10 @@ export function parametersOf(operation: Operation, command: Command): Parameters
   });
   const isFree = (name: string): boolean =>
     !(name in (command.preset ?? {})) && !positionals.some((each) => each.name === name);
-  const flags = (command.flags ?? Object.keys(schemas).filter(isFree)).map((name) => {
+  const flags = (command.flags ?? Object.keys(schemas).filter(isFree)).flatMap((name) => {
     const schema = schemas[name] ?? {};
-    return { name, schema, form: optionFor(name, schema) };
+    const negated = schema.negation ? [new Option(`--no-${name}`, schema.negation)] : [];
+    return [optionFor(name, schema), ...negated].map((form) => ({ name, schema, form }));
   });
   return { positionals, flags };
 }

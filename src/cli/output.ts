@@ -3,6 +3,7 @@ import { type Answer, withWarnings } from '../operations/dispatch.ts';
 import type { Command } from '../operations/operation.ts';
 import { coloured } from './terminal.ts';
 import { asTree } from './tree.ts';
+import { inCommandWords } from './wording.ts';
 
 /** Prints an answer, and gives the exit code: 0 fine, 1 refused or problems found, 2 wrong usage. */
 export function printAnswer(answer: Answer, command: Command, asJson: boolean): number {
@@ -13,7 +14,7 @@ export function printAnswer(answer: Answer, command: Command, asJson: boolean): 
     printLines(answer.text, process.stdout);
     printLines(coloured(withWarnings({ ...answer, text: '' }), process.stderr), process.stderr);
   } else {
-    const text = withWarnings(answer);
+    const text = inCommandWords(withWarnings(answer));
     printLines(coloured(command.layout === 'tree' ? asTree(text) : text, process.stdout), process.stdout);
   }
   return Number(answer.foundProblems);

@@ -1,4 +1,6 @@
 import { Command as Commander } from 'commander';
+import { StoreError } from '../model/errors.ts';
+import { findNearest } from '../model/suggest.ts';
 import { VERSION } from '../model/version.ts';
 import { dispatch } from '../operations/dispatch.ts';
 import { OPERATIONS } from '../operations/list.ts';
@@ -16,6 +18,13 @@ const GROUPS: Record<string, string> = {
   decision: 'Save, change and list decisions',
   export: 'Write the store out for other programs',
 };
+const HELP_SECTIONS: Record<string, readonly string[]> = {
+  'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove'],
+  'Setting up:': ['init', 'setup', 'import', 'export'],
+  'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'verify', 'approve'],
+  'Teams of agents:': ['brief', 'report', 'wait'],
+  'Serving:': ['mcp', 'ui', 'hook'],
+};
 const FIRST_STEPS = [
   'init',
   'setup',
@@ -27,7 +36,8 @@ const FIRST_STEPS = [
 export function buildProgram(servers: Servers): Commander {
   const program = new Commander('ctxstore')
     .description('Tasks and decisions as markdown, served to coding agents when they apply.')
-    .version(VERSION)
+    // Not -V, which would swallow a line such as `task log T1 ran nginx -V`.
+    .version(VERSION, '--version')
     .option('--root <dir>', "The project's root, which holds .workgraph")
     .option('--json', 'Print the result as JSON')
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
@@ -35,14 +45,19 @@ export function buildProgram(servers: Servers): Commander {
     .configureOutput({ outputError: () => undefined })
     .addHelpText(
       'after',
-      `${examplesHelp(FIRST_STEPS)}\n\nA list is comma-separated, and a text of - is read from standard input.`,
+      `${examplesHelp(FIRST_STEPS)}\n\nA list is comma-separated, and replaces the old one. A text of - is read from\nstandard input, and every word after -- is text.`,
     )
     .exitOverride();
   for (const operation of OPERATIONS) {
     for (const command of operation.commands) addCommand(program, operation, command);
   }
   addServerCommands(program, servers);
-  return program;
+  for (const command of program.commands) {
+    const [heading] = Object.entries(HELP_SECTIONS).find(([, names]) => names.includes(command.name())) ?? [];
+    if (heading) command.helpGroup(heading);
+  }
+  program.commandsGroup('Help:').helpCommand(true);
+  return program.on('command:*', refuseUnknownCommand(program));
 }
 
 function addCommand(program: Commander, operation: Operation, command: Command): void {
@@ -51,6 +66,9 @@ function addCommand(program: Commander, operation: Operation, command: Command):
   const added = (second ? groupOf(program, first).command(second) : program.command(first))
     .description(command.summary)
     .addHelpText('after', examplesHelp(command.examples));
+  // Among free words, as in `task log T1 ran df -h`, -h would print the help and lose the line.
+  if (parameters.positionals.some(({ form, schema }) => form.variadic && schema.type === 'string'))
+    added.helpOption('--help');
   for (const { form } of parameters.positionals) added.addArgument(form);
   for (const { form } of parameters.flags) added.addOption(form);
   added.action(async () => {
@@ -60,7 +78,29 @@ function addCommand(program: Commander, operation: Operation, command: Command):
 }
 
 function groupOf(program: Commander, name: string): Commander {
-  return program.commands.find((each) => each.name() === name) ?? program.command(name).description(GROUPS[name] ?? '');
+  const known = program.commands.find((each) => each.name() === name);
+  if (known) return known;
+  const members = OPERATIONS.flatMap((operation) => operation.commands).filter((each) =>
+    each.name.startsWith(`${name} `),
+  );
+  const group = program
+    .command(name)
+    .description(GROUPS[name] ?? '')
+    .addHelpText('after', examplesHelp(members.flatMap((each) => each.examples.slice(0, 1))));
+  return group.on('command:*', refuseUnknownCommand(group));
+}
+
+/** People also put a real command at the wrong level, as in `task show` and `done`. */
+function refuseUnknownCommand(group: Commander): (words: string[]) => never {
+  return ([typed = '']) => {
+    const own = group.commands.map((each) => each.name());
+    const names = OPERATIONS.flatMap((operation) => operation.commands.map(({ name }) => name));
+    const nearest = findNearest(typed, own);
+    const elsewhere = names.filter((name) => name.split(' ').at(-1) === typed);
+    const meant = nearest ? [nearest] : elsewhere.map((name) => `\`ctxstore ${name}\``);
+    const next = meant.length > 0 ? `Did you mean ${meant.join(' or ')}?` : `Use one of ${own.join(', ')}.`;
+    throw new StoreError('usage', `There is no command "${group.parent ? `${group.name()} ` : ''}${typed}".`, next);
+  };
 }
 
 async function runCommand(program: Commander, operation: Operation, command: Command, input: object): Promise<number> {

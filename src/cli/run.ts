@@ -25,7 +25,11 @@ function exitCodeAfter(thrown: unknown, asJson: boolean): number {
   const message = thrown.message
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
     .replace(/(?<![.)])$/, '.');
-  return report(new StoreError('usage', message, 'Add --help to see the usage and examples.'), asJson);
+  // Options have two dashes and no space, so any other such a word is text, as in `task log T1 ran rm -rf build`.
+  const next = /^Unknown option '(?:-[^-]|[^']* )/.test(message)
+    ? 'If it is text, put -- before the text. Add --help to see the options.'
+    : 'Add --help to see the usage and examples.';
+  return report(new StoreError('usage', message, next), asJson);
 }
 
 function report(error: StoreError, asJson: boolean): number {

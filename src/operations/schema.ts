@@ -11,6 +11,8 @@ export interface Schema {
   readonly required?: readonly string[];
   /** On a list whose items may hold commas, so that a single string is one item. */
   readonly phrases?: boolean;
+  /** On a flag whose value is stored: what `--no-NAME` means. */
+  readonly negation?: string;
   /** What the flag means when it is given with no value. */
   readonly bareFlag?: string;
 }

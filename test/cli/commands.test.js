@@ -41,6 +41,13 @@ test('flags take lists, repeated phrases and standard input, and --json works on
 test.each([
   [['tsak', 'list'], 2, 'Did you mean task?'],
   [['task', 'set', 'T1', '--status', 'nope'], 2, 'use one of todo, active'],
+  [['task', 'show', 'T1'], 2, 'Did you mean `ctxstore show`?'],
+  [['done', 'T1'], 2, 'Did you mean `ctxstore task done`?'],
+  [['decision', 'frob'], 2, 'Use one of list, add, set.'],
+  [['task', 'log', 'T1', 'ran', 'nginx', '-V'], 2, 'put -- before the text'],
+  [['task', 'log', 'T1', 'ran', 'df', '-h'], 2, 'put -- before the text'],
+  [['topic', 'list'], 2, 'search --kind topic'],
+  [['vocab', 'add', 'cert', '인증서'], 2, 'no subcommand "add"'],
   [['task', 'done'], 2, "argument 'id'"],
   [['mcp', '--toolsets', 'nope'], 2, 'thinking, diagnosis, team'],
   [['task', 'done', 'T3'], 1, '[T3.4]'],
@@ -52,6 +59,31 @@ test.each([
     code: expect.any(String),
     next: expect.any(String),
   });
+});
+
+test('--no-always turns always off, and leaving both flags out keeps it', () => {
+  const project = scratchProject({ 'decisions/D1.md': markdown({ title: 'Rule', always: true }) });
+  cli(project, ['decision', 'set', 'D1', '--when', 'deploying']);
+  expect(project.read('decisions/D1.md')).toContain('always');
+  cli(project, ['decision', 'set', 'D1', '--no-always']);
+  expect(project.read('decisions/D1.md')).not.toContain('always');
+  cli(project, ['decision', 'set', 'D1', '--when', 'releasing']);
+  expect(project.read('decisions/D1.md')).not.toContain('always');
+});
+
+test('what a command left out is pointed to by commands, not by tools', () => {
+  const long = 'Check the upstream before every reload. '.repeat(900);
+  const many = Array.from({ length: 200 }, (_, at) => [
+    [`tasks/T${at + 2}/task.md`, '# Open'],
+    [`decisions/D${at + 1}.md`, markdown({ title: 'Rule', always: true }, long.slice(0, 400))],
+  ]);
+  const project = scratchProject({ ...Object.fromEntries(many.flat()), 'tasks/T1/task.md': `# One\n## Goal\n${long}` });
+  const text = [['task', 'set', 'T1', '--activate', '--topics', 'new'], ['status']]
+    .map((args) => cli(project, args).stdout)
+    .join('');
+  expect(text).toContain('`ctxstore task list --status open`');
+  expect(text).toContain('`ctxstore show T1` gives the rest');
+  expect(text).not.toMatch(/[a-z]_[a-z]+ /);
 });
 
 test("every example in the help uses its command's own flags", () => {

@@ -3,7 +3,7 @@ import { DECISION_STATUSES, GUARDS } from '../../model/records.ts';
 import { flag, names, phrases, text } from '../schema.ts';
 
 export const decisionInput = z.object({
-  id: text('To change one'),
+  id: text('A decision to change'),
   title: text('The rule, in one line'),
   body: text('What to do, and why'),
   when: phrases('Situations, in the words and every language a person would ask in'),
@@ -15,7 +15,10 @@ export const decisionInput = z.object({
     .enum([...GUARDS, 'off'])
     .optional()
     .describe('Make hooks refuse its paths and commands'),
-  always: flag('In every briefing; rare'),
+  always: z
+    .boolean()
+    .optional()
+    .meta({ description: 'In every briefing; rare', negation: 'Only where its triggers apply' }),
   topics: names('Its topics'),
   status: z.enum(DECISION_STATUSES).optional().describe('Its status; active by default'),
   supersedes: names('Decisions that it replaces'),

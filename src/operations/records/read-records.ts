@@ -46,7 +46,7 @@ export const readRecords = defineOperation({
   input,
   tool: {
     toolset: 'core',
-    description: 'Read records in full with their links, or one section or attachment. A topic gives its bundle.',
+    description: 'Read records in full with their links, or a section or attachment. A topic gives its bundle.',
     explain: ['view'],
   },
   commands: [

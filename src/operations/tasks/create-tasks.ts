@@ -41,7 +41,7 @@ export const createTasks = defineOperation({
   }),
   tool: {
     toolset: 'core',
-    description: 'Create tasks, or with parent its turn-tasks (T7.1, T7.2…). Never changes the current task.',
+    description: 'Create tasks, or with parent its turn-tasks (T7.1…). Never changes the current task.',
     omit: ['global'],
     explain: ['expected'],
   },

@@ -15,7 +15,7 @@ export const taskInput = z.object({
   check: z.array(z.number().int().min(1)).optional().describe('Plan items to tick, from 1'),
   carry: flag('Copy the unticked plan items into a new task'),
   attach: names('Files to copy in'),
-  log: text('Only when asked to log'),
+  log: text('Log entry, only when asked'),
   log_kind: z.enum(LOG_KINDS).optional().describe('The kind of log entry; a note by default'),
   title: text('A new title'),
   topics: names('Its topics'),

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { asText, oneLine } from '../../answers/lines.ts';
+import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
 import { defineOperation } from '../operation.ts';
 import { flag } from '../schema.ts';
 import type { Session } from '../session.ts';
+
+/** By analogy with `task add`. Taken as the term, such a word would bring the aliases' decisions for every request with it. */
+const SUBCOMMAND_WORDS = ['add', 'set', 'list', 'remove'];
 
 export const addSynonyms = defineOperation({
   name: 'add_synonyms',
@@ -28,6 +32,10 @@ export const addSynonyms = defineOperation({
   ],
   run(input, session) {
     const term = oneLine(input.term);
+    if (session.caller === 'person' && SUBCOMMAND_WORDS.includes(term)) {
+      const next = `Write \`ctxstore vocab TERM ALIAS…\`. To mean the word "${term}", give it as an alias.`;
+      throw new StoreError('usage', `vocab has no subcommand "${term}".`, next);
+    }
     return session.write(input.global ? 'global' : 'project', (writer) => {
       // What only this project knows still has to be written for the others.
       const known = new Set([term, ...(input.global ? [] : aliasesOf(session, term))].map(fold));

@@ -40,10 +40,16 @@ export const saveTopic = defineOperation({
       examples: ['topic tls --aliases ssl,인증서 --members D5,D80', 'topic release --body - < steps.md'],
     },
   ],
-  async run({ name: typed, title, body, aliases, related, sources, members = [], global }, session) {
+  async run({ name: typed, global, ...given }, session) {
+    const { title, body, aliases, related, sources, members = [] } = given;
     const scope = global ? 'global' : scopeOfTyped(typed);
     const name = bare(topicName(typed));
     const id = qualify(name, scope);
+    // `ctxstore topic list` is a question, and must not make a topic.
+    if (session.caller === 'person' && Object.keys(given).length === 0 && !session.graph.hasTopic(name)) {
+      const next = 'Give --body or --members to make it. `ctxstore search --kind topic` lists the topics.';
+      throw new StoreError('usage', `There is no topic "${name}", and nothing to save in it.`, next);
+    }
     const topic = await session.write(scope, (writer) => {
       refuseIfBroken(session, id);
       for (const member of members) getMember(session, member);

@@ -25,7 +25,7 @@ export const checkUpdates = defineOperation({
   tool: {
     toolset: 'core',
     description:
-      'Call first. Returns the briefing: current task, open tasks, standing decisions. Later calls return only what others changed since.',
+      'Call first. Returns the briefing: current task, open tasks, standing decisions. Later calls return only what others changed.',
     explain: ['full'],
   },
   commands: [{ name: 'status', summary: 'Show the briefing: where the work stands', flags: [], examples: ['status'] }],
