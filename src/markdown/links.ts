@@ -4,8 +4,8 @@ import { folderOf, roleOf } from '../model/layout.ts';
 import type { Span } from './lines.ts';
 import { proseOf } from './prose.ts';
 
-/** Its span is the target alone: `D12-slug` in `[[D12-slug#part|label]]`. */
-interface WikiLink extends Span {
+/** Its span is the target alone: `D12-slug` in `[[D12-slug#part|label]]`, and `a.md` in `[label](a.md#part)`. */
+interface Link extends Span {
   readonly target: string;
 }
 
@@ -18,15 +18,23 @@ export function findLinks(key: string, body: string): string[] {
   if (!/\[\[|\][(:]/.test(body)) return [];
   const prose = proseOf(body);
   const named = findWikiLinks(prose).flatMap(({ target }) => findNamed(key, target) ?? []);
-  const located = [...prose.matchAll(RELATIVE_LINK)].flatMap(([, spaced, plain]) => {
-    return findAtPath(key, posix.join(folderOf(bare(key)), unescaped(spaced ?? plain ?? ''))) ?? [];
+  const located = findRelativeLinks(prose).flatMap(({ target }) => {
+    return findAtPath(key, posix.join(folderOf(bare(key)), unescaped(target))) ?? [];
   });
   return [...named, ...located];
 }
 
-export function findWikiLinks(prose: string): WikiLink[] {
+export function findWikiLinks(prose: string): Link[] {
   return [...prose.matchAll(WIKI_LINK)].map(({ 1: target = '', index }) => {
     return { target, start: index + 2, end: index + 2 + target.length };
+  });
+}
+
+export function findRelativeLinks(prose: string): Link[] {
+  return [...prose.matchAll(RELATIVE_LINK)].map(({ 0: whole, 1: spaced, 2: plain = '', index }) => {
+    const target = spaced ?? plain;
+    const end = index + whole.length - (spaced === undefined ? 0 : '>'.length);
+    return { target, start: end - target.length, end };
   });
 }
 
@@ -45,9 +53,13 @@ function findNamed(key: string, target: string): string | undefined {
   return /[,=<>$"]|\.(?:png|jpe?g|gif|svg|webp|pdf)$/i.test(name) ? undefined : topicName(name);
 }
 
+/** A link to a task's folder means its file. */
+export function fileAt(path: string): string {
+  return /\.md$/i.test(path) || !path.startsWith('tasks/') ? path : posix.join(path, 'task.md');
+}
+
 function findAtPath(key: string, path: string): string | undefined {
-  const file = /\.md$/i.test(path) || !path.startsWith('tasks/') ? path : posix.join(path, 'task.md');
-  const role = roleOf(qualify(file, scopeOf(key)));
+  const role = roleOf(qualify(fileAt(path), scopeOf(key)));
   if (role.role !== 'record') return undefined;
   return role.kind === 'topic' ? bare(role.id) : role.id;
 }

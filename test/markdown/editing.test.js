@@ -11,7 +11,7 @@ import {
   writeSection,
 } from '../../src/markdown/sections.ts';
 import { setKeys } from '../../src/markdown/set-keys.ts';
-import { clean, file } from './parsing.js';
+import { clean, file, TASK } from './parsing.js';
 
 describe('setKeys', () => {
   test("closing a task leaves a person's keys and comments alone", () => {
@@ -56,7 +56,7 @@ test.each([
   (text) => setBody(text, 'x'),
   (text) => writeSection(text, 'Plan', 'x', 'append'),
   (text) => checkItems(text, [1]),
-  (text) => renameReferences(text, new Map()),
+  (text) => renameReferences(TASK, text, new Map()),
 ])('edit %# refuses a file that it cannot understand, naming the line', (edit) => {
   const refusal = { code: 'broken-file', message: expect.stringContaining('Line 3') };
   expect(() => edit(file('title: A\ntopics: [tls', '- [ ] a'))).toThrow(expect.objectContaining(refusal));
@@ -146,5 +146,19 @@ test('renaming touches whole ids in references, and nothing else', () => {
       `T8 [[${a}|T8]] [[${b}-slug]] \`[[T8]]\`\n`,
     );
   const renames = new Map(Object.entries({ T8: 'T9', T9: 'T8', D2: 'D3' }));
-  expect(renameReferences(text('t8', 'D2'), renames)).toBe(text('T9', 'D3'));
+  expect(renameReferences(TASK, text('t8', 'D2'), renames)).toBe(text('T9', 'D3'));
+});
+
+test.each([
+  ['[a](../T8/task.md#plan)', '[a](../T9/task.md#plan)'],
+  ['[a](../T8/) [b](../../tasks/t08)', '[a](../T9/) [b](../T9)'],
+  ['![a](<../T8/files/a b.png>)', '![a](<../T9/files/a b.png>)'],
+  ['[a]: ../T8/files/%EA%B0%80.md', '[a]: ../T9/files/%EA%B0%80.md'],
+  ['[a](2/task.md "Turn")', '[a](3/task.md "Turn")'],
+  ['[D2](../../decisions/D2-slug.md)', '[D2](../../decisions/D3-slug.md)'],
+  ['[[tasks/T8/task|a]] [[decisions/D2-slug.md]]', '[[tasks/T9/task|a]] [[decisions/D3-slug.md]]'],
+  ['[a](../T8/1/task.md) [b](../T80/) [c](https://x.org/tasks/T8/) `[d](../T8/)` [e](../../../tasks/T8/)', undefined],
+])('renaming follows the paths in %s', (before, after = before) => {
+  const renames = new Map(Object.entries({ T8: 'T9', 'T1.2': 'T1.3', D2: 'D3' }));
+  expect(renameReferences(TASK, before, renames)).toBe(after);
 });

@@ -50,6 +50,17 @@ describe.each(ORDERS)('in %s, with %s first', (mode, firstName, secondName) => {
     expect(first.find('D2')).toMatchObject({ title: 'second rule', from: 'T7.3' });
   });
 
+  test('relative links still lead to the records that they meant', async () => {
+    const links = (task, decision) => `[task](../tasks/${task}/task.md) [rule](${decision}-second.md)`;
+    const { first } = await collide(async (host, name) => {
+      await host.task(name);
+      await host.decision(name);
+      if (name === 'second') await host.decision('Links', {}, links('T8', 'D1'));
+    });
+    expect(first.read('decisions/D2-links.md')).toContain(links('T9', 'D3'));
+    expect(first.find('D3').key).toBe('decisions/D3-second.md');
+  });
+
   test('turns, logs, attachments and the current task go with their own task', async () => {
     const { first, second } = await collide(async (host, name) => {
       const task = await host.task(name);

@@ -51,7 +51,7 @@ export function relocated(
 ): Snapshot {
   const { text, encoding } = decode(file.bytes);
   const [oldParent, newParent] = [parentId(bare(from.id)), parentId(bare(to.id))];
-  const renamed = oldParent && newParent ? renameReferences(text, new Map([[oldParent, newParent]])) : text;
+  const renamed = oldParent && newParent ? renameReferences(to.key, text, new Map([[oldParent, newParent]])) : text;
   const keys = { formerly: to.formerly.length === 1 ? bare(to.formerly[0] ?? '') : to.formerly.map(bare) };
   return { key: to.key, bytes: encode(setKeys(renamed, from.uid ? keys : { uid: to.uid, ...keys }), encoding) };
 }

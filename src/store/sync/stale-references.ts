@@ -43,7 +43,7 @@ export function withCurrentReferences(graph: Graph, text: string, record: WorkRe
   const renames = staleReferences(graph, record);
   // In the host-wide store, a file spells its own store's ids with or without the prefix.
   if (record.scope === 'global') for (const [old, id] of [...renames]) renames.set(bare(old), bare(id));
-  return renameReferences(text, renames);
+  return renameReferences(record.key, text, renames);
 }
 
 /** A sentence on the records that name this id with no pin, or nothing. Which record they mean is never guessed. */
