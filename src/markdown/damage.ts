@@ -6,6 +6,7 @@ const CONFLICT_MARKER = /(?<![^\n])(?:<{7}(?![^ \r\n])|>{7} \S)/;
 const LOOSE_KEY =
   /^[ \t]*(?:status|lifecycle|enforce|supersedes|superseded_by|paths|commands|keywords|title)[ \t]*:.*/im;
 const DELIMITER = /^[ \t]*[-–—]{2,}[ \t]*$|^[–—]$/m;
+const SECOND_BLOCK = /^\n*(?:---\n)?(?:(?:[\w-]+:|[ \t]|- ).*\n)+---(?:\n|$)/;
 const HEAD_CHARACTERS = 1000;
 
 export function findConflictMarker(text: string): Fault | undefined {
@@ -14,6 +15,15 @@ export function findConflictMarker(text: string): Fault | undefined {
   if (at < 0) return undefined;
   const message = 'It holds git conflict markers. Keep one side, and delete the marker lines.';
   return error(lineAt(text, at), 'conflict-markers', message);
+}
+
+/** A second block of keys right under the front matter, as pasting a whole record into a new one leaves. */
+export function findSecondFrontMatter(text: string, bodyStart: number): Fault | undefined {
+  const [block = ''] = SECOND_BLOCK.exec(text.slice(bodyStart, bodyStart + HEAD_CHARACTERS)) ?? [];
+  const match = LOOSE_KEY.exec(block);
+  if (!match) return undefined;
+  const message = `${shown(match[0])} is below the front matter, so it is not read. Move the keys up into it.`;
+  return warning(lineAt(text, bodyStart + match.index), 'loose-key', message);
 }
 
 /** For a file without front matter, in which a `status: rejected` that is read as prose leaves a decision in force. */

@@ -3,7 +3,7 @@ import { roleOf } from '../model/layout.ts';
 import { MAX_RECORD_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
 import type { Kind, WorkRecord } from '../model/records.ts';
-import { findConflictMarker, findLostKeys } from './damage.ts';
+import { findConflictMarker, findLostKeys, findSecondFrontMatter } from './damage.ts';
 import { compact, Fields } from './fields.ts';
 import { findFrontMatter, splitRecord } from './front-matter.ts';
 import { findHeadings, standardRank } from './headings.ts';
@@ -32,7 +32,7 @@ export function parseRecord(
     return refused([error(1, 'limit', message)]);
   }
   const text = withLineFeeds(saved);
-  const { block, body, entries, faults } = splitRecord(text);
+  const { block, bodyStart, body, entries, faults } = splitRecord(text);
   const conflict = findConflictMarker(text);
   if (conflict || faults.some(isError)) return refused(conflict ? [conflict] : faults, body);
 
@@ -41,7 +41,7 @@ export function parseRecord(
   const record = buildRecord(role, fields, { key, hash, title, links: compact(findLinks(key, body)) });
   fields.warnOfMisspeltKeys(KEYS[role.kind]);
   fields.warnOfNestedKeys(['status', 'enforce']);
-  const lost = block ? undefined : findLostKeys(text);
+  const lost = block ? findSecondFrontMatter(text, bodyStart) : findLostKeys(text);
   if (lost) fields.faults.push(lost);
   if (fields.faults.some(isError)) return refused(fields.faults, body);
   return { record, body, problems: inFile(key, fields.faults) };

@@ -11,7 +11,7 @@ import {
   writeSection,
 } from '../../src/markdown/sections.ts';
 import { setKeys } from '../../src/markdown/set-keys.ts';
-import { clean, file, TASK } from './parsing.js';
+import { file, parse, TASK } from './parsing.js';
 
 describe('setKeys', () => {
   test("closing a task leaves a person's keys and comments alone", () => {
@@ -107,8 +107,8 @@ describe('sections', () => {
   });
 
   test('a body that looks like front matter stays the body', () => {
-    expect(clean(setBody('Old', file('status: rejected'))).status).toBe('active');
-    expect(clean(formatRecord({}, file('status: rejected'))).status).toBe('active');
+    expect(parse(setBody('Old', file('status: rejected'))).record.status).toBe('active');
+    expect(parse(formatRecord({}, file('status: rejected'))).record.status).toBe('active');
   });
 
   test('comments are dropped, except in code', () => {

@@ -302,6 +302,12 @@ describe('a doubtful value draws a warning', () => {
     expect(summary(parse('# A\nStatus: rejected\n'))).toEqual(['2 warning loose-key']);
   });
 
+  test('and a second block of keys, but not prose that has a key or a rule in it', () => {
+    expect(summary(parse(`---\n${file('enforce: deny\npaths: [a]')}`))).toEqual(['3 warning loose-key']);
+    expect(summary(parse(file('uid: a', `\n${file('status: rejected')}`)))).toEqual(['6 warning loose-key']);
+    expect(summary(parse(file('uid: a', 'Status: 502 at first.\n\n---\nLater.\n')))).toEqual([]);
+  });
+
   test("but people's own keys draw none", () => {
     const keys =
       'owner: ops\ntags: [a]\ncomments: 2\ncreated_by: me\nimported: {from: "a b.md", hash: x}\nsource: a\ndate: 1';
