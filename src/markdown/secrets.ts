@@ -14,9 +14,9 @@ const SHAPES: readonly (readonly [description: string, shape: RegExp])[] = [
   ['a password in a URL', /:\/\/[^\s:@/]{0,64}:([^\s@/]{4,128})@/g],
 ];
 const ASSIGNMENT =
-  /(?:passw(?:or)?d|passphrase|[_-]pass|secret|token|(?:api|access|secret|private|auth)[_ -]?key|비밀번호|비번|암호|パスワード)["'`]?[ \t]{0,8}(?:=>|[:=：]|(?<=['"]),)[ \t]{0,8}["'`]?([!#-&(-+\--_a-~]{8,200})/gi;
+  /(?:passw(?:or)?d|passphrase|[_-]pass|secret|token|(?:api|access|secret|private|auth)[_ -]?key|비밀번호|비번|암호|パスワード)["'`]?[ \t]{0,8}(?:=>|[:=：]|(?<=['"]),|(?<=비밀번호|비번)[는은])[ \t]{0,8}["'`]?([!#-&(-+\--_a-~]{8,200})/gi;
 const PLACEHOLDER =
-  /^[$<{[%(/~.]|example|changeme|your|dummy|redacted|placeholder|xxx|\*\*\*|\.\.\.|^pass(?:word)?$|^secret$/i;
+  /^[$<{[%(/~.]|example|changeme|^1password|your|dummy|redacted|placeholder|xxx|\*\*\*|\.\.\.|^pass(?:word)?$|^secret$/i;
 /** A name, a call, a path, a date or a version: something that points at a secret instead of being one. */
 const REFERENCE =
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[\w.]+[([]|^\w+(?:\.[A-Za-z_]\w*)+$|:\/\/|^[\w.-]+\/[\w./-]+\.\w+$|^\d{4}-\d\d-/;

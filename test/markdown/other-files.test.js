@@ -146,10 +146,12 @@ describe('credentials', () => {
     ['DB_PASSWORD=hunter2hunter2', 'a password or token'],
     ["define('DB_PASSWORD', 'hunter2hunter2');", 'a password or token'],
     ['비밀번호: hunter2hunter2', 'a password or token'],
+    ['root 비밀번호는 hunter2hunter2 입니다', 'a password or token'],
   ])('%j looks like %s', (text, description) => expect(findCredential(text)).toBe(description));
 
   test.each([
     'Keep the password: never in git.',
+    '비밀번호는 1Password에 있다',
     'DB_PASSWORD=$DB_PASSWORD_2',
     'token: process.env.API_V2_TOKEN',
     'secret: /run/secrets/db1',
