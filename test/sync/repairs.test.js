@@ -38,6 +38,12 @@ test('two files made by hand with one id are parted, and references to it are na
   expect(mac.read('decisions/D2.md')).toBe('# C\n[[D1]]\n');
 });
 
+test('a copy made in the Finder moves, and its original keeps the id', async () => {
+  const mac = scratchHost('mac', { 'decisions/D1.md': '# Original\n', 'decisions/D1 copy.md': '# Another\n' });
+  await repair(mac);
+  expect(titlesById(mac)).toEqual({ D1: 'Original', D2: 'Another' });
+});
+
 test('a conflict in CRLF between two tasks is split without any list of claims', async () => {
   const text = `---\n${conflict('title: A\nuid: a1\n', 'title: B\nuid: b1\n')}---\nShared\n=======\n`;
   const mac = scratchHost('mac', { 'tasks/T8/task.md': text.replaceAll('\n', '\r\n') });

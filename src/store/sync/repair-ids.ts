@@ -71,7 +71,8 @@ export function planStaleReferences(view: View): Plan[] {
 
 /**
  * Negative if `a` has the better right to an id that both have. A turn whose parent has left has the least. Next, a
- * record with no uid stays, because no pin could follow it; then the earlier claim, and the lower uid.
+ * record with no uid stays, because no pin could follow it; then the earlier claim, and the lower uid. Last comes
+ * the shorter name, since a copy's is made by adding to its original's.
  */
 export function compareRights(view: View, a: WorkRecord, b: WorkRecord): number {
   const rank = (record: WorkRecord): string =>
@@ -80,9 +81,8 @@ export function compareRights(view: View, a: WorkRecord, b: WorkRecord): number 
       Number(record.uid !== undefined),
       view.claims.find(record)?.time ?? '~',
       record.uid ?? '',
-      record.key,
     ].join(' ');
-  return compareText(rank(a), rank(b));
+  return compareText(rank(a), rank(b)) || a.key.length - b.key.length || compareText(a.key, b.key);
 }
 
 export function describeMove(view: View, record: WorkRecord, cause: string): string {
