@@ -1,7 +1,10 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { toStoreError } from '../../src/model/errors.ts';
+import { dispatch } from '../../src/operations/dispatch.ts';
+import { doctor } from '../../src/operations/doctor/doctor.ts';
 import { restore } from '../../src/store/sync/restore.ts';
+import { open } from '../support/drive.js';
 import { call, titlesById } from '../sync/two-hosts.js';
 import { scratchHost } from './host.js';
 
@@ -11,8 +14,8 @@ const disk = vi.hoisted(() => ({ fault: undefined }));
 vi.mock('node:fs', async (importOriginal) => {
   const fs = await importOriginal();
   const paths = new Map();
-  const names = ['open', 'readFile', 'writeFile', 'appendFile', 'mkdir', 'rename', 'link', 'rm', 'rmdir'];
-  const stepOf = (name, flags) => (name === 'readFile' || (name === 'open' && !/[wa]/.test(flags)) ? 'read' : name);
+  const names = ['open', 'readFile', 'readdir', 'writeFile', 'appendFile', 'mkdir', 'rename', 'link', 'rm', 'rmdir'];
+  const stepOf = (name, flags) => (name.startsWith('read') || (name === 'open' && !/[wa]/.test(flags)) ? 'read' : name);
   const wrap =
     (name) =>
     (target, ...rest) => {
@@ -119,6 +122,22 @@ test("history goes to the store's local folder when the user's folder cannot be 
   await mac.write((writer) => writer.remove(task));
   await mac.write(({ store }) => restore(store, 'T1'));
   expect(withoutHosts(mac.files())).toEqual(before);
+});
+
+test('and when it cannot even be read', async () => {
+  const { mac, task } = await hostWithTask();
+  disk.fault = (_, path) => path.startsWith(mac.home) && 'EACCES';
+  await mac.write((writer) => writer.edit(task, close));
+  await mac.write(({ store }) => restore(store, 'T1'));
+  expect(mac.find('T1').status).toBe('todo');
+});
+
+test("another host's list that cannot be read is reported by doctor, with the other problems", async () => {
+  const mac = scratchHost('mac', { 'hosts/vps.md': '', 'decisions/D1.md': '---\ntopics: [tls\n---\n' });
+  disk.fault = (step, path) => step === 'read' && path.endsWith('hosts/vps.md') && 'EACCES';
+  const { text } = await dispatch(doctor, {}, open(mac).session);
+  expect(text).toMatch(/^! hosts\/vps.md: .*permission is denied/m);
+  expect(text).toContain('decisions/D1.md:2');
 });
 
 test('nothing is removed when no history can be kept', async () => {

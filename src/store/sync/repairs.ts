@@ -6,6 +6,7 @@ import { withLockedStore } from '../writing/locked-store.ts';
 import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import { findForks } from './forks.ts';
+import { quietly } from './notes.ts';
 import { planConflictCopies, planMergeConflicts } from './repair-conflicts.ts';
 import { planHealing, planLostUids, planSharedIds, planStaleReferences } from './repair-ids.ts';
 import { type View, viewOf } from './view.ts';
@@ -44,7 +45,8 @@ export function planRepairs(workgraph: Workgraph): Repair[] {
 
 function viewsOf(workgraph: Workgraph): View[] {
   const scopes = (['project', 'global'] as const).filter((scope) => isFolder(storeFolder(workgraph.place, scope)));
-  return scopes.map((scope) => viewOf(workgraph, scope));
+  // Nothing can be judged without every host's list. The workgraph reports one that cannot be read.
+  return scopes.flatMap((scope) => quietly(() => viewOf(workgraph, scope)) ?? []);
 }
 
 function openForks(view: View): Problem[] {

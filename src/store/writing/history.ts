@@ -1,5 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { systemCode } from '../../model/errors.ts';
 import { bare, fold, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import { hashBytes } from '../hash.ts';
@@ -126,10 +127,20 @@ function folderName(id: string): string {
 }
 
 function versionsIn(folder: string): Version[] {
-  return namesIn(folder).flatMap((name) => {
+  return readableNamesIn(folder).flatMap((name) => {
     const [, time, event, series = '', hash] = VERSION_NAME.exec(name) ?? [];
     return hash ? { path: join(folder, name), time: Number(time), event: event as VersionEvent, series, hash } : [];
   });
+}
+
+/** A user's folder that is another user's, as under `su`, leaves the history to the spare folder. */
+function readableNamesIn(folder: string): string[] {
+  try {
+    return namesIn(folder);
+  } catch (error) {
+    if (systemCode(error) === 'EACCES') return [];
+    throw error;
+  }
 }
 
 function save(path: string, content: Buffer, flush: boolean): string {
