@@ -199,6 +199,43 @@ test("a move leaves the folders that the other host's files are to come to, and 
   expect(readdirSync(join(vps.store, 'tasks/T8'))).toEqual([]);
 });
 
+describe('a record that began as a copy', () => {
+  test.each([false, true])(
+    'takes neither the pins nor the history of its original (new process: %s)',
+    async (isFresh) => {
+      const { mac, vps, sync, settle } = twoHosts('two-way-safe');
+      await mac.task('One');
+      await mac.decision('Rule', { from: 'T1' });
+      await settle();
+      mac.put({ 'tasks/T20/task.md': mac.read('tasks/T1/task.md') });
+      sync.flush();
+      if (isFresh) mac.restart();
+      for (const host of [mac, vps]) expect(await call(host)).toContain('T20 began as a copy of T1');
+      expect(mac.read('tasks/T20/task.md')).toBe(mac.read('tasks/T1/task.md').replace(/^uid: .*\n/m, ''));
+      await mac.edit('T20', (text) => setKeys(text, { title: 'Twenty' }));
+      expect(await settle()).toEqual({ mac: '', vps: '' });
+      await mac.write((writer) => writer.remove(mac.find('T1')));
+      expect(mac.workgraph.graph.resolve(mac.find('D1'), 'T1')).toBeUndefined();
+      await mac.write(({ store }) => restore(store, 'T1'));
+      expect(titlesById(mac)).toEqual({ T1: 'One', T20: 'Twenty', D1: 'Rule' });
+    },
+  );
+
+  test('is told from one that was renamed by hand, or whose move has not all arrived', async () => {
+    const mac = scratchHost();
+    await mac.task('One');
+    await mac.task('Two');
+    const files = {
+      'tasks/T20/task.md': mac.read('tasks/T1/task.md'),
+      'tasks/T21/task.md': setKeys(mac.read('tasks/T2/task.md'), { title: 'Retitled', formerly: 'T2' }),
+    };
+    rmSync(join(mac.store, 'tasks/T1'), { recursive: true });
+    mac.put(files);
+    expect(await call(mac)).toBe('');
+    expect(mac.files()).toMatchObject(files);
+  });
+});
+
 test('mere absence restores nothing', async () => {
   const mac = scratchHost();
   await mac.task('One');

@@ -4,6 +4,7 @@ import { type Snapshot, versionName } from '../writing/history.ts';
 import type { LockedStore } from '../writing/locked-store.ts';
 import { getFile, rewriteRecord } from '../writing/record-files.ts';
 import type { Claim } from './claims.ts';
+import { separateCopy } from './copies.ts';
 import { actsFor, diagnose, type Step } from './diagnosis.ts';
 import { moveRecord } from './move.ts';
 import {
@@ -40,7 +41,7 @@ export class Healing {
     return moved;
   }
 
-  /** Heals these ids and whatever follows from them, and rewrites the stale references in the files with these keys. */
+  /** Heals these ids and whatever follows from them, and mends copied uids and stale references in these files. */
   run(ids: Iterable<string>, keys: Iterable<string> = []): Notice[] {
     for (const id of ids) this.#due.add(id);
     for (const key of keys) this.#touched.add(key);
@@ -51,7 +52,10 @@ export class Healing {
     }
     // Last, and turns first: a rival takes this as word that the old files are gone, the turns' too.
     for (const { from, to } of this.#moves.toReversed()) if (from.uid) this.#store.claim(from, ['moved', bare(to.id)]);
-    for (const key of this.#touched) this.#rewriteReferences(key);
+    for (const key of this.#touched) {
+      this.#separateCopy(key);
+      this.#rewriteReferences(key);
+    }
     return [...this.#describeMoves(), ...this.#notices];
   }
 
@@ -88,6 +92,12 @@ export class Healing {
       `${titleOf(moved)} has moved from ${leftover.id} to ${moved.id}, perhaps without an edit made at its old id. ` +
       `\`ctxstore history ${moved.id} ${versionName(leftover.hash)}\` shows that version.`;
     this.#notices.push({ text });
+  }
+
+  #separateCopy(key: string): void {
+    const record = this.#store.workgraph.graph.atKey(key);
+    const notice = record?.scope === this.#store.scope ? separateCopy(this.#store, this.#view, record) : undefined;
+    if (notice) this.#notices.push(notice);
   }
 
   #rewriteReferences(key: string): void {

@@ -7,6 +7,7 @@ import type { Workgraph } from '../workgraph.ts';
 import { findStats } from '../writing/disk.ts';
 import { withLockedStore } from '../writing/locked-store.ts';
 import { type Claim, claimsOf, stampOf } from './claims.ts';
+import { findOriginal } from './copies.ts';
 import { actsFor, diagnose } from './diagnosis.ts';
 import { hostFiles } from './entries.ts';
 import { type Fork, findForks } from './forks.ts';
@@ -106,7 +107,7 @@ class Reconciler {
     });
     const records = [...this.#workgraph.graph.records()].filter(({ scope }) => scope === this.#scope);
     keepFoundVersions(view, changedSinceLastSeen(view, records));
-    return this.#aroundMoves(records);
+    return [...this.#aroundMoves(records), ...records.filter((record) => findOriginal(view, record))];
   }
 
   /** The records that changed, and those that refer to one that has moved. */
@@ -141,7 +142,8 @@ class Reconciler {
     }
     this.#ids.clear();
     this.#waiting = waiting;
-    const keys = records.filter((record) => hasStaleReferenceOfOurs(view, record)).map(({ key }) => key);
+    const flawed = records.filter((record) => findOriginal(view, record) || hasStaleReferenceOfOurs(view, record));
+    const keys = flawed.map(({ key }) => key);
     if (due.length + keys.length === 0) return false;
     notices.push(
       ...(await withLockedStore(this.#workgraph, this.#scope, (store) => new Healing(store).run(due, keys))),
