@@ -1,20 +1,24 @@
 #!/usr/bin/env node
-// A hook is a whole process before every prompt and edit, and loading ES modules would be a third of its time. So this
-// launcher is CommonJS, and runs hooks from one precompiled script.
+// Loading ES modules would be a third of the time of a hook, a command or a server's start. So this launcher is
+// CommonJS, and runs a precompiled script.
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { pathToFileURL } = require('node:url');
 const { parseArgs } = require('node:util');
 const { Script } = require('node:vm');
 
 const built = (name) => join(__dirname, '../dist', name);
 
-function loadHook() {
-  const filename = built('hook.cjs');
+function load(name) {
+  const filename = built(`${name}.cjs`);
+  const [source, cachedData] = [readFileSync(filename), readFileSync(built(`${name}.bin`))];
+  // Held for good: once glibc has freed a block this large, it keeps 8 MB more of a server's memory in reserve.
+  module.exports = { source, cachedData };
   // Under another version of Node, V8 turns the bytecode down and compiles the source.
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData: readFileSync(built('hook.bin')) });
-  const hook = { exports: {} };
-  script.runInThisContext()(hook, require);
-  return hook.exports;
+  const script = new Script(source.toString('latin1'), { filename, cachedData });
+  const loaded = { exports: {} };
+  script.runInThisContext()(loaded, require, pathToFileURL(filename).href);
+  return loaded.exports;
 }
 
 const { positionals, values } = parseArgs({ options: { root: { type: 'string' } }, strict: false });
@@ -25,7 +29,7 @@ if (!existsSync(built('hook.bin'))) {
   // A failing hook would block the agent that called it.
   process.exitCode = isHook ? 0 : 1;
 } else if (isHook) {
-  loadHook().runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
+  load('hook').runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
 } else {
-  import('../dist/main.js');
+  load('main').main(process.argv.slice(2));
 }

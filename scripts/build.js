@@ -1,6 +1,7 @@
 // Bundles the source into dist/. A bundle loads several times faster than the same packages from node_modules.
 import { createHash } from 'node:crypto';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
@@ -35,48 +36,60 @@ function sourceHash() {
 }
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const shared = {
+const options = {
   bundle: true,
+  format: 'cjs',
+  banner: { js: '(function(module,require,scriptUrl){"use strict";' },
+  footer: { js: '})' },
+  // A script that was not loaded as a module cannot call `import()`.
+  supported: { 'dynamic-import': false },
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
-  // The first loads a WebAssembly file that lies beside its code. The others are large, and only rare files need them.
-  external: ['@rainbowatcher/toml-edit-js', 'yaml', 'iconv-lite'],
+  // They are large, and only rare files need them.
+  external: ['yaml', 'iconv-lite'],
   plugins: [withoutUnused],
-  define: { __VERSION__: JSON.stringify(version), __BUILD__: JSON.stringify(sourceHash()) },
+  define: {
+    'import.meta.url': 'scriptUrl',
+    __VERSION__: JSON.stringify(version),
+    __BUILD__: JSON.stringify(sourceHash()),
+  },
   logLevel: 'warning',
 };
 
-/** Split, so that each command loads only its own part. */
-function buildMain() {
-  // The bundled CommonJS packages call `require` for Node's own modules.
-  const js =
-    "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
-  return build({
-    ...shared,
-    entryPoints: ['src/main.ts'],
-    outdir: 'dist',
-    format: 'esm',
-    splitting: true,
-    banner: { js },
-  });
+/** esbuild leaves regular expressions as written, and one Korean letter makes V8 keep the whole script in UTF-16. */
+function inAscii(code) {
+  return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** One script and its compiled bytecode, which bin/ctxstore.js runs without the module loader. */
-async function buildHook() {
-  const wrapper = { banner: { js: '(function(module,require){' }, footer: { js: '})' } };
-  await build({ ...shared, ...wrapper, entryPoints: ['src/hooks/run.ts'], outfile: 'dist/hook.cjs', format: 'cjs' });
-  // V8 compiles a function at its first call, so without this flag the cache would hold almost nothing.
+/** V8 compiles a function at its first call, so left alone it would have almost no bytecode to save. */
+function compileWhole(code) {
   setFlagsFromString('--no-lazy');
-  const script = new Script(readFileSync('dist/hook.cjs', 'utf8'));
+  const script = new Script(code);
   setFlagsFromString('--lazy');
-  writeFileSync('dist/hook.bin', script.createCachedData());
+  return script;
+}
+
+/** Compiles only what loading runs. A server would hold the bytecode of all the rest for nothing. */
+function compileStart(code) {
+  const script = new Script(code);
+  script.runInThisContext()({ exports: {} }, createRequire(import.meta.url), import.meta.url);
+  return script;
+}
+
+/** One script and its bytecode, which bin/ctxstore.js runs without the module loader. */
+async function buildScript(name, entry, compile) {
+  const { outputFiles } = await build({ ...options, entryPoints: [entry], write: false });
+  const code = inAscii(outputFiles[0].text);
+  writeFileSync(`dist/${name}.cjs`, code);
+  writeFileSync(`dist/${name}.bin`, compile(code).createCachedData());
 }
 
 rmSync('dist', { recursive: true, force: true });
-await buildMain();
-await buildHook();
+mkdirSync('dist');
+await buildScript('main', 'src/main.ts', compileStart);
+await buildScript('hook', 'src/hooks/run.ts', compileWhole);
 await buildPage();
 copyFileSync('src/clients/opencode-plugin.js', 'dist/opencode-plugin.js');

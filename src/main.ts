@@ -1,8 +1,10 @@
 import { runCli } from './cli/run.ts';
 
-// Each server's code is loaded only when its command runs. Hooks start from bin/ctxstore.js, and never come here.
-await runCli(process.argv.slice(2), {
-  stdio: async (...given) => (await import('./mcp/stdio.ts')).runStdioServer(...given),
-  http: async (...given) => (await import('./mcp/http.ts')).runHttpServer(...given),
-  ui: async (...given) => (await import('./web/server.ts')).runUi(...given),
-});
+/** Each server's code is evaluated only when its command runs. Hooks start from hooks/run.ts, and never come here. */
+export function main(args: readonly string[]): Promise<void> {
+  return runCli(args, {
+    stdio: async (...given) => (await import('./mcp/stdio.ts')).runStdioServer(...given),
+    http: async (...given) => (await import('./mcp/http.ts')).runHttpServer(...given),
+    ui: async (...given) => (await import('./web/server.ts')).runUi(...given),
+  });
+}

@@ -31,11 +31,11 @@ interface Wired {
   readonly note: string | undefined;
 }
 
-type Attempt = <Result>(read: () => Result | Promise<Result>) => Promise<Result | undefined>;
+type Attempt = <Result>(read: () => Result) => Result | undefined;
 
 /** One report for each client in use on this machine or in this project. */
-export function reportClients(workgraph: Workgraph): Promise<ClientReport[]> {
-  return Promise.all(clientsInUse(workgraph.place).map((client) => reportClient(workgraph, client)));
+export function reportClients(workgraph: Workgraph): ClientReport[] {
+  return clientsInUse(workgraph.place).map((client) => reportClient(workgraph, client));
 }
 
 export function renderClients(reports: readonly ClientReport[]): string {
@@ -60,20 +60,20 @@ export function findClientProblems(workgraph: Workgraph): Problem[] {
   return [...problems.values()];
 }
 
-async function reportClient({ place }: Workgraph, client: Client): Promise<ClientReport> {
+function reportClient({ place }: Workgraph, client: Client): ClientReport {
   const faults = new Set<string>();
   // A file that cannot be read costs the report only what that file would have said.
-  const attempt: Attempt = async (read) => {
+  const attempt: Attempt = (read) => {
     try {
-      return await read();
+      return read();
     } catch (error) {
       faults.add(`! ${toStoreError(error).message}`);
       return undefined;
     }
   };
-  const server = await findWired(place, client, 'server', attempt);
-  const hooks = await findWired(place, client, 'hooks', attempt);
-  const loading = await attempt(() => readInstructions(place, client));
+  const server = findWired(place, client, 'server', attempt);
+  const hooks = findWired(place, client, 'hooks', attempt);
+  const loading = attempt(() => readInstructions(place, client));
   const wired = [...server, ...hooks];
   const notes = [...faults, ...(loading?.notes ?? []), ...wired.flatMap((each) => each.note ?? [])];
   const isMissing = server.length === 0 || hooks.length === 0;
@@ -91,12 +91,12 @@ async function reportClient({ place }: Workgraph, client: Client): Promise<Clien
 }
 
 /** Wiring a draft again shows what is incomplete: an event that was dropped, or the plugin of an older version. */
-async function findWired(place: Place, client: Client, name: keyof Wiring, attempt: Attempt): Promise<Wired[]> {
+function findWired(place: Place, client: Client, name: keyof Wiring, attempt: Attempt): Wired[] {
   const wired: Wired[] = [];
   for (const level of levelsOf(place)) {
-    await attempt(async () => {
+    attempt(() => {
       const drafts = new Drafts();
-      const part = (await wiringOf(place, drafts, client, level))[name];
+      const part = wiringOf(place, drafts, client, level)[name];
       if (!part.isWired()) return;
       part.wire();
       const path = shownPath(place, part.path);

@@ -43,9 +43,9 @@ export function checkProject(place: Place): void {
   );
 }
 
-export async function planSetup(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): Promise<void> {
+export function planSetup(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): void {
   for (const client of clients) {
-    const { server, hooks } = await wiringOf(place, drafts, client, level);
+    const { server, hooks } = wiringOf(place, drafts, client, level);
     server.wire();
     hooks.wire();
     ensureBlock(place, drafts, client, level);
@@ -53,16 +53,11 @@ export async function planSetup(place: Place, drafts: Drafts, clients: readonly 
 }
 
 /** A block stays for as long as a client that is still wired loads it. */
-export async function planRemoval(
-  place: Place,
-  drafts: Drafts,
-  clients: readonly Client[],
-  level: Level,
-): Promise<void> {
+export function planRemoval(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): void {
   const blocksOf = (client: Client): string[] =>
     filesWithBlock(place, drafts, client, level).map((path) => drafts.targetOf(path));
   const others = CLIENTS.filter((each) => !clients.includes(each));
-  const kept = (await wiredAt(place, others, level)).flatMap((client) => {
+  const kept = wiredAt(place, others, level).flatMap((client) => {
     try {
       return blocksOf(client);
     } catch {
@@ -71,18 +66,18 @@ export async function planRemoval(
     }
   });
   for (const client of clients) {
-    for (const part of Object.values(await wiringOf(place, drafts, client, level))) part.unwire();
+    for (const part of Object.values(wiringOf(place, drafts, client, level))) part.unwire();
   }
   for (const path of new Set(clients.flatMap(blocksOf))) if (!kept.includes(path)) removeBlock(drafts, path);
   if (clients.includes('claude') && level === 'project') removeClaudeBridge(place, drafts);
 }
 
 /** Those of the clients whose server or hooks are registered at this level, as the files are on disk. */
-export async function wiredAt(place: Place, clients: readonly Client[], level: Level): Promise<Client[]> {
+export function wiredAt(place: Place, clients: readonly Client[], level: Level): Client[] {
   const wired: Client[] = [];
   for (const client of levelsOf(place).includes(level) ? clients : []) {
     try {
-      const { server, hooks } = await wiringOf(place, new Drafts(), client, level);
+      const { server, hooks } = wiringOf(place, new Drafts(), client, level);
       if (server.isWired() || hooks.isWired()) wired.push(client);
     } catch {
       // A client that cannot read its own settings is not wired.

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { type Drafts, lineEndingOf, unreadableError } from '../drafts.ts';
 import type { Part } from './part.ts';
 
@@ -10,12 +12,21 @@ interface Settings {
   readonly mcp_servers?: { readonly ctxstore?: { readonly command?: string; readonly env_vars?: unknown[] } };
 }
 
+type Toml = typeof import('@rainbowatcher/toml-edit-js');
+
+/** The package's main entry awaits at its top level, which a bundled script cannot. */
+function loadToml(): Toml {
+  const toml: Toml = require('@rainbowatcher/toml-edit-js/index');
+  const wasm = createRequire(import.meta.url).resolve('@rainbowatcher/toml-edit-js/index_bg.wasm');
+  toml.initSync({ module: readFileSync(wasm) });
+  return toml;
+}
+
 /** The server's entry in Codex's config.toml. */
-export async function codexServer(drafts: Drafts, path: string): Promise<Part> {
-  const toml = await import('@rainbowatcher/toml-edit-js');
+export function codexServer(drafts: Drafts, path: string): Part {
+  const toml = loadToml();
   const withToml = <Result>(use: (text: string) => Result): Result => {
     const text = drafts.read(path) ?? '';
-    toml.initSync();
     try {
       return use(text);
     } catch (error) {

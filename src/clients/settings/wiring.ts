@@ -17,7 +17,7 @@ export interface Wiring {
 }
 
 /** How a client is told of the server and the hooks. No entry holds a path, since project files travel. */
-export async function wiringOf(place: Place, drafts: Drafts, client: Client, level: Level): Promise<Wiring> {
+export function wiringOf(place: Place, drafts: Drafts, client: Client, level: Level): Wiring {
   const folder = configFolder(place, client, level);
   const server = { command: 'ctxstore', args: ['mcp'] };
   switch (client) {
@@ -32,7 +32,7 @@ export async function wiringOf(place: Place, drafts: Drafts, client: Client, lev
     }
     case 'codex':
       return {
-        server: await codexServer(drafts, join(folder, 'config.toml')),
+        server: codexServer(drafts, join(folder, 'config.toml')),
         hooks: hookEntries(drafts, join(folder, 'hooks.json'), client),
       };
     case 'gemini':

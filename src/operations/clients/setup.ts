@@ -41,13 +41,13 @@ export const setup = defineOperation({
     if (level === 'project') checkProject(place);
     const clients = client ? [client] : remove ? [...CLIENTS] : detect(session);
     const drafts = new Drafts();
-    await (remove ? planRemoval : planSetup)(place, drafts, clients, level);
+    (remove ? planRemoval : planSetup)(place, drafts, clients, level);
     const named = host === undefined || dryRun ? undefined : renameHost(place, host);
     const needsStore = level === 'project' && !remove && !place.hasStore;
     if (needsStore && !dryRun) createStore(place);
     const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
     const files = [...store, ...saveDrafts(place, drafts, dryRun)];
-    const doubled = remove ? [] : await wiredAt(place, clients, user ? 'project' : 'user');
+    const doubled = remove ? [] : wiredAt(place, clients, user ? 'project' : 'user');
     if (doubled.length > 0) session.warn(`${labelsOf(doubled)}: ${WIRED_TWICE}`);
     const steps = remove ? [] : stepsLeft(place, clients, level);
     return { clients, level, removed: remove, dryRun, files, host: named, steps };
