@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import { isIP } from 'node:net';
+import { isIP, isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { StoreError } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
@@ -43,12 +43,20 @@ export function readToken({ env, home }: Place): { token: string; source: string
   throw new StoreError('usage', message, 'Use a longer one, or remove it to have one made.');
 }
 
+/** The name that a Host header would carry. People also give it with a port, or paste the client's whole URL. */
+export function readHostName(typed: string): string {
+  const url = typed.includes('://') ? typed : `http://${isIPv6(typed) ? `[${typed}]` : typed}`;
+  const name = URL.canParse(url) ? nameOf(new URL(url).hostname) : '';
+  if (/^[\w.:-]+$/.test(name)) return name;
+  throw new StoreError('usage', `"${typed}" is not a host name.`, 'Give each name in full, as in vps.example.com.');
+}
+
 export function refuseStrangers({ headers }: IncomingMessage, { token, hosts, anyAddress }: Access): void {
   const isNamed = (host: string): boolean => isLoopbackHost(host) || hosts.includes(nameOf(host));
   const host = headers.host ?? '';
   // A web page can aim a name of its own at this server, but it cannot pass for a bare address.
   if (!isNamed(host) && !(anyAddress && isIP(nameOf(host)))) {
-    throw new HttpRefusal(403, 'This Host is not allowed. Start the server with --allow-host NAME to allow it.');
+    throw new HttpRefusal(403, `This Host is not allowed. Start the server with --allow-host ${nameOf(host)}.`);
   }
   if (headers.origin !== undefined && !isNamed(/^https?:\/\/(.*)$/.exec(headers.origin)?.[1] ?? '')) {
     throw new HttpRefusal(403, 'This Origin is not allowed.');

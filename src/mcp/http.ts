@@ -6,10 +6,10 @@ import type { Toolset } from '../model/config.ts';
 import { StoreError, systemCode } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
 import { OpenStore } from '../operations/open-store.ts';
-import type { PlaceRequest } from '../store/place.ts';
+import { noStoreError, type Place, type PlaceRequest } from '../store/place.ts';
 import { keepHeapSmall } from './heap.ts';
 import { HttpClients } from './http-clients.ts';
-import { type Access, HttpRefusal, readJsonBody, readToken, refuseStrangers } from './http-guard.ts';
+import { type Access, HttpRefusal, readHostName, readJsonBody, readToken, refuseStrangers } from './http-guard.ts';
 
 const ROUTE = '/mcp';
 
@@ -24,10 +24,10 @@ export interface HttpOptions {
 /** Serves Streamable HTTP until interrupted, then finishes the calls under way. */
 export async function runHttpServer(place: PlaceRequest, options: HttpOptions): Promise<void> {
   keepHeapSmall();
+  const hosts = [options.bind.toLowerCase(), ...options.allowedHosts.map(readHostName)];
   const store = new OpenStore(place, { watch: true });
   const { token, source } = readToken(store.place);
   const address = isIPv6(options.bind) ? `[${options.bind}]` : options.bind;
-  const hosts = [options.bind, ...options.allowedHosts].map((name) => name.toLowerCase());
   const access = { token, hosts, anyAddress: !isLoopbackHost(address) };
   const clients = new HttpClients(store, options.toolsets);
   const server = createServer((request, response) => {
@@ -35,15 +35,24 @@ export async function runHttpServer(place: PlaceRequest, options: HttpOptions): 
   });
   const stopped = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')]);
   const url = `http://${address}:${await listen(server, options)}${ROUTE}`;
-  console.log(options.json ? JSON.stringify({ url }) : `Serving ${url}\nThe bearer token is in ${source}.`);
-  if (access.anyAddress)
-    console.error('! This is plain HTTP beyond loopback: keep it to a private network or a tunnel.');
+  const greeting = `Serving ${store.place.root} at ${url}\nThe bearer token is in ${source}.`;
+  for (const warning of warningsAtStart(store.place, access)) console.error(`! ${warning}`);
+  console.log(options.json ? JSON.stringify({ url }) : greeting);
   store.warm();
   await stopped;
   server.close();
   await store.close();
   await setImmediate();
   server.closeAllConnections();
+}
+
+/** For the person who starts the server: a client on another machine can mend neither. */
+function warningsAtStart(place: Place, { anyAddress }: Access): string[] {
+  const { message, next } = noStoreError(place);
+  return [
+    ...(place.hasStore ? [] : [`${message} ${next}`]),
+    ...(anyAddress ? ['This is plain HTTP beyond loopback: keep it to a private network or a tunnel.'] : []),
+  ];
 }
 
 async function listen(server: Server, { bind, port }: HttpOptions): Promise<number> {

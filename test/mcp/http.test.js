@@ -1,12 +1,14 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { cli } from '../support/drive.js';
+import { BIN, cli } from '../support/drive.js';
 import { serveHttp, TOKEN } from '../support/http.js';
-import { scratchProject } from '../support/scratch.js';
+import { scratchFolder, scratchProject } from '../support/scratch.js';
 
 const HELLO = JSON.stringify({
   jsonrpc: '2.0',
@@ -95,6 +97,28 @@ test('the token, Host, Origin, size and session of each request are checked', as
     noSession: 400,
     endedSession: 404,
   });
+});
+
+test('an allowed host may be typed with a port, as a URL or in Korean, but not as a pattern', async () => {
+  const project = scratchProject();
+  const typed = 'VPS.example:8080,https://box.example/mcp,fd00::7,서버.example';
+  const { url } = await serveHttp(project, { args: ['--allow-host', typed] });
+  for (const host of ['vps.example:8080', 'box.example', '[fd00::7]:7437', new URL('http://서버.example').host]) {
+    expect(await statusOf(url, { host }), host).toBe(200);
+  }
+  expect(await statusOf(url, { host: 'other.example:8080' })).toBe(403);
+  expect(cli(project, ['mcp', '--http', '--port', '0', '--allow-host', '*.example'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('"*.example" is not a host name'),
+  });
+});
+
+test('started where there is no store, it tells the person at the terminal', async () => {
+  const options = { cwd: scratchFolder(), env: scratchProject().env };
+  const server = spawn(process.execPath, [BIN, 'mcp', '--http', '--port', '0'], options);
+  const exited = once(server, 'exit');
+  onTestFinished(() => server.kill() && exited);
+  expect(String(await once(server.stderr, 'data'))).toMatch(/^! There is no \.workgraph folder.*ctxstore init/);
 });
 
 test('with no token given it makes one that only the user can read, and refuses a short one', async () => {
