@@ -4,7 +4,8 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { visit } from 'unist-util-visit';
 import { findHeadings } from '../markdown/headings.ts';
-import { nextLine } from '../markdown/lines.ts';
+import { nextLine, type Span } from '../markdown/lines.ts';
+import { findWikiLinks } from '../markdown/links.ts';
 import { findRegions, proseOf } from '../markdown/prose.ts';
 
 /** Part of a text. The tree is absent where the part was too long or too tangled to parse. */
@@ -13,11 +14,22 @@ export interface Piece {
   readonly tree?: Root;
 }
 
+/** What one text may cost. */
+export interface Allowance {
+  readonly characters: number;
+  /** For one piece: even a short text can keep remark busy, if it nests thousands of marks. */
+  readonly milliseconds: number;
+}
+
+/** A whole `[[link]]` in a text node. */
+export interface LabelledLink extends Span {
+  readonly target: string;
+  readonly label: string;
+}
+
 /** remark's time grows faster than its input: it takes many seconds over a pasted log. */
 const MAX_PIECE_CHARACTERS = 32 * 1024;
-const MAX_PARSED_CHARACTERS = 8 * MAX_PIECE_CHARACTERS;
-/** Even a short text can keep it busy, if it nests thousands of marks. */
-const MAX_PARSE_MILLISECONDS = 5000;
+const FOR_AN_EXPORT: Allowance = { characters: 256 * 1024, milliseconds: 5000 };
 /** A timeout costs a thread, which is more than parsing a text this short. */
 const MAX_UNTIMED_CHARACTERS = 2048;
 const MAX_DEPTH = 64;
@@ -25,13 +37,22 @@ const MAX_DEPTH = 64;
 const parser = remark().use(remarkGfm, { singleTilde: false }).freeze();
 
 /** Markdown parsed in bounded time. The pieces' texts add up to the whole, and each tree's offsets are its piece's. */
-export function parsePieces(markdown: string): Piece[] {
-  let allowance = MAX_PARSED_CHARACTERS;
+export function parsePieces(markdown: string, { characters, milliseconds }: Allowance = FOR_AN_EXPORT): Piece[] {
+  let left = characters;
   return split(markdown).map((text) => {
-    if (text.length > Math.min(allowance, MAX_PIECE_CHARACTERS)) return { text };
-    const tree = findTree(text);
-    allowance = tree ? allowance - text.length : 0;
+    if (text.length > Math.min(left, MAX_PIECE_CHARACTERS)) return { text };
+    const tree = findTree(text, milliseconds);
+    left = tree ? left - text.length : 0;
     return tree ? { text, tree } : { text };
+  });
+}
+
+/** remark leaves `[[links]]` as text. One with no label of its own shows what was typed. */
+export function labelledLinksIn(text: string): LabelledLink[] {
+  return findWikiLinks(text).map(({ target, start, end }) => {
+    const close = text.indexOf(']]', end);
+    const label = text.slice(end, close).split('|')[1] || text.slice(start, close);
+    return { target, label, start: start - '[['.length, end: close + ']]'.length };
   });
 }
 
@@ -60,9 +81,9 @@ function split(text: string): string[] {
   return starts.map((start, at) => text.slice(start, starts[at + 1]));
 }
 
-function findTree(text: string): Root | undefined {
+function findTree(text: string, milliseconds: number): Root | undefined {
   try {
-    const tree = text.length > MAX_UNTIMED_CHARACTERS ? parseInTime(text) : parser.parse(text);
+    const tree = text.length > MAX_UNTIMED_CHARACTERS ? parseInTime(text, milliseconds) : parser.parse(text);
     return isDeeper(tree, MAX_DEPTH) ? undefined : withWikiLinksAsText(tree, text);
   } catch (error) {
     const isTimeout = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
@@ -72,8 +93,8 @@ function findTree(text: string): Root | undefined {
 }
 
 /** The only way to interrupt synchronous code. What runs is this fixed call, and never the store's text. */
-function parseInTime(text: string): Root {
-  return runInNewContext('parse()', { parse: () => parser.parse(text) }, { timeout: MAX_PARSE_MILLISECONDS });
+function parseInTime(text: string, timeout: number): Root {
+  return runInNewContext('parse()', { parse: () => parser.parse(text) }, { timeout });
 }
 
 function isDeeper(node: object, depth: number): boolean {

@@ -29,6 +29,8 @@ test.each([
     '[[d2]]를 [[TLS|인증서]] [[D9]] `[[D2]]` [[ -f x ]]',
     'p(<D2>(d2)를 <tls>(인증서) <missing>(D9) code([[D2]]) [[ -f x ]])',
   ],
+  ['[[D2]](참고) [[D2#Why]]', 'p(<D2>(D2)(참고) <D2>(D2#Why))'],
+  ['[a]\n\n[a]: https://example.com/first\n[a]: https://example.com/second', 'p(<https://example.com/first>(a))'],
   ['[two](D2-two.md) [conf](../a.conf)', 'p(<D2>(two) conf (code(../a.conf)))'],
   ['[docs][1]\n\n[1]: https://example.com/a', 'p(<https://example.com/a>(docs))'],
   ['![chart](https://example.com/a.png)', 'p(<https://example.com/a.png>(Image: chart))'],

@@ -1,7 +1,7 @@
 import type { PhrasingContent } from 'mdast';
 import { toString as textOf } from 'mdast-util-to-string';
-import { findWikiLinks } from '../../markdown/links.ts';
 import { withoutComments } from '../../markdown/sections.ts';
+import { labelledLinksIn } from '../pieces.ts';
 import { escapeText, escapeUrl } from './escape.ts';
 
 export interface Surroundings {
@@ -64,13 +64,9 @@ function link(url: string, label: string, { findTitle }: Surroundings): string {
 }
 
 function withPageLinks(text: string, { findTitle }: Surroundings): string {
-  const links = findWikiLinks(text).flatMap(({ target, start, end }) => {
+  const links = labelledLinksIn(text).flatMap(({ target, label, start, end }) => {
     const title = findTitle(`[[${target}]]`);
-    const close = text.indexOf(']]', end);
-    const label = text.slice(end, close).split('|')[1] || text.slice(start, close);
-    return title === undefined
-      ? []
-      : { start: start - 2, end: close + 2, wikitext: `[[${title}|${escapeText(label)}]]` };
+    return title === undefined ? [] : { start, end, wikitext: `[[${title}|${escapeText(label)}]]` };
   });
   const parts = links.map(
     ({ start, wikitext }, at) => escapeText(text.slice(links[at - 1]?.end ?? 0, start)) + wikitext,

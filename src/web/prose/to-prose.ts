@@ -1,13 +1,10 @@
 import type { Nodes, Parents, Root } from 'mdast';
-import { toString as textOf } from 'mdast-util-to-string';
-import { visit } from 'unist-util-visit';
-import { findWikiLinks } from '../../markdown/links.ts';
+import { definitionsIn, labelledLinksIn } from '../../exporters/pieces.ts';
 import type { Item, Prose, ProseTag } from '../shapes.ts';
 
 /** Given one link as markdown, the record that it names. */
 export type FindRecord = (link: string) => Item | undefined;
 
-const MAX_DEPTH = 32;
 const SAFE_URL = /^(?:https?:\/\/|mailto:)/i;
 const PLAIN_TAGS: Partial<Record<Nodes['type'], ProseTag>> = {
   paragraph: 'p',
@@ -22,14 +19,11 @@ const PLAIN_TAGS: Partial<Record<Nodes['type'], ProseTag>> = {
 interface Surroundings {
   readonly findRecord: FindRecord;
   readonly definitions: ReadonlyMap<string, string>;
-  readonly depth: number;
   readonly parent: Parents['type'];
 }
 
 export function toProse(root: Root, findRecord: FindRecord): Prose[] {
-  const definitions = new Map<string, string>();
-  visit(root, 'definition', ({ identifier, url }) => void definitions.set(identifier, url));
-  return convert(root, { findRecord, definitions, depth: 0, parent: 'root' });
+  return convert(root, { findRecord, definitions: definitionsIn(root), parent: 'root' });
 }
 
 function element(tag: ProseTag, children: readonly Prose[], start?: number): Prose[] {
@@ -38,8 +32,7 @@ function element(tag: ProseTag, children: readonly Prose[], start?: number): Pro
 
 function childrenOf(node: Nodes, around: Surroundings): Prose[] {
   if (!('children' in node)) return [];
-  if (around.depth >= MAX_DEPTH) return [textOf(node)];
-  return node.children.flatMap((child) => convert(child, { ...around, depth: around.depth + 1, parent: node.type }));
+  return node.children.flatMap((child) => convert(child, { ...around, parent: node.type }));
 }
 
 function convert(node: Nodes, around: Surroundings): Prose[] {
@@ -107,13 +100,11 @@ function link(url: string, children: Prose[], { findRecord }: Surroundings): Pro
 function withWikiLinks(text: string, findRecord: FindRecord): Prose[] {
   const parts: Prose[] = [];
   let kept = 0;
-  for (const { target, start, end } of findWikiLinks(text)) {
+  for (const { target, label, start, end } of labelledLinksIn(text)) {
     const item = findRecord(`[[${target}]]`);
     if (!item) continue;
-    const close = text.indexOf(']]', end);
-    const label = text.slice(end, close).split('|')[1] || target;
-    parts.push(text.slice(kept, start - '[['.length), { type: 'record-link', item, children: [label] });
-    kept = close + ']]'.length;
+    parts.push(text.slice(kept, start), { type: 'record-link', item, children: [label] });
+    kept = end;
   }
   return [...parts, text.slice(kept)].filter((part) => part !== '');
 }
