@@ -11,9 +11,9 @@ import { requestListener } from './requests.ts';
 import { answersFrom } from './routes.ts';
 
 const ADDRESS = '127.0.0.1';
-const DEFAULT_PORT = 7437;
+/** Next to the port of `mcp --http`, which must find its own free: its clients are configured with it. */
+const DEFAULT_PORT = 7438;
 const ANY_FREE_PORT = 0;
-const MAX_PORT = 65_535;
 /** A request being tried travels in the URL, where a Korean syllable takes nine bytes. */
 const MAX_HEADER_BYTES = 256 * 1024;
 
@@ -33,9 +33,6 @@ export async function runUi(request: PlaceRequest, options: { port?: number; jso
 }
 
 export async function startUi(request: PlaceRequest, pageFolder: string, port?: number): Promise<Ui> {
-  if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= MAX_PORT)) {
-    throw new StoreError('usage', `${port} is not a port.`, `Give a number up to ${MAX_PORT}, or 0 for any free port.`);
-  }
   const store = new OpenStore(request, { watch: true });
   if (!store.place.hasStore) throw noStoreError(store.place);
   const assets = loadAssets(pageFolder);

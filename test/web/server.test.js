@@ -64,7 +64,7 @@ describe('the command', () => {
     const ui = await startUi({ cwd: project.root, env: project.env }, scratchFolder());
     onTestFinished(ui.close);
     expect(spy.mock.calls).toEqual([
-      [7437, '127.0.0.1'],
+      [7438, '127.0.0.1'],
       [0, '127.0.0.1'],
     ]);
     expect((await fetch(`${ui.url}page-data/overview`)).status).toBe(200);
