@@ -4,6 +4,7 @@ import fastGlob from 'fast-glob';
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import * as atomic from '../../src/store/writing/atomic.ts';
+import { cli } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { run } from './run.js';
 
@@ -74,6 +75,39 @@ describe('the notes', () => {
     expect(note).toContain('## Log\n- 2026-01-05T09:30:00Z note (mac): tried [[D2-test-first|d2]]');
     expect([...readFileSync(join(vault.folder, 'Attachments/T1-img-plan-1.png'))]).toEqual([0x89, 0, 0xff]);
     expect(vault.read('Attachments/T1-nginx.md')).toBe('Notes on [[nginx]] and nothing.\n');
+  });
+
+  test('a key that belongs to another kind of record is kept as one of their own', async () => {
+    const vault = await exported({
+      'tasks/T1/task.md': markdown({ title: 'Wall', aliases: ['fw'], keywords: ['ufw'], imported: { format: 'adr' } }),
+      'decisions/D1.md': markdown({ title: 'Rule', aliases: '규칙', related: ['[[t1]]'], sources: ['a.conf'] }),
+      'topics/tls.md': markdown({ status: 'draft' }),
+    });
+    expect(vault.properties('Tasks/T1.md')).toMatchObject({ aliases: ['T1', 'Wall', 'fw'], keywords: ['ufw'] });
+    expect(vault.properties('Tasks/T1.md')).not.toHaveProperty('imported');
+    expect(vault.properties('Decisions/D1.md')).toMatchObject({
+      aliases: ['D1', 'Rule', '규칙'],
+      related: ['[[T1|t1]]'],
+      sources: ['a.conf'],
+    });
+    expect(vault.properties('Topics/tls.md').status).toBe('draft');
+  });
+
+  test('a name that another file in the vault has too is linked by its path', () => {
+    const vault = scratchFolder();
+    writeFiles(vault, { '.obsidian/app.json': '{}', 'NGINX.md': 'Mine', '.trash/T1.1.md': 'Deleted' });
+    const [blog, shop] = [scratchProject(STORE), scratchProject({ 'tasks/T1/task.md': '# Shop' })];
+    const update = (project, folder) => cli(project, ['export', 'obsidian', join(vault, folder)]).stdout;
+    const read = (path) => readFileSync(join(vault, 'work/blog', path), 'utf8');
+    update(blog, 'work/blog');
+    expect(read('Tasks/T1.md')).toContain('- "[[work/blog/Topics/nginx]]"\n  - "[[인증서]]"');
+    expect(read('Tasks/T1.1.md')).toContain('See [[T1|the task]]');
+    expect(update(shop, 'shop')).toMatch(
+      /^! Other files in the vault have the names of Tasks\/T1\.md.*run that one again/m,
+    );
+    expect(update(blog, 'work/blog')).toMatch(/: 0 created, [1-9] updated, 0 removed, \d unchanged\.\n$/);
+    expect(read('Tasks/T1.1.md')).toContain('See [[work/blog/Tasks/T1|the task]]');
+    expect(read('Tasks/T1.md')).toMatch(/!\[\[T1-img-plan-1\.png\|[\s\S]*- \[\[T1\.1\|/);
   });
 
   test('a replaced decision is marked even where only its successor says so', async () => {

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { oneLine } from '../../answers/lines.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
-import { isRecordKey } from '../../markdown/keys.ts';
+import { KEYS } from '../../markdown/keys.ts';
 import { trimLines } from '../../markdown/lines.ts';
 import {
   bodyOfPage,
@@ -50,20 +50,29 @@ export function indexNote(listings: readonly Listing[], nameOf: Naming['nameOf']
 
 function propertiesOf(source: Source, page: Page, relations: Relations, naming: Naming): Record<string, unknown> {
   const { id, kind, title, status, record } = page;
-  const aliases = [...new Set([id, title, ...(record?.kind === 'topic' ? record.aliases : [])])];
+  const own = ownKeysOf(source, page);
+  const typedAliases = record?.kind === 'topic' ? record.aliases : [own.get('aliases') ?? []].flat().map(String);
+  const aliases = [...new Set([id, title, ...typedAliases])];
   const links = linkPropertiesOf(relations).map(([key, targets]) => {
     const values = targets.map((target) => (typeof target === 'string' ? target : wikiLink(naming.nameOf(target))));
     return [key, key === 'parent' || key === 'from' ? values[0] : values];
   });
-  const stated = { id, kind, title, status, ...Object.fromEntries([...links, ...factsOf(record)]), aliases };
-  const { values = {} } = record ? readFrontMatter(source.workgraph.text(record.key)) : {};
-  // The person's own keys come along. In a property, only a whole value is a link.
-  const own = Object.entries(values).filter(([key]) => !isRecordKey(key) && !Object.hasOwn(stated, key));
+  const facts = Object.fromEntries([...links, ...factsOf(record)]);
+  const stated = { id, kind, title, ...(status && { status }), ...facts, aliases };
+  // In a property, only a whole value is a link.
   const relinked = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(relinked);
     return typeof value === 'string' && /^\[\[.*\]\]$/.test(value) ? naming.relink(value) : value;
   };
-  return { ...stated, ...Object.fromEntries(own.map(([key, value]) => [key, relinked(value)])), uid: record?.uid };
+  const others = [...own].filter(([key]) => !Object.hasOwn(stated, key));
+  return { ...stated, ...Object.fromEntries(others.map(([key, value]) => [key, relinked(value)])), uid: record?.uid };
+}
+
+/** The person's own keys. They include those that mean something only in another kind of record. */
+function ownKeysOf({ workgraph }: Source, { record }: Page): Map<string, unknown> {
+  if (!record) return new Map();
+  const { values } = readFrontMatter(workgraph.text(record.key));
+  return new Map(Object.entries(values).filter(([key]) => key !== 'imported' && !KEYS[record.kind].includes(key)));
 }
 
 function callout({ text, successors }: Notice, nameOf: Naming['nameOf']): string {

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
 import { hashBytes } from '../../store/hash.ts';
@@ -98,7 +98,7 @@ function refuseLinkedFolders(folder: string): void {
     throw new StoreError(
       'refused',
       `${path} is ${lstatSync(path).isSymbolicLink() ? 'a link, which could lead out of the vault' : 'not a folder'}.`,
-      `Move it out of ${dirname(path)}, or export to another folder.`,
+      'Export to another folder, or move it out of the way.',
     );
   }
 }

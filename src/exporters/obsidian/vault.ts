@@ -10,6 +10,7 @@ import { attachmentsOf, findReadable, indexOf, type Source } from '../contents.t
 import { Names } from '../names.ts';
 import { identityOf, type Page } from '../pages.ts';
 import { type Targets, withVaultLinks } from './links.ts';
+import type { Namesakes } from './namesakes.ts';
 import { indexNote, type Naming, noteOf } from './note.ts';
 
 export interface VaultFile {
@@ -21,7 +22,8 @@ export interface VaultFile {
 }
 
 interface Attachment extends FileOf<'attachment'> {
-  readonly fileName: string;
+  /** Inside the export. */
+  readonly path: string;
 }
 
 const FOLDERS: Readonly<Record<Kind, string>> = { task: 'Tasks', decision: 'Decisions', topic: 'Topics' };
@@ -30,15 +32,18 @@ const INDEX_NAME = 'Workgraph';
 
 export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), ATTACHMENTS_FOLDER];
 
-/** Every file of the vault. Names are unique across its folders, so that a link needs no path. */
-export function vaultOf(source: Source): VaultFile[] {
+/** Every file of the export. Names are unique across its folders, so that a link seldom needs a path. */
+export function vaultOf(source: Source, namesakes: Namesakes): VaultFile[] {
   const { pages, workgraph } = source;
   const names = new Names();
   const indexName = names.claim(INDEX_NAME, '');
   const noteNames = new Map(pages.all.map((page) => [page, names.claim(wantedName(page), identityOf(page), '.md')]));
-  const nameOf = (page: Page): string => linkName(noteNames.get(page) ?? '');
-  const attachments = new Map(pages.all.map((page) => [page, nameAttachments(source, page, nameOf(page), names)]));
-  const byKey = new Map([...attachments.values()].flat().map((file) => [fold(file.key), linkName(file.fileName)]));
+  const pathOf = (page: Page): string => `${FOLDERS[page.kind]}/${noteNames.get(page)}`;
+  const nameOf = (page: Page): string => namesakes.linkTo(pathOf(page));
+  const attachments = new Map(
+    pages.all.map((page) => [page, nameAttachments(source, page, posix.basename(pathOf(page), '.md'), names)]),
+  );
+  const byKey = new Map([...attachments.values()].flat().map((file) => [fold(file.key), namesakes.linkTo(file.path)]));
 
   const targetsFrom = (page: Page, record: WorkRecord, key: string): Targets => {
     const findFile = (folder: string, path: string): string | undefined => byKey.get(fold(posix.join(folder, path)));
@@ -60,17 +65,17 @@ export function vaultOf(source: Source): VaultFile[] {
     const own = attachments.get(page) ?? [];
     const relink = (text: string, key = record?.key): string =>
       record && key ? withVaultLinks(text, targetsFrom(page, record, key)) : text;
-    const naming: Naming = { nameOf, relink, attachments: own.map((file) => [linkName(file.fileName), file.name]) };
-    const copies = own.map(({ key, fileName }) =>
-      vaultFile(`${ATTACHMENTS_FOLDER}/${fileName}`, () => {
+    const naming: Naming = { nameOf, relink, attachments: own.map((file) => [namesakes.linkTo(file.path), file.name]) };
+    const copies = own.map(({ key, path }) =>
+      vaultFile(path, () => {
         const bytes = workgraph.bytes(key);
         // Obsidian takes a markdown file for a note, and follows its links.
-        const text = /\.md$/i.test(fileName) ? findText(bytes) : undefined;
+        const text = /\.md$/i.test(path) ? findText(bytes) : undefined;
         return text ? relink(text, key) : bytes;
       }),
     );
     const note = noteOf(source, page, naming);
-    return [vaultFile(`${FOLDERS[page.kind]}/${noteNames.get(page)}`, () => note), ...copies];
+    return [vaultFile(pathOf(page), () => note), ...copies];
   };
 
   const index = indexNote(indexOf(pages), nameOf);
@@ -89,17 +94,12 @@ function nameAttachments(source: Source, page: Page, taskName: string, names: Na
     .map((file) => {
       const extension = /\.[a-z\d]{1,12}$/i.exec(file.name)?.[0] ?? '';
       const stem = file.name.slice(0, file.name.length - extension.length);
-      return { ...file, fileName: names.claim(`${taskName}-${stem}`, file.key, extension) };
+      return { ...file, path: `${ATTACHMENTS_FOLDER}/${names.claim(`${taskName}-${stem}`, file.key, extension)}` };
     });
 }
 
 function vaultFile(path: string, content: VaultFile['content']): VaultFile {
   return { path, hash: hashBytes(content()), content };
-}
-
-/** Obsidian reads `[[a.md]]` as the note `a`, so the note `a.md` is linked by its whole name. */
-function linkName(fileName: string): string {
-  return fileName.replace(/(?<!\.md)\.md$/i, '');
 }
 
 function findText(bytes: Uint8Array): string | undefined {

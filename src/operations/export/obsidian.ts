@@ -29,8 +29,18 @@ export const exportObsidian = defineOperation({
     const folder = destinationOf(session.place, dir);
     const { vaultOf } = await import('../../exporters/obsidian/vault.ts');
     const { updateVault } = await import('../../exporters/obsidian/update.ts');
-    const files = vaultOf(await sourceOf(session, global));
-    return { folder, ...updateVault(folder, projectName(session.place), files) };
+    const { Namesakes } = await import('../../exporters/obsidian/namesakes.ts');
+    const namesakes = new Namesakes(folder);
+    const files = vaultOf(await sourceOf(session, global), namesakes);
+    const changes = updateVault(folder, projectName(session.place), files);
+    const shared = changes.created.filter((path) => namesakes.has(path));
+    if (shared.length > 0) {
+      session.warn(
+        `Other files in the vault have the names of ${listed(shared)}, so links to these give the path. ` +
+          'If those files are an export too, run that one again.',
+      );
+    }
+    return { folder, ...changes };
   },
   render({ folder, created, updated, removed, kept, unchanged }) {
     const counts = `${created.length} created, ${updated.length} updated, ${removed.length} removed, ${unchanged} unchanged`;
