@@ -80,6 +80,8 @@ function edgeLines(pages: Pages, page: Page, nodes: ReadonlyMap<Page, string>): 
     if (!target || target === page || !nodes.has(target)) return [];
     const { arrow, isReversed } = ARROWS[edge.kind];
     const [from, to] = isReversed ? [target, page] : [page, target];
+    // Both topics may name each other, which is one line.
+    if (edge.kind === 'related') return [nodes.get(from), nodes.get(to)].sort().join(` ${arrow} `);
     const hasNoEffect = from.status === 'proposed' || from.status === 'rejected';
     return `${nodes.get(from)} ${hasNoEffect ? arrow.replace('replaces', 'would replace') : arrow} ${nodes.get(to)}`;
   });

@@ -71,7 +71,9 @@ test("comments, the person's own keys, attachments' contents and host-wide recor
 test('--out writes a file, but not in a store or over a folder', async () => {
   const project = scratchProject({ 'tasks/T1/task.md': '# One' });
   const write = (out) => run(project, 'export_mediawiki', { out, prefix: 'Talk: a/b' });
-  expect((await write('dump.xml')).result).toEqual({ pages: 2, file: join(project.root, 'dump.xml') });
+  const { result, warnings } = await write('dump.xml');
+  expect(warnings).toEqual([expect.stringContaining('Titles start with "Talk-a-b"')]);
+  expect(result).toEqual({ pages: 2, file: join(project.root, 'dump.xml') });
   expect(readFileSync(join(project.root, 'dump.xml'), 'utf8')).toContain('<title>Talk-a-b/T1</title>');
   expect((await write('.workgraph/tasks/T1/task.md')).text).toContain('inside a store');
   expect((await write('.')).text).toContain('not a regular file');

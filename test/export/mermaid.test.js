@@ -27,6 +27,11 @@ test('a topic with no file shows its members, and a replacement that both files 
   expect(text).toContain('class n1 retired');
 });
 
+test('two topics that name each other are joined once', async () => {
+  const files = { 'topics/a.md': markdown({ related: ['b'] }), 'topics/b.md': markdown({ related: ['a'] }) };
+  expect((await draw(files, 'a')).text.match(/.*related.*/g)).toEqual(['  n0 -.-|related| n1']);
+});
+
 test('no title can leave its label', async () => {
   const title = 'a"] --> `b` <i>%%{x}%% #1; direction LR 한';
   const { text } = await draw({ 'tasks/T1/task.md': markdown({ title }) }, 't1');

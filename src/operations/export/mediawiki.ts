@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { counted } from '../../answers/lines.ts';
+import { safeName } from '../../exporters/names.ts';
 import { StoreError } from '../../model/errors.ts';
 import { writeAtomically } from '../../store/writing/atomic.ts';
 import { findStats } from '../../store/writing/disk.ts';
@@ -31,6 +32,9 @@ export const exportMediawiki = defineOperation({
         `${out} is not a regular file.`,
         'Name a file, or leave out --out to print the dump.',
       );
+    }
+    if (prefix !== undefined && safeName(prefix) !== prefix.normalize('NFC')) {
+      session.warn(`Titles start with "${safeName(prefix)}": a prefix cannot hold spaces or most punctuation.`);
     }
     const { dumpOf } = await import('../../exporters/mediawiki/dump.ts');
     const { xml, pages } = dumpOf(await sourceOf(session, global), prefix ?? projectName(session.place), new Date());
