@@ -100,6 +100,8 @@ function coerceList(value: unknown, schema: Schema): unknown[] {
 }
 
 function coerceText(value: unknown, schema: Schema): unknown {
+  // `skip_intake: false` says no to an argument that takes text.
+  if (value === false) return undefined;
   if (typeof value === 'number') return String(value);
   if (Array.isArray(value) && value.every((line) => typeof line === 'string'))
     return coerceText(value.join('\n'), schema);

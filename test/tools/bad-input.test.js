@@ -17,7 +17,7 @@ test.each([
 test('nulls, empty strings, numbers and booleans as text, and other spellings of a key are understood', async () => {
   const { call } = open(scratchProject());
   await call('create_tasks', { tasks: '[{"title": 404}]', parent: '' });
-  await call('create_tasks', { tasks: { title: 'b', dependsOn: 'T1', goal: null } });
+  await call('create_tasks', { tasks: { title: 'b', dependsOn: 'T1', goal: null, expected: false } });
   await call('update_task', {
     id: 'T2',
     section: 'Plan',
