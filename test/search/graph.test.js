@@ -74,6 +74,11 @@ describe('topics', () => {
     },
   );
 
+  test("a folder with a routine's name does not ask for the routine", () => {
+    expect(store.context('edit patch-day/hosts.txt', { strict: true }).routines).toEqual([]);
+    expect(store.context('patch-day for sites/a', { strict: true }).routines).toHaveLength(1);
+  });
+
   test("the current task's topics, and related ones, decide between equals", () => {
     expect(store.ask('rotate the token')[0]).toBe('D4');
     expect(store.ask('rotate the token', { currentTask: store.graph.find('T2') })[0]).toBe('D5');

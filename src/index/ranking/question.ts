@@ -15,11 +15,14 @@ export interface Question {
   /** Those of the query, and those of the names of its files and of its command. */
   readonly concepts: readonly Concept[];
   readonly named: readonly WorkRecord[];
+  /** The topics that the query names outside its paths: `deploy/a.conf` does not ask for the deploy routine. */
+  readonly topics: readonly string[];
   /** The topics whose name is all that the query says. */
   readonly bareTopics: readonly string[];
   readonly hosts: Hosts;
 }
 
+const PATH_OR_WORD = /[\w./~-]+/g;
 const MAX_ACTION_CHARACTERS = 1000;
 
 export function refuseLongQuery(query: string): void {
@@ -41,9 +44,16 @@ export function readQuestion(request: ContextRequest, graph: Graph, language: La
     reading,
     concepts: withActionWords(reading.concepts, request, language),
     named: recordsIn(query, graph),
+    topics: topicsOutsidePaths(query, reading, language),
     bareTopics: bareTopics.map(([topic]) => topic),
     hosts: new Set([...request.hosts, ...namesIn(query, reading)]),
   };
+}
+
+function topicsOutsidePaths(query: string, reading: Reading, language: Language): string[] {
+  const hasPath = reading.topics.size > 0 && query.includes('/');
+  const prose = hasPath && query.replace(PATH_OR_WORD, (word) => (word.includes('/') ? ' ' : word));
+  return [...(prose ? readText(prose, language) : reading).topics.keys()];
 }
 
 /** `file-sync` is two words, not those two and the compound as a third. */

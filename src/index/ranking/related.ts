@@ -11,8 +11,8 @@ const MAX_TASKS = 3;
 const TASK_SHARE_OF_BEST = 0.6;
 
 /** The files of the topic that is all the request says, and of the routines that it names anywhere. */
-export function findRoutines(graph: Graph, corpus: Corpus, { request, reading, bareTopics }: Question): Topic[] {
-  return [...reading.topics.keys()].flatMap((topic) =>
+export function findRoutines(graph: Graph, corpus: Corpus, { request, topics, bareTopics }: Question): Topic[] {
+  return topics.flatMap((topic) =>
     graph.topicFiles(topic).filter((file) => corpus.hasSteps(file) || (bareTopics.includes(topic) && !request.strict)),
   );
 }
