@@ -47,10 +47,11 @@ test('a weak match names the nearest topics, and no match names none', () => {
 });
 
 test('a faint match follows a good one only if it does not say when it applies', () => {
+  const others = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`D${at + 3}`, { title: `Rule ${at}` }]));
   const best = { title: 'Rotate the audit log weekly', when: ['rotating logs'] };
   const faint = { title: 'Keep an audit trail of refunds', body: 'Finance reads it.' };
   const ask = (keys) =>
-    storeOf({ ...filler(60), D1: best, D2: { ...faint, ...keys } }).ask(
+    storeOf({ ...others, D1: best, D2: { ...faint, ...keys } }).ask(
       'my landlord wants a weekly audit of the allotment, the shed and the greenhouse',
     );
   expect(ask({})).toEqual(['D1', 'D2']);

@@ -77,11 +77,37 @@ abstraction|추상화|抽象化
 inheritance|inherit|상속|継承
 global|전역|글로벌|グローバル
 immutable|불변|不変|イミュータブル
-compatibility|compatible|호환|호환성|互換性
+compatibility|compatible|호환|호환성|互換性|backward compatible|backwards compatible|하위 호환|後方互換
 breaking change|호환성 깨짐|브레이킹 체인지|破壊的変更
 deprecate|deprecation|지원 중단|폐기 예정|非推奨
 legacy|레거시|レガシー
 fallback|폴백|フォールバック
 unused|dead code|미사용|안 쓰는|未使用
 integration|integrate|연동|통합|連携|統合
+error handling|exception handling|에러 처리|오류 처리|예외 처리|エラー処理|例外処理
+background job|background task|백그라운드 작업|비동기 작업|バックグラウンドジョブ
+package manager|패키지 매니저|패키지 관리자|パッケージマネージャー
+generated code|codegen|code generation|생성된 코드|코드 생성|生成コード
+dependency injection|의존성 주입|依存性注入
+business logic|domain logic|비즈니스 로직|ビジネスロジック
+controller|컨트롤러|コントローラー
+handler|핸들러|ハンドラー
+adapter|어댑터|アダプター
+helper|utility|util|헬퍼|유틸|ユーティリティ
+singleton|싱글톤|싱글턴|シングルトン
+annotation|어노테이션|애너테이션|アノテーション
+circular dependency|circular import|순환 참조|순환 의존|循環参照
+coupling|결합도|結合度
+complexity|복잡도|複雑度
+readability|가독성|可読性
+reuse|reusable|재사용|再利用
+backoff|back-off|백오프|バックオフ
+circuit breaker|서킷 브레이커|サーキットブレーカー
+stateless|무상태|ステートレス
+type check|typecheck|타입 검사|타입 체크|型チェック
+static analysis|정적 분석|静的解析
+load test|stress test|부하 테스트|負荷テスト
+smoke test|스모크 테스트|スモークテスト
+assertion|assert|단언|어서션|アサーション
+qa|quality assurance|품질 보증|品質保証
 `;

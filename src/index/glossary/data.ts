@@ -58,4 +58,32 @@ full-text search|전문 검색|全文検索
 read-only|readonly|읽기 전용|読み取り専用
 history|이력|히스토리|履歴
 size|크기|사이즈|サイズ
+orm|object-relational mapping|객체 관계 매핑|orマッパー
+sql|에스큐엘|エスキューエル
+entity|엔티티|エンティティ
+backfill|백필|소급 적용|バックフィル
+upsert|업서트|アップサート
+null|nil|널값|ヌル
+cursor|커서|カーソル
+query plan|execution plan|실행 계획|実行計画
+prepared statement|parameterized query|파라미터 바인딩|プリペアドステートメント
+optimistic locking|optimistic lock|낙관적 락|낙관적 잠금|楽観ロック
+atomic|atomicity|원자적|원자성|アトミック
+messaging|message broker|pub/sub|메시징|메시지 브로커|メッセージング
+consumer|컨슈머|コンシューマー
+topic|토픽|トピック
+dead letter queue|dlq|데드 레터 큐|デッドレターキュー
+etl|elt|data pipeline|데이터 파이프라인|データパイプライン
+data warehouse|dwh|데이터 웨어하우스|データウェアハウス
+data quality|데이터 품질|データ品質
+dataset|data set|데이터셋|データセット
+report|reporting|보고서|리포트|レポート
+notebook|주피터 노트북|ノートブック
+machine learning|ml|머신 러닝|기계 학습|機械学習
+embedding|임베딩|エンベディング
+spreadsheet|스프레드시트|スプレッドシート
+source of truth|ssot|단일 진실 공급원|信頼できる情報源
+integer|정수|整数
+float|floating point|부동 소수점|浮動小数点
+boolean|bool|불리언|真偽値
 `;

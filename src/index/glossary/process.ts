@@ -15,10 +15,10 @@ tag|태그|タグ
 label|라벨|레이블|ラベル
 pull request|pr|merge request|풀 리퀘스트|풀리퀘|プルリクエスト|プルリク
 review|리뷰|검토|レビュー
-approve|approval|승인|承認
+approve|approval|승인|承認|sign-off|결재|컨펌
 issue|ticket|이슈|티켓|チケット|イシュー
 task|todo|태스크|작업|할 일|タスク|作業
-deploy|deployment|rollout|ship|배포|디플로이|デプロイ
+deploy|deployment|rollout|ship|배포|디플로이|デプロイ|roll out|디플로이먼트
 release|릴리스|릴리즈|출시|リリース
 publish|게시|발행|퍼블리시|公開
 version|버전|버젼|バージョン
@@ -44,7 +44,7 @@ readme|리드미
 runbook|playbook|런북|절차서|手順書
 specification|spec|명세|스펙|사양|仕様
 requirement|요구 사항|요건|要件
-decision|결정|의사 결정|決定
+decision|결정|의사 결정|決定|adr|decision record
 rule|policy|규칙|정책|방침|ルール|規則|ポリシー|方針
 convention|컨벤션|관례|규약|規約
 priority|우선순위|優先度
@@ -62,4 +62,28 @@ automatic|automatically|auto|자동|自動
 agent|에이전트|エージェント
 prompt|프롬프트|プロンプト
 llm|language model|언어 모델|言語モデル
+git|version control|버전 관리|형상 관리|バージョン管理
+main branch|master branch|default branch|trunk|메인 브랜치|마스터 브랜치|メインブランチ
+commit message|커밋 메시지|コミットメッセージ
+runner|러너|ランナー
+code freeze|change freeze|배포 동결|코드 프리즈|コードフリーズ
+blue-green|blue/green|블루 그린|ブルーグリーン
+onboarding|온보딩|オンボーディング
+offboarding|오프보딩|퇴사 처리|退職手続き
+definition of done|acceptance criteria|완료 조건|완료 기준|完了条件
+planning|plan|계획|計画
+estimate|estimation|견적|공수|見積もり
+sprint|스프린트|スプリント
+backlog|백로그|バックログ
+checklist|체크리스트|チェックリスト
+diagram|다이어그램|도식|ダイアグラム
+style guide|스타일 가이드|작성 지침|スタイルガイド
+communication|소통|커뮤니케이션|コミュニケーション
+announce|announcement|공지|お知らせ|告知
+vendor|supplier|벤더|공급 업체|ベンダー
+contractor|freelancer|외주|프리랜서|業務委託
+assignee|담당자|担当者
+prototype|poc|proof of concept|프로토타입|プロトタイプ
+risk|위험|리스크|リスク
+business hours|working hours|업무 시간|근무 시간|営業時間
 `;

@@ -84,4 +84,17 @@ stripe|스트라이프|ストライプ
 claude|클로드|クロード
 codex|코덱스|コーデックス
 gemini|제미나이|제미니|ジェミニ
+github actions|깃허브 액션|깃헙 액션|ギットハブアクションズ
+argocd|argo cd|아르고cd|アルゴcd
+rabbitmq|래빗엠큐|ラビットエムキュー
+cloudfront|클라우드프론트|クラウドフロント
+datadog|데이터독|データドッグ
+opentelemetry|otel|오픈텔레메트리|オープンテレメトリー
+fail2ban|페일투밴|フェイルツーバン
+cypress|사이프레스|サイプレス
+prisma|프리즈마|プリズマ
+graphql|그래프큐엘|グラフキューエル
+openapi|swagger|스웨거|スワッガー
+flutter|플러터|フラッター
+figma|피그마|フィグマ
 `;

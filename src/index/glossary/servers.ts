@@ -11,7 +11,7 @@ boot|부팅|부트|ブート
 cpu|processor|씨피유|프로세서|プロセッサ
 memory|ram|메모리|メモリ
 swap|스왑|스와프|スワップ
-disk|디스크|ディスク
+disk|디스크|ディスク|hard drive|ssd|hdd|하드 디스크
 storage|스토리지|저장 공간|ストレージ
 capacity|용량|容量
 usage|utilization|사용량|사용률|使用量|使用率
@@ -29,7 +29,7 @@ process|프로세스|プロセス
 daemon|데몬|デーモン
 service|서비스|サービス
 background|백그라운드|バックグラウンド
-cron|crontab|cronjob|크론|크론탭|クーロン|定期実行
+cron|crontab|cronjob|크론|크론탭|クーロン|定期実行|scheduled job|scheduled task|정기 실행|예약 작업
 schedule|scheduler|스케줄|스케줄러|예약|スケジュール
 batch|bulk|배치|일괄|バッチ|一括
 shell|シェル
@@ -46,7 +46,7 @@ monitor|monitoring|모니터링|감시|監視|モニタリング
 alert|alarm|알람|경보|얼럿|アラート
 metric|메트릭|지표|メトリクス
 threshold|임계값|임계치|閾値|しきい値
-health check|healthcheck|헬스 체크|상태 확인|ヘルスチェック|死活監視
+health check|healthcheck|헬스 체크|상태 확인|ヘルスチェック|死活監視|liveness probe|readiness probe
 uptime|availability|가동 시간|가용성|업타임|可用性|稼働率
 backup|back up|백업|バックアップ
 restore|recover|recovery|복원|복구|復元|復旧|リストア
@@ -61,7 +61,7 @@ pod|파드|ポッド
 namespace|네임스페이스|名前空間
 cloud|클라우드|クラウド
 region|리전|リージョン
-bucket|버킷|バケット
+bucket|버킷|バケット|object storage|오브젝트 스토리지|オブジェクトストレージ
 serverless|서버리스|サーバーレス
 infrastructure|infra|인프라|インフラ
 provision|프로비저닝|プロビジョニング
@@ -80,4 +80,54 @@ remote|원격|리모트|リモート
 local|로컬|ローカル
 hosting|호스팅|ホスティング
 worker|워커|ワーカー
+web server|webserver|웹 서버|ウェブサーバー
+gpu|graphics card|그래픽 카드|지피유|グラフィックボード
+driver|드라이버|ドライバー
+on-premises|on-prem|온프레미스|オンプレミス|オンプレ
+self-hosted|self-host|셀프 호스팅|자체 호스팅|セルフホスト
+data center|datacenter|idc|데이터 센터|データセンター
+hostname|host name|호스트명|호스트 이름|ホスト名
+ntp|time sync|시간 동기화|時刻同期
+file transfer|파일 전송|ファイル転送
+binary|executable|바이너리|실행 파일|バイナリ
+exit code|exit status|종료 코드|終了コード
+stdout|standard output|표준 출력|標準出力
+stderr|standard error|표준 에러|標準エラー
+heap|힙 메모리|ヒープ
+garbage collection|gc|가비지 컬렉션|ガベージコレクション
+graceful shutdown|그레이스풀 셧다운|우아한 종료|グレースフルシャットダウン
+maintenance window|change window|점검 시간|작업 시간대|メンテナンス時間
+disaster recovery|재해 복구|災害復旧
+offsite|off-site|오프사이트|원격지|遠隔地
+incremental|증분|増分
+infrastructure as code|iac|코드형 인프라|インフラのコード化
+gitops|깃옵스|ギットオプス
+manifest|매니페스트|マニフェスト
+resource limit|requests and limits|리소스 제한|자원 제한|リソース制限
+base image|베이스 이미지|ベースイメージ
+sidecar|사이드카|サイドカー
+service mesh|서비스 메시|サービスメッシュ
+control plane|컨트롤 플레인|コントロールプレーン
+availability zone|가용 영역|アベイラビリティゾーン
+iam|identity and access management|접근 권한 관리|アクセス管理
+service account|서비스 계정|서비스 어카운트|サービスアカウント
+managed service|관리형 서비스|매니지드 서비스|マネージドサービス
+lifecycle|life cycle|수명 주기|생명 주기|라이프사이클|ライフサイクル
+budget|예산|予算
+platform|플랫폼|プラットフォーム
+tenant|multi-tenant|tenancy|테넌트|멀티테넌시|テナント
+observability|o11y|관측성|옵저버빌리티|可観測性
+tracing|distributed tracing|트레이싱|분산 추적|トレーシング
+structured logging|structured log|구조화 로그|구조화된 로그|構造化ログ
+log level|로그 레벨|ログレベル
+error tracking|error reporting|에러 추적|오류 추적|エラー追跡
+correlation id|request id|trace id|요청 id|추적 id|リクエストid
+slo|service level objective|서비스 수준 목표|サービスレベル目標
+sla|service level agreement|서비스 수준 협약|サービス品質保証
+throughput|tps|qps|rps|처리량|スループット
+profiling|profiler|프로파일링|プロファイリング
+sampling|샘플링|サンプリング
+telemetry|텔레메트리|テレメトリ
+escalate|escalation|에스컬레이션|エスカレーション
+status page|상태 페이지|ステータスページ
 `;

@@ -1,11 +1,11 @@
 /** How people describe what has gone wrong. */
 export const SYMPTOMS: string = `
-slow|sluggish|laggy|느리다|느려|느린|느림|버벅|굼뜨다|遅い
+slow|sluggish|laggy|느리다|느려|느린|느림|버벅|굼뜨다|遅い|오래 걸리|오래 걸려|重い
 fast|quick|빠르다|빨라|빠른|빠르게|速い|高速
 full|out of space|no space left|가득|꽉 차다|꽉 찼|용량 부족|공간 부족|満杯|容量不足
 down|outage|incident|장애|다운|障害|ダウン
 downtime|다운타임|서비스 중단|ダウンタイム
-broken|고장|망가지다|망가져|깨지다|깨져|깨진|壊れる|故障
+broken|고장|망가지다|망가져|깨지다|깨져|깨진|壊れる|故障|not working|작동 안|동작 안|動かない
 garbled|mojibake|글자 깨짐|한글 깨짐|깨짐|깨져|文字化け
 expire|expiry|expiration|만료|期限切れ|有効期限
 hang|freeze|frozen|stuck|unresponsive|먹통|멈춤|멈춰|무응답|固まる|フリーズ|ハング
@@ -51,4 +51,18 @@ mistake|accidentally|실수|誤って
 exceed|초과|超過
 root cause|cause|원인|原因
 reproduce|repro|재현|再現
+false positive|false alarm|오탐|誤検知
+side effect|부작용|부수 효과|사이드 이펙트|副作用
+edge case|corner case|엣지 케이스|예외 상황|エッジケース
+exhausted|exhaustion|고갈|소진|枯渇
+bloat|비대|肥大化
+drift|드리프트|ドリフト
+orphan|orphaned|고아|孤立
+invalid|유효하지 않|잘못된|不正な
+degraded|degradation|성능 저하|劣化
+severity|심각도|重大度
+impact|blast radius|영향 범위|영향도|影響範囲
+service unavailable|503|서비스 이용 불가|サービス利用不可
+gateway timeout|504|게이트웨이 타임아웃|ゲートウェイタイムアウト
+unauthorized|401|미인증|未認証
 `;

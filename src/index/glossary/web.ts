@@ -94,4 +94,52 @@ customer|고객|顧客
 editor|에디터|편집기|エディタ
 scrape|crawl|크롤링|스크래핑|スクレイピング
 screenshot|스크린샷|스샷|화면 캡처|スクリーンショット
+design system|디자인 시스템|デザインシステム
+design token|디자인 토큰|デザイントークン
+state management|상태 관리|状態管理
+http client|api client|http 클라이언트|httpクライアント
+hydration|하이드레이션|ハイドレーション
+real-time|realtime|실시간|リアルタイム
+offline|오프라인|オフライン
+tracking|트래킹|추적|トラッキング
+third-party|3rd party|서드파티|제3자|サードパーティ
+selector|locator|셀렉터|선택자|セレクタ
+placeholder|플레이스홀더|プレースホルダー
+logo|로고|ロゴ
+contrast|명암비|명도 대비|コントラスト
+alt text|alternative text|대체 텍스트|代替テキスト
+keyboard|키보드|キーボード
+landing page|랜딩 페이지|ランディングページ
+autocomplete|typeahead|자동 완성|オートコンプリート
+debounce|디바운스|デバウンス
+query string|query parameter|쿼리 스트링|クエリ文字列
+slug|슬러그|スラッグ
+cms|content management system|콘텐츠 관리 시스템|コンテンツ管理システム
+content|콘텐츠|컨텐츠|コンテンツ
+child theme|자식 테마|차일드 테마|하위 테마|子テーマ
+draft|초안|임시글|下書き
+category|카테고리|カテゴリ
+blog|블로그|ブログ
+media|미디어|メディア
+profile|프로필|プロフィール
+advertisement|advertising|광고|広告
+ecommerce|e-commerce|online store|쇼핑몰|이커머스|전자 상거래|ecサイト
+order|주문|注文
+product|상품|제품|商品
+inventory|재고|在庫
+price|pricing|가격|価格
+discount|할인|割引
+coupon|promo code|쿠폰|クーポン
+tax|vat|세금|부가세|消費税
+settlement|payout|정산|精算
+ios|아이오에스|アイオーエス
+app store|play store|앱 스토어|플레이 스토어|アプリストア
+push notification|푸시 알림|푸쉬 알림|プッシュ通知
+deep link|deeplink|딥링크|ディープリンク
+in-app purchase|iap|인앱 결제|アプリ内課金
+webview|web view|웹뷰|ウェブビュー
+native|네이티브|ネイティブ
+device|기기|디바이스|단말|端末
+emulator|simulator|에뮬레이터|시뮬레이터|エミュレータ
+sdk|software development kit|개발 키트|開発キット
 `;
