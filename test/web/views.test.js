@@ -203,3 +203,10 @@ test("the problems are doctor's, each under its path from the project's root", a
   expect(rows[0]).toMatchObject({ path: '.workgraph/decisions/D7.md', line: 1 });
   expect(rows.find(({ message }) => message.includes('T99')).item.id).toBe('T2.2');
 });
+
+test("in the tree, the project's tasks come before host-wide ones of the same status", async () => {
+  const project = scratchProject({ 'tasks/T1/task.md': '# Here', 'tasks/T2/task.md': markdown({ status: 'done' }) });
+  writeFiles(project.home, { '.ctxstore/.workgraph/tasks/T9/task.md': '# Everywhere' });
+  const { rows } = await (await serve(project)).get('tree');
+  expect(rows.map(({ id }) => id)).toEqual(['T1', 'global:T9', 'T2']);
+});

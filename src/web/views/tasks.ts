@@ -14,7 +14,7 @@ import { offsetOf, sliceOf } from './slices.ts';
 
 const ROWS_A_PAGE = 100;
 const CARDS_A_COLUMN = 30;
-/** At the top of the tree, before closed work. Within each, the latest comes first. */
+/** At the top of the tree, before closed work. Within each, the project's come first, and of those the latest. */
 const OPEN_ORDER = ['active', 'blocked', 'todo'];
 const TOP = '';
 
@@ -40,7 +40,8 @@ export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   };
   const rank = (task: Task): number => (isOpen(graph, task) ? OPEN_ORDER.indexOf(task.status) : OPEN_ORDER.length);
   const ranked = children.get(TOP).map((task) => ({ task, rank: rank(task) }));
-  const tops = ranked.reverse().sort((a, b) => a.rank - b.rank);
+  const isGlobal = ({ task }: { task: Task }): number => Number(task.scope === 'global');
+  const tops = ranked.reverse().sort((a, b) => a.rank - b.rank || isGlobal(a) - isGlobal(b));
   const rowOf = ({ task, ...place }: Branch): TreeRow => {
     const turns = turnsOf(graph, task);
     const closed = turns.filter((turn) => isClosed(turn.status)).length;
