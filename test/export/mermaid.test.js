@@ -32,6 +32,11 @@ test('two topics that name each other are joined once', async () => {
   expect((await draw(files, 'a')).text.match(/.*related.*/g)).toEqual(['  n0 -.-|related| n1']);
 });
 
+test('a topic is found by an alias, as `show` finds it', async () => {
+  const { text } = await draw({ 'topics/tls.md': markdown({ title: 'TLS', aliases: ['인증서'] }) }, '인증서');
+  expect(text).toBe('flowchart LR\n  n0(["TLS"])');
+});
+
 test('no title can leave its label', async () => {
   const title = 'a"] --> `b` <i>%%{x}%% #1; direction LR 한';
   const { text } = await draw({ 'tasks/T1/task.md': markdown({ title }) }, 't1');

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Page, Pages } from '../../exporters/pages.ts';
 import { StoreError } from '../../model/errors.ts';
-import { bare, topicName } from '../../model/ids.ts';
-import { getRecord, scopeOfTyped } from '../lookup.ts';
+import { findTopicName, getRecord, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { text } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -45,9 +44,8 @@ export const exportMermaid = defineOperation({
 });
 
 function getSubject(session: Session, pages: Pages, id: string): Page {
-  const name = bare(topicName(id));
-  const isTopic = session.graph.hasTopic(name) && !session.graph.find(id);
-  const page = isTopic ? pages.findTopic(name) : pages.find(getRecord(session, id));
-  if (!page) throw new StoreError('not-found', `Only the host-wide store has the topic ${name}.`, 'Add --global.');
+  const name = session.graph.find(id) ? undefined : findTopicName(session, id);
+  const page = name === undefined ? pages.find(getRecord(session, id)) : pages.findTopic(name);
+  if (!page) throw new StoreError('not-found', `Only the host-wide store has ${id}.`, 'Add --global.');
   return page;
 }
