@@ -12,9 +12,9 @@ export type FileRole =
   | { readonly role: 'attachment'; readonly task: string; readonly name: string }
   | { readonly role: 'claims' | 'now'; readonly host: string }
   | { readonly role: 'vocabulary' | 'config' | 'vision' | 'tidy' }
-  /** A sync tool's copy of the losing side of a conflict. */
+  /** A sync or merge tool's copy of one side of a conflict. */
   | { readonly role: 'conflict-copy'; readonly original: string }
-  /** A markdown file that someone may take for a record, in a place where it is none. */
+  /** A file that someone may take for a record, under a name or in a place where it is none. */
   | { readonly role: 'stray' }
   | { readonly role: 'ignored' };
 
@@ -22,7 +22,10 @@ const IGNORED: FileRole = { role: 'ignored' };
 const TEMPORARY_NAME = /^(?:#.*#|~.*|4913)$|(?:~|\.(?:tmp|temp|sw[a-p]|crswap|icloud)|___jb_\w+___)$/i;
 const HIDDEN_TOOL_NAME = /^\.(?:#|git$|DS_Store$|_|mutagen-temporary-|syncthing\.|unison\.)/;
 const CONFLICT_MARK =
-  /\.sync-conflict-[\w-]+| ?\((?:conflict[ _][^)]*|[^)]*(?:conflicted copy|충돌|競合)[^)]*|case conflict[^)]*)\)/i;
+  /\.sync-conflict-[\w-]+|_(?:BASE|LOCAL|REMOTE|BACKUP)_\d+(?=\.\w+$)| ?\((?:conflict[ _][^)]*|[^)]*(?:conflicted copy|충돌|競合)[^)]*|case conflict[^)]*)\)/i;
+/** `D7.md` at the top, `decision/D7.md`, `decisions/D7.txt` and `tasks/T7/task.markdown`. */
+const NEAR_MISS =
+  /^(?:[dt]\d[^/]*|(?:decision|topic|task)\/.+)\.md$|^(?:(?:decisions|topics)\/[^.].*|tasks\/.+\/task(?:\.md)?)\.(?:markdown|mdx|txt)$/i;
 
 /** Editors and sync tools leave such files and folders behind while they save. */
 export function isTemporaryName(name: string): boolean {
@@ -34,7 +37,11 @@ export function roleOf(key: string): FileRole {
   if (parts.some(isTemporaryName)) return IGNORED;
   const original = withoutConflictMark(key);
   if (original !== key && roleOf(original).role !== 'ignored') return { role: 'conflict-copy', original };
-  const [folder = '', ...rest] = parts;
+  const role = roleByPlace(parts, key);
+  return role === IGNORED && NEAR_MISS.test(bare(key)) ? { role: 'stray' } : role;
+}
+
+function roleByPlace([folder = '', ...rest]: string[], key: string): FileRole {
   if (rest.length === 0) return roleAtTop(fold(folder));
   if (fold(folder) === 'tasks') return roleInTasks(rest, key);
   const stem = markdownStem(rest.at(-1) ?? '');

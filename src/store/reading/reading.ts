@@ -83,12 +83,12 @@ function understand(file: StoredFile, content: Start): Omit<Reading, 'key' | 'fi
       return { problems: [{ key, severity: 'warning', code: 'undecodable', message }] };
     }
     case 'conflict-copy': {
-      const message = `This is a sync tool's conflict copy of ${file.original}, and is not served. Move what you need into that file, then remove this one.`;
+      const message = `This is a conflict copy of ${file.original}, and is not served. Move what you need into that file, then remove this one.`;
       return { problems: [{ key, severity: 'error', code: 'conflict-copy', message }] };
     }
     case 'stray': {
       const message =
-        'This file is not served. A task is tasks/T7/task.md, and its other files go in tasks/T7/files/. Move or rename it.';
+        'This file is not served. Move or rename it: records are decisions/D7.md, topics/tls.md and tasks/T7/task.md, and attachments go in tasks/T7/files/.';
       return { problems: [{ key, severity: 'warning', code: 'stray', message }] };
     }
     default:
