@@ -11,6 +11,12 @@ const SHAPES: readonly (readonly [description: string, shape: RegExp])[] = [
   ['an API key', /\b(?:sk-(?=[\w-]{0,40}[A-Z])(?=[\w-]{0,40}\d)[\w-]{32}|[sr]k_live_\w{20})/g],
   ['a signed token (JWT)', /(?<![\w-])eyJ[\w-]{10,500}\.eyJ[\w-]{10,4000}\.[\w-]{16}/g],
   ['an authorization header', /\b(?:Bearer|Authorization: Basic) (?=[\w.+/=-]{0,60}\d)([\w.+/=-]{20,200})/g],
+  [
+    'a password in a command',
+    /\b(?:mysql\w{0,5}|mariadb[\w-]{0,7})\b[^\n|;&]{0,200} -p(?![\d.]+:\d)['"]?([^\s'"]{4,128})/g,
+  ],
+  ['a password in a command', /\b(?:sshpass -p ?|redis-cli\b[^\n|;&]{0,200} -a )['"]?([^\s'"]{4,128})/g],
+  ['a password in a command', /\bcurl\b[^\n|;&]{0,200} (?:-u|--user) ['"]?[^\s:]{1,64}:([^\s'"]{4,128})/g],
   ['a password in a URL', /:\/\/[^\s:@/]{0,64}:([^\s@/]{4,128})@/g],
 ];
 const ASSIGNMENT =

@@ -143,6 +143,9 @@ describe('credentials', () => {
     [`KEY=sk-${random}`, 'an API key'],
     [`curl -H "Authorization: Bearer ${random}"`, 'an authorization header'],
     ['mysql://root:s3cr3tpw@db/x', 'a password in a URL'],
+    ['mysqldump -uroot -pHunter2xyz99 shop', 'a password in a command'],
+    ["sshpass -p 'hunter2' ssh vps", 'a password in a command'],
+    ['curl -s -u admin:hunter2 localhost', 'a password in a command'],
     ['DB_PASSWORD=hunter2hunter2', 'a password or token'],
     ["define('DB_PASSWORD', 'hunter2hunter2');", 'a password or token'],
     ['비밀번호: hunter2hunter2', 'a password or token'],
@@ -152,6 +155,8 @@ describe('credentials', () => {
   test.each([
     'Keep the password: never in git.',
     '비밀번호는 1Password에 있다',
+    'mysql -uroot -p shop && mysqldump -p"$DB_PASSWORD" --port 3306 shop',
+    'docker run --name mysql -p3306:3306 mysql',
     'DB_PASSWORD=$DB_PASSWORD_2',
     'token: process.env.API_V2_TOKEN',
     'secret: /run/secrets/db1',
