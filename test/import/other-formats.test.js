@@ -178,6 +178,7 @@ describe('an exported vault', () => {
         'decisions/D7.md': markdown({ title: 'New', supersedes: ['D4'], topics: ['tls'] }, 'Use B.'),
         'topics/tls.md': 'Certificates.',
         'tasks/T1/task.md': '# Renew',
+        'tasks/T1/files/notes.md': 'Attached.',
       },
     );
     await project.session.workgraph.refresh();

@@ -37,6 +37,10 @@ export function readNotes(source: Source, kind?: NoteKind): Collection[] {
   marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MARK ? path : [])));
   const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
+  const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MARK).map(parentFolder);
+  const isExportedFile = ({ path }: SourceFile): boolean =>
+    exports.some((vault) => holds(posix.join(vault, 'Attachments'), path));
+  for (const { path } of source.take(isExportedFile)) source.skip(path, "an exported task's attachment");
   const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
   return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({
     format: 'notes',
