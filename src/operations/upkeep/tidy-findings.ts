@@ -34,12 +34,13 @@ function isDeclaredPair(graph: Graph, a: Decision, b: Decision): boolean {
   return graph.targets(a, 'refines').includes(b) || graph.targets(b, 'refines').includes(a);
 }
 
+/** Each must resemble the other: the few words of a short title turn up in many a longer decision. */
 function duplicates(workgraph: Workgraph, inForce: readonly Decision[]): Finding[] {
-  const live = new Set(inForce);
+  const similar = new Map(inForce.map((each) => [each, workgraph.search.findSimilar(each, workgraph.body(each))]));
   const pairs = new Map<string, Finding>();
-  for (const decision of inForce) {
-    for (const other of workgraph.search.findSimilar(decision, workgraph.body(decision))) {
-      if (!live.has(other) || isDeclaredPair(workgraph.graph, decision, other)) continue;
+  for (const [decision, others] of similar) {
+    for (const other of others) {
+      if (!similar.get(other)?.includes(decision) || isDeclaredPair(workgraph.graph, decision, other)) continue;
       const pair = [decision, other].sort((a, b) => compareIds(a.id, b.id));
       const text = pair.map(({ id, title }) => `${id} "${title}"`).join(' and ');
       pairs.set(text, { kind: 'duplicate', ids: idsOf(pair), text });
