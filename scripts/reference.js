@@ -10,7 +10,8 @@ Made by \`npm run reference\` from the operations' definitions.
 
 Every command takes \`--root DIR\` and \`--json\`. Exit codes: 0 fine, 1 refused or problems found, 2 wrong usage. With
 \`--json\` a failure prints \`{"error": {"code", "message", "next"}}\`, and warnings come as \`warnings\`. A \`<list>\` is
-comma-separated, and a text of \`-\` is read from standard input.
+comma-separated, and a text of \`-\` is read from standard input. Words after \`--\` are text. A list that is
+given to a command or a tool replaces the record's old one.
 
 A tool answers with one text block. A record starts a line with its id in brackets (\`[D12] …\`), and no other line starts
 that way. A warning's line starts with \`!\`. Unknown arguments are ignored with a warning, and a list may be sent as one

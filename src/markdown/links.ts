@@ -31,8 +31,10 @@ export function findWikiLinks(prose: string): Link[] {
 }
 
 export function findRelativeLinks(prose: string): Link[] {
-  return [...prose.matchAll(RELATIVE_LINK)].map(({ 0: whole, 1: spaced, 2: plain = '', index }) => {
+  return [...prose.matchAll(RELATIVE_LINK)].flatMap(({ 0: whole, 1: spaced, 2: plain = '', index }) => {
     const target = spaced ?? plain;
+    // A bare word, as in `[^1]: The note` or `handlers[0](x)`, would be taken for a turn's folder.
+    if (!/[/.]/.test(target)) return [];
     const end = index + whole.length - (spaced === undefined ? 0 : '>'.length);
     return { target, start: end - target.length, end };
   });

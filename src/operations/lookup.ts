@@ -83,7 +83,9 @@ function missingError(session: Session, id: string, kind: Kind | undefined): Sto
   const records = [...session.graph.records()].filter((record) => kind === undefined || record.kind === kind);
   const moved = records.find((record) => record.formerly.includes(id));
   const nearest = moved ?? findNearestRecord(session, id, records);
-  const next = nearest ? `${moved ? 'It is now' : 'The nearest is'} ${nearest.id} ("${nearest.title}").` : undefined;
+  const next = nearest
+    ? `${moved ? 'The one that once had this id is now' : 'The nearest is'} ${nearest.id} ("${nearest.title}").`
+    : undefined;
   const listing = session.caller === 'agent' ? 'search_workgraph' : '`ctxstore search`';
   const message = `There is no ${kind ?? 'record'} ${oneLine(id, MAX_SHOWN_ID_CHARACTERS)}.`;
   return new StoreError('not-found', message, next ?? `${listing} lists what there is.`);

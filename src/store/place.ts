@@ -55,7 +55,9 @@ export function pathOf(place: Place, key: string): string {
 export function noStoreError(place: Place): StoreError {
   return new StoreError(
     'no-store',
-    `There is no ${STORE_FOLDER} folder in ${place.root} or above it.`,
+    isFolder(place.root)
+      ? `There is no ${STORE_FOLDER} folder for ${place.root}.`
+      : `There is no folder ${place.root}.`,
     "Run `ctxstore init` in the project's root to make one, or name the project with --root.",
   );
 }

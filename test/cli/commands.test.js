@@ -131,6 +131,39 @@ test('doctor passes the example and the ops store, and takes a linked source as 
   }
 });
 
+test("a misplaced record or a merge tool's copy is reported, and not served", () => {
+  const misplaced = ['D7.md', 'decision/D8.md', 'decisions/D3.txt', 'decisions/D5.md.txt', 'tasks/T2/task.markdown'];
+  const harmless = ['README.md', 'archive/D9.md', 'decisions/README.md', 'decisions/plan.png'];
+  const files = [...misplaced, ...harmless, 'decisions/D1_BASE_1234.md'];
+  const project = scratchProject(Object.fromEntries(files.map((key) => [key, '# Rule'])));
+  const { records, problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
+  expect(records).toEqual({ task: 0, decision: 0, topic: 0 });
+  expect(Object.fromEntries(problems.map(({ key, code }) => [key, code]))).toEqual({
+    ...Object.fromEntries(misplaced.map((key) => [key, 'stray'])),
+    'decisions/D1_BASE_1234.md': 'conflict-copy',
+  });
+});
+
+test("a footnote is no link, and a link to a topic's alias is told its name", () => {
+  const project = scratchProject({
+    'topics/tls.md': markdown({ aliases: ['인증서'] }),
+    'tasks/T1/task.md': '# Renew\n\nSee [[인증서]][^1], and call hooks[0](now).\n\n[^1]: The note',
+  });
+  const { problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
+  expect(problems.map(({ message }) => message)).toEqual([expect.stringContaining('Write [[tls|인증서]].')]);
+});
+
+test('a root that does not exist, and an attachment that is not text, are named as such', () => {
+  const project = scratchProject({
+    'tasks/T1/task.md': '# Plan',
+    'tasks/T1/files/a.png': Buffer.from([0x89, 0, 0xff]),
+  });
+  expect(cli(project, ['--root', 'nowhere', 'status']).stderr).toMatch(/^There is no folder .*nowhere\./);
+  expect(cli(project, ['show', 'T1', '--file', 'a.png']).stderr).toMatch(
+    /^a\.png is not text\. Open it at .*files\/a\.png/,
+  );
+});
+
 test('doctor finds what hand edits can get wrong between files', () => {
   const project = scratchProject({
     'config.yaml': 'targets: [vps]\n',

@@ -34,7 +34,7 @@ export const doctor = defineOperation({
       host: hostName(place),
       records: Object.fromEntries(KINDS.map((kind) => [kind, session.graph.all(kind).length])),
       freshness: await probeWatching(place),
-      clients: await reportClients(workgraph),
+      clients: reportClients(workgraph),
       repaired,
       problems: await findProblems(workgraph),
       repairable: planRepairs(workgraph).map((each) => each.description),
@@ -44,6 +44,7 @@ export const doctor = defineOperation({
     const { renderClients } = await import('../../clients/report.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
     const bullet = (text: string): string => `- ${oneLine(text)}`;
+    const clientsNeedMending = clients.some(({ notes }) => notes.some((note) => note.startsWith('!')));
     return [
       `Project ${root}, on host ${host}: ${counts.join(', ')}.`,
       `A server here follows the files in ${freshness.mode} mode${freshness.reason ? `: ${freshness.reason}` : ''}.`,
@@ -54,7 +55,9 @@ export const doctor = defineOperation({
         problems.map((each) => `! ${oneLine(describeProblem(each))}`),
       ),
       ...headed('`ctxstore doctor --fix` would:', repairable.map(bullet)),
-      ...(problems.length + repairable.length === 0 ? ['No problems.'] : []),
+      ...(problems.length + repairable.length === 0
+        ? [clientsNeedMending ? 'No problems in the store.' : 'No problems.']
+        : []),
     ].join('\n');
   },
   foundProblems: ({ problems, repairable }) => problems.length + repairable.length > 0,

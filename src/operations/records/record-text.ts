@@ -5,11 +5,13 @@ import { logLine } from '../../answers/task-progress.ts';
 import { inIdOrder } from '../../index/graph.ts';
 import { isInForce, standingOf } from '../../index/standing.ts';
 import { turnsOf } from '../../index/task-relations.ts';
+import { decode } from '../../markdown/encoding.ts';
 import { findSection, sectionNames } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold } from '../../model/ids.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
+import { pathOf } from '../../store/place.ts';
 import type { Session } from '../session.ts';
 import { attachmentsOf } from '../tasks/attachments.ts';
 
@@ -76,7 +78,12 @@ export function attachmentText(session: Session, record: WorkRecord, name: strin
     const next = nearest ? `The nearest is "${nearest}".` : `It has: ${listed(names, MAX_LISTED_LINKS) || 'none'}.`;
     throw new StoreError('not-found', `${record.id} has no attachment "${name}".`, next);
   }
-  return asText(session.workgraph.text(file.key));
+  const bytes = session.workgraph.bytes(file.key);
+  try {
+    return asText(decode(bytes).text);
+  } catch {
+    throw new StoreError('usage', `${file.name} is not text.`, `Open it at ${pathOf(session.place, file.key)}.`);
+  }
 }
 
 function taskLines(session: Session, task: Task): string[] {
