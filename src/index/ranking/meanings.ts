@@ -89,6 +89,8 @@ export class Meanings implements Dictionary {
     };
     step('glossary', (from) => this.#glossary.groupsOf(from.key).flat());
     step('vocabulary', (from) => this.#vocabulary.groupsOf(from.key).flat());
+    // The owner's slang stands for a word whose translations the glossary has.
+    step('glossary', (from) => (from.source === 'vocabulary' ? this.#glossary.groupsOf(from.key).flat() : []));
     step('alias', (from) =>
       this.#topics.groupsOf(from.key).flatMap(([name = '', ...aliases]) => {
         topics.add(name);
