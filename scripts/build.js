@@ -48,6 +48,8 @@ const options = {
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
+  // `npm run build -- --names` keeps them, for a profile or a stack trace.
+  minifyIdentifiers: !process.argv.includes('--names'),
   // They are large, and only rare files need them.
   external: ['yaml', 'iconv-lite'],
   plugins: [withoutUnused],

@@ -61,7 +61,7 @@ test('answers depend only on the documents held, whatever changes and snapshots 
     const inUse = TERMS.filter((term) => holders(term).length > 0).sort();
     expect(index.size).toBe(held.size);
     for (const term of TERMS) {
-      expect(index.lookup(term)).toEqual(rebuilt.lookup(term));
+      expect(new Set(index.lookup(term))).toEqual(new Set(rebuilt.lookup(term)));
       expect(index.frequency(term)).toBe(holders(term).length);
       expect(index.withPrefix(term)).toEqual(inUse.filter((each) => each.startsWith(term)));
       expect(index.near(term, 2)).toEqual(inUse.filter((each) => distance(each, term) <= 2));

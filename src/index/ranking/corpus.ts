@@ -7,6 +7,9 @@ import { type ByteSource, TextIndex } from '../text/text-index.ts';
 const FIELDS = ['title', 'when', 'keywords', 'topics', 'body'] as const;
 export type Field = (typeof FIELDS)[number];
 
+/** Shared by most presences, to save their memory. */
+const BODY: readonly Field[] = ['body'];
+
 const BOOST: Record<Field, number> = { title: 3, when: 2, keywords: 2, topics: 1.5, body: 1 };
 /** The boosted BM25 weight at which a record holds a term half as firmly as can be. */
 const HALF_STRENGTH = 2;
@@ -16,7 +19,9 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
 /** A term that no text can spell. */
 const HAS_STEPS = ' steps';
-const MAX_CACHED_ENTRIES = 10_000;
+/** The holders that are kept, over all terms. Common words come up again and again, and cost the most to score. */
+const CACHED_PER_RECORD = 12;
+const MIN_CACHED = 2000;
 
 /** How firmly a record holds a term, from 0 to 1, and where. */
 export interface Presence {
@@ -42,9 +47,8 @@ function fieldsOf(record: WorkRecord, body: string): Record<Field, readonly stri
 /** The searchable text of a set of records. */
 export class Corpus {
   readonly #index: TextIndex<Field>;
-  /** Both are emptied at every change, because a strength depends on the other records' lengths. */
+  /** Least recently used first. It is emptied at every change, because a strength depends on the other records. */
   readonly #holders = new Map<string, Holders>();
-  readonly #frequencies = new Map<string, number>();
   #cached = 0;
 
   constructor(saved?: ByteSource) {
@@ -82,7 +86,7 @@ export class Corpus {
   /** At most this many records hold all the terms. It loads no postings. */
   frequency(terms: readonly string[]): number {
     let least = this.size;
-    for (const term of terms) if (least > 0) least = Math.min(least, this.#frequencyOf(term));
+    for (const term of terms) if (least > 0) least = Math.min(least, this.#index.frequency(term));
     return least;
   }
 
@@ -97,41 +101,29 @@ export class Corpus {
   /** The records that hold all the terms, each as firmly as it holds the weakest. */
   holders(terms: readonly string[]): Holders {
     const name = terms.join(' ');
-    let holders = this.#holders.get(name);
-    if (!holders) {
-      holders = this.#holdersOfAll(terms);
-      this.#keep(holders.size + 1);
-      this.#holders.set(name, holders);
-    }
+    const holders = this.#holders.get(name) ?? this.#holdersOfAll(terms);
+    if (!this.#holders.delete(name)) this.#makeRoom(holders.size + 1);
+    this.#holders.set(name, holders);
     return holders;
   }
 
-  #frequencyOf(term: string): number {
-    let frequency = this.#frequencies.get(term);
-    if (frequency === undefined) {
-      frequency = this.#index.frequency(term);
-      this.#keep(1);
-      this.#frequencies.set(term, frequency);
-    }
-    return frequency;
-  }
-
-  /** Makes room for so many more entries in the caches. */
-  #keep(entries: number): void {
-    if (this.#cached > MAX_CACHED_ENTRIES) this.#forget();
+  #makeRoom(entries: number): void {
     this.#cached += entries;
+    for (const [name, holders] of this.#holders) {
+      if (this.#cached <= Math.max(MIN_CACHED, CACHED_PER_RECORD * this.size)) return;
+      this.#holders.delete(name);
+      this.#cached -= holders.size + 1;
+    }
   }
 
   #forget(): void {
-    if (this.#cached === 0) return;
-    this.#holders.clear();
-    this.#frequencies.clear();
+    if (this.#cached > 0) this.#holders.clear();
     this.#cached = 0;
   }
 
   #holdersOfAll(terms: readonly string[]): Holders {
-    const [first, ...others] = terms.map((term) => this.#holdersOf(term));
-    if (!first || others.length === 0) return first ?? new Map();
+    if (terms.length === 1) return this.#holdersOf(terms[0] as string);
+    const [first = new Map<string, Presence>(), ...others] = terms.map((term) => this.holders([term]));
     const common = new Map<string, Presence>();
     for (const [key, presence] of first) {
       let weakest: Presence | undefined = presence;
@@ -148,8 +140,11 @@ export class Corpus {
     const hits = this.#index.lookup(term, { boost: BOOST });
     // BM25's own rarity is divided out: it means nothing in a small store, and synonyms must share one.
     const rarity = Math.log(1 + (this.size - hits.length + 0.5) / (hits.length + 0.5));
-    return new Map(
-      hits.map(({ key, score, fields }) => [key, { strength: score / (score + rarity * HALF_STRENGTH), fields }]),
-    );
+    const holders = new Map<string, Presence>();
+    for (const { key, score, fields } of hits) {
+      const isInBodyOnly = fields.length === 1 && fields[0] === 'body';
+      holders.set(key, { strength: score / (score + rarity * HALF_STRENGTH), fields: isInBodyOnly ? BODY : fields });
+    }
+    return holders;
   }
 }

@@ -1,5 +1,4 @@
 import type { SearchOptions } from 'minisearch';
-import { compareText } from '../../model/ids.ts';
 import { Documents } from './documents.ts';
 import { MAX_FIELDS } from './posting.ts';
 import { Scorer, TERM } from './scorer.ts';
@@ -52,12 +51,11 @@ export class TextIndex<Field extends string> {
     return this.#documents.frequency(term);
   }
 
-  /** BM25, best first, and by key among equals. The cost follows the term's frequency. */
+  /** BM25, best first, and in any order among equals. The cost follows the term's frequency. */
   lookup(term: string, options: { boost?: Partial<Record<Field, number>>; fields?: Field[] } = {}): Hit<Field>[] {
     return this.#scorer
       .score(term, options as SearchOptions)
-      .map(({ id, score, match }): Hit<Field> => ({ key: id, score, fields: match[TERM] as Field[] }))
-      .sort((a, b) => b.score - a.score || compareText(a.key, b.key));
+      .map(({ id, score, match }): Hit<Field> => ({ key: id, score, fields: match[TERM] as Field[] }));
   }
 
   /** Indexed terms, sorted. */
