@@ -11,7 +11,7 @@ import { OPS_STORE, play, readDecisions, score } from './score.js';
 const BIN = fileURLToPath(new URL('../../bin/ctxstore.js', import.meta.url));
 
 /** `alter` may change the copy of the store before the server starts. */
-async function playServer(alter = () => {}) {
+async function playServer(set, alter = () => {}) {
   const scratch = mkdtempSync(join(tmpdir(), 'ctxstore-eval-'));
   const root = join(scratch, 'ops');
   cpSync(OPS_STORE, join(root, '.workgraph'), { recursive: true });
@@ -26,17 +26,17 @@ async function playServer(alter = () => {}) {
       const { content, isError } = await client.callTool({ name: 'get_context', arguments: { query, paths } });
       if (isError) throw new Error(`get_context failed: ${content[0].text}`);
       return [...content[0].text.matchAll(/^\[([^\]\s]+)\]/gm)].map((match) => match[1]);
-    });
+    }, set);
   } finally {
     await client.close();
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function playMiniSearch(options) {
+function playMiniSearch(set, options) {
   const index = new MiniSearch({ fields: ['title', 'when', 'keywords', 'topics', 'body'] });
   index.addAll(readDecisions());
-  return play(({ query }) => index.search(query, options).map(({ id }) => id));
+  return play(({ query }) => index.search(query, options).map(({ id }) => id), set);
 }
 
 function print(rows) {
@@ -47,14 +47,18 @@ function print(rows) {
   console.table(Object.fromEntries(rows.map(([name, runs]) => [name, Object.fromEntries(rounded(runs))])));
 }
 
-const runs = await playServer();
-print([
-  ['ctxstore', runs],
-  ['  odd requests', runs.filter((_, at) => at % 2 === 0)],
-  ['  even requests', runs.filter((_, at) => at % 2 === 1)],
-  ['  glossary off', await playServer((store) => writeFileSync(join(store, 'config.yaml'), 'glossary: false\n'))],
-  ['  no vocabulary', await playServer((store) => rmSync(join(store, 'vocabulary.md')))],
-  ['MiniSearch', await playMiniSearch({})],
-  ['MiniSearch, prefix and fuzzy', await playMiniSearch({ prefix: true, fuzzy: 0.2 })],
-]);
-print([...new Set(runs.map((run) => run.kind))].map((kind) => [kind, runs.filter((run) => run.kind === kind)]));
+const withoutGlossary = (store) => writeFileSync(join(store, 'config.yaml'), 'glossary: false\n');
+const withoutVocabulary = (store) => rmSync(join(store, 'vocabulary.md'));
+
+for (const set of ['queries', 'unseen']) {
+  console.log(`${set}.jsonl`);
+  const runs = await playServer(set);
+  print([
+    ['ctxstore', runs],
+    ['  glossary off', await playServer(set, withoutGlossary)],
+    ['  no vocabulary', await playServer(set, withoutVocabulary)],
+    ['MiniSearch', await playMiniSearch(set, {})],
+    ['MiniSearch, prefix and fuzzy', await playMiniSearch(set, { prefix: true, fuzzy: 0.2 })],
+  ]);
+  print([...new Set(runs.map((run) => run.kind))].map((kind) => [kind, runs.filter((run) => run.kind === kind)]));
+}

@@ -6,8 +6,11 @@ import { parse } from 'yaml';
 export const OPS_STORE = fileURLToPath(new URL('../../fixtures/ops/.workgraph', import.meta.url));
 const FIRST = 5;
 
-export function readRequests() {
-  const lines = readFileSync(join(OPS_STORE, '../queries.jsonl'), 'utf8').trim().split('\n');
+/** The ranking was tuned on the set `queries`. Never tune it on `unseen`, which shows what carries over. */
+export function readRequests(set) {
+  const lines = readFileSync(join(OPS_STORE, `../${set}.jsonl`), 'utf8')
+    .trim()
+    .split('\n');
   return lines.map((line) => JSON.parse(line));
 }
 
@@ -20,10 +23,10 @@ export function readDecisions() {
 }
 
 /** `ask` gives the ids of an answer, best first. Always-on decisions are in every briefing, so they do not count. */
-export async function play(ask) {
+export async function play(ask, set = 'queries') {
   const decisions = new Map(readDecisions().map((decision) => [decision.id, decision]));
   const runs = [];
-  for (const request of readRequests()) {
+  for (const request of readRequests(set)) {
     const served = (await ask(request)).flatMap((id) => decisions.get(id) ?? []).filter(({ always }) => !always);
     runs.push({ ...request, served });
   }
