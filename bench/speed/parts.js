@@ -43,15 +43,18 @@ async function cold({ ours, backlog, requests, rounds }) {
     return { memory: server.residentMegabytes() };
   };
   const runs = [];
+  const cachedRuns = [];
   const peerRuns = [];
-  for (let round = 0; round < rounds(3); round++) {
+  for (let round = 0; round < rounds(5); round++) {
     rmSync(ours.state, { recursive: true, force: true });
     runs.push(await startUp(ours, requests.short(), afterSaving));
+    cachedRuns.push(await startUp(ours, requests.short()));
     if (backlog) peerRuns.push(await startUp(backlog, requests.short()));
   }
   return {
     coldStart: medianOf(runs, 'answer'),
     coldHandshake: medianOf(runs, 'handshake'),
+    cachedHandshake: medianOf(cachedRuns, 'handshake'),
     coldMemory: medianOf(runs, 'memory'),
     backlogStart: medianOf(peerRuns, 'answer'),
   };
@@ -66,7 +69,6 @@ async function start({ ours, memory, requests, rounds }) {
   }
   return {
     start: medianOf(runs, 'answer'),
-    handshake: medianOf(runs, 'handshake'),
     memoryStart: medianOf(peerRuns, 'answer'),
   };
 }

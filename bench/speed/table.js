@@ -13,7 +13,7 @@ const ROWS = [
   ['A 150-word prompt', 'long', 'ms', ['a short one', 'warm'], within(3), within(3)],
   ['Spawn to first answer', 'start', 'ms', ['server-memory', 'memoryStart'], NO_SLOWER, within(2)],
   ['The same with no cache', 'coldStart', 'ms', ['Backlog.md', 'backlogStart'], undefined, NO_SLOWER],
-  ['Handshake with no cache', 'coldHandshake', 'ms', ['with one', 'handshake'], within(1.5), within(1.5)],
+  ['Handshake with no cache', 'coldHandshake', 'ms', ['with one', 'cachedHandshake'], within(1.5), within(1.5)],
   ['Durable `save_decision`', 'write', 'ms', ['server-memory', 'memoryWrite'], NO_SLOWER, faster(5)],
   ['Durable `create_tasks`', 'taskWrite', 'ms', ['server-memory', 'memoryWrite'], NO_SLOWER, faster(5)],
   ['`hook` at a prompt', 'promptHook', 'ms', ['`node -e 0`', 'bareNode'], within(4), within(12)],
