@@ -1,16 +1,33 @@
-import type { Graph } from '../index/graph.ts';
+import { type Graph, inIdOrder } from '../index/graph.ts';
 import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../index/standing.ts';
 import { ancestorsOf, dependenciesOf, turnsOf } from '../index/task-relations.ts';
 import { findSection } from '../markdown/sections.ts';
 import type { Decision, Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
+import { bodyText } from './decisions.ts';
+import { listed, oneLine, summarise } from './lines.ts';
 
 /** A goal is a few sentences. Anything past this is pasted material, which would only dilute the query. */
 const MAX_GOAL_CHARACTERS = 2000;
+const MAX_RETIRED_TITLE_CHARACTERS = 60;
 
 /** The decisions that say they came from this task, whatever their standing. */
 export function decisionsFrom(graph: Graph, task: Task): Decision[] {
   return graph.sources(task, 'from').filter((record) => record.kind === 'decision');
+}
+
+/** A task's text may still state the decisions that it made, as an imported one does, so the retired ones come first. */
+export function taskText(workgraph: Workgraph, task: Task, hosts: Hosts): string {
+  const { graph } = workgraph;
+  const retired = inIdOrder(decisionsFrom(graph, task))
+    .map((decision) => summarise(graph, decision, hosts))
+    .filter(({ status }) => status === 'superseded' || status === 'obsolete' || status === 'rejected')
+    .map(
+      ({ id, title, status, notes }) =>
+        `${id} "${oneLine(title, MAX_RETIRED_TITLE_CHARACTERS)}" (${notes?.[0] ?? status})`,
+    );
+  const note = retired.length > 0 ? oneLine(`Decided here, and not in force: ${listed(retired)}`) : '';
+  return [note, bodyText(workgraph, task)].filter(Boolean).join('\n');
 }
 
 /**

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { open } from '../support/drive.js';
+import { cli, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 
 const decision = (title, keys = {}) => markdown({ title, ...keys }, `Body of ${title}.`);
@@ -204,4 +204,20 @@ test('a topic is read, listed and traced by an alias', async () => {
   for (const view of [undefined, 'impact', 'runbook'])
     expect((await call('read_records', { ids: ['ssl certs'], view })).ids).toContain('D1');
   expect((await call('search_workgraph', { topic: 'ssl certs' })).ids).toEqual(['D1', 'tls']);
+});
+
+test('a task whose text still states a retired decision says so above it', async () => {
+  const project = scratchProject({
+    'tasks/T1/task.md': markdown({ title: 'Firewall' }, '## Decisions\n- Use ufw\n- Log drops\n- Block pings'),
+    'decisions/D1.md': decision('Use ufw', { from: 'T1' }),
+    'decisions/D2.md': decision('Log drops', { from: 'T1' }),
+    'decisions/D3.md': decision('Block pings', { from: 'T1', status: 'obsolete' }),
+    'decisions/D4.md': decision('Use nftables', { supersedes: ['D1'] }),
+  });
+  const { call } = open(project);
+  const note =
+    'Decided here, and not in force: D1 "Use ufw" (superseded by D4), D3 "Block pings" (obsolete)\n## Decisions';
+  expect((await call('read_records', { ids: ['T1'] })).text).toContain(note);
+  expect((await call('update_task', { id: 'T1', activate: true })).text).toContain(note);
+  expect(cli(project, ['brief', 'T1']).stdout).toContain(note);
 });

@@ -1,6 +1,7 @@
 import { bodyText, decisionText } from '../../answers/decisions.ts';
 import { asText, headed, listed, oneLine, quote, recordLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
+import { taskText } from '../../answers/task-decisions.ts';
 import { logLine } from '../../answers/task-progress.ts';
 import { inIdOrder } from '../../index/graph.ts';
 import { isInForce, standingOf } from '../../index/standing.ts';
@@ -32,7 +33,7 @@ export function fullText(session: Session, record: WorkRecord): string {
   return [
     ...Object.entries(keysOf(record)).map(([name, values]) => oneLine(`${name}: ${values.join(' | ')}`)),
     ...links.map(([name, ids]) => oneLine(`${name}: ${listed(ids, MAX_LISTED_LINKS)}`)),
-    bodyText(session.workgraph, record),
+    record.kind === 'task' ? taskText(session.workgraph, record, session.hosts()) : bodyText(session.workgraph, record),
     ...(record.kind === 'task' ? taskLines(session, record) : []),
     ...(record.kind === 'topic' ? bundleLines(session, bare(record.id)) : []),
   ]

@@ -1,8 +1,8 @@
 import type { Budget } from '../../answers/budget.ts';
-import { bodyText, type ServedDecisions, serveDecisions, servedLines } from '../../answers/decisions.ts';
+import { type ServedDecisions, serveDecisions, servedLines } from '../../answers/decisions.ts';
 import { headed, listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
-import { decisionsForTask } from '../../answers/task-decisions.ts';
+import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf, isSupersededTask } from '../../index/task-relations.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { isClosed, type Task } from '../../model/records.ts';
@@ -35,7 +35,7 @@ export function activate(session: Session, writer: Writer, task: Task): void {
 export function activationOf(session: Session, task: Task, previous: Task | undefined, budget: Budget): Activation {
   const { workgraph, graph } = session;
   const hosts = session.hosts();
-  const text = bodyText(workgraph, task);
+  const text = taskText(workgraph, task, hosts);
   const body = budget.part(0.4).takeStart(text);
   const surroundings = surroundingsOf(workgraph, task, budget.part(0.5));
   const named = [task, ...surroundings.parents, ...surroundings.earlier, ...surroundings.openTurns];

@@ -1,7 +1,6 @@
 import { alwaysOnDecisions } from '../../answers/briefing.ts';
 import type { Budget } from '../../answers/budget.ts';
 import {
-  bodyText,
   type Served,
   type ServedDecisions,
   serveDecisions,
@@ -12,7 +11,7 @@ import {
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, oneLine, quote, summarise } from '../../answers/lines.ts';
 import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
-import { decisionsForTask } from '../../answers/task-decisions.ts';
+import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf } from '../../index/task-relations.ts';
 import { findSection } from '../../markdown/sections.ts';
 import type { Task } from '../../model/records.ts';
@@ -40,7 +39,7 @@ export function workOrderOf(workgraph: Workgraph, task: Task, budget: Budget): W
   const hosts = hostsInPlay(workgraph, task);
   const constraints = constraintsOf(workgraph, task, budget.part(0.2));
   budget.spend([...checkLines(task.id, task.doneWhen), ...reportingLines(task.id)].join('\n'));
-  const served = withBody(summarise(graph, task), bodyText(workgraph, task), budget.part(0.45), 1);
+  const served = withBody(summarise(graph, task), taskText(workgraph, task, hosts), budget.part(0.45), 1);
   const surroundings = surroundingsOf(workgraph, task, budget.part(0.35));
   const latest = reportsOf(workgraph.log(task)).filter(({ state }) => state !== 'working' && state !== 'idle');
   const reports = budget
