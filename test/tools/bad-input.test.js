@@ -156,3 +156,13 @@ test('a refused write does not say that it was saved', async () => {
   const { text, isError } = await call('save_decision', { title: 'Rule', supersedes: ['D9'] });
   expect({ text, isError }).toEqual({ isError: true, text: expect.not.stringContaining('Saved') });
 });
+
+test('a removed id is said to be removed, and no neighbour is offered for it', async () => {
+  const { call } = open(scratchProject());
+  await call('create_tasks', { tasks: ['One', 'Two'] });
+  await call('remove_record', { id: 'T2' });
+  expect(await call('update_task', { id: 't2', status: 'done' })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/^T2 was removed\. `ctxstore restore T2` on mac brings it back\./),
+  });
+});

@@ -43,6 +43,10 @@ export function isMoved(claim: Claim | undefined): boolean {
   return claim?.words[0] === 'moved';
 }
 
+export function isRemoved(claim: Claim): boolean {
+  return claim.words[0] === 'removed';
+}
+
 /** The earlier claim keeps the id, and on a tie the lower uid. Every host comes to the same order. */
 export function compareClaims(a: Claim, b: Claim): number {
   return compareText(a.time, b.time) || compareText(a.uid ?? '', b.uid ?? '');

@@ -5,7 +5,7 @@ import type { Task, WorkRecord } from '../../model/records.ts';
 import { hashBytes } from '../hash.ts';
 import { type KeptVersion, type Snapshot, type Subject, versionName } from '../writing/history.ts';
 import { findRecordIn } from '../writing/record-files.ts';
-import { type Claim, compareClaims, isHeld, isMoved } from './claims.ts';
+import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from './claims.ts';
 import { type Notice, titleOf, type View } from './view.ts';
 
 export type Step =
@@ -94,7 +94,7 @@ function diagnoseAbsent(view: View, claim: Claim): Step | undefined {
   if (cause) return { action: 'move', record, kept, cause };
   if (!occupant) return { action: 'put-back', record, files: [kept] };
   const rival = view.claims.find(occupant);
-  if (!rival || rival.words[0] === 'removed') {
+  if (!rival || isRemoved(rival)) {
     return { action: 'move', record, kept, cause: `a sync put ${titleOf(occupant)} in its place` };
   }
   const text =
