@@ -13,7 +13,9 @@ export function findConflictMarker(text: string): Fault | undefined {
   if (!text.includes('<<<<<<<') && !text.includes('>>>>>>>')) return undefined;
   const at = proseOf(text, ['fence']).search(CONFLICT_MARKER);
   if (at < 0) return undefined;
-  const message = 'It holds git conflict markers. Keep one side, and delete the marker lines.';
+  // The sides may be two records that got one id, and then keeping one of them loses the other.
+  const message =
+    'It holds git conflict markers. Try `ctxstore doctor --fix`, which keeps both sides. If they remain, merge the sides by hand.';
   return error(lineAt(text, at), 'conflict-markers', message);
 }
 
