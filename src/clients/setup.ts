@@ -8,7 +8,7 @@ import { ensureBlock, filesWithBlock, removeBlock, removeClaudeBridge } from './
 import { wiringOf } from './settings/wiring.ts';
 
 export const NOT_ON_PATH =
-  '`ctxstore` is not on PATH, so no client can start it. Install it globally (`npm link` in a checkout does that).';
+  '`ctxstore` is not on PATH, so no client can start it. Run `npm install --global --install-links .` in its clone.';
 
 export const WIRED_TWICE =
   'set up both for the user and in this project, so the block is paid for twice and the hooks may run twice. ' +

@@ -94,7 +94,25 @@ describe('in a new project', () => {
 test('clients are found by their files or programs, and finding none is an error', async () => {
   const here = machine({ 'GEMINI.md': 'Mine.\n' }, { '.codex/auth.json': '{}' });
   expect((await here.setup()).result.clients).toEqual(['codex', 'gemini']);
-  expect((await machine().setup()).text).toContain('Name one: ctxstore setup claude|codex|gemini|opencode');
+  expect((await machine().setup()).text).toContain('`ctxstore setup claude codex gemini opencode`');
+});
+
+test('one command sets up several clients, as one command for each would', async () => {
+  const [together, apart] = [machine({ 'AGENTS.md': 'Mine.\n' }), machine({ 'AGENTS.md': 'Mine.\n' })];
+  expect(cli(together, ['setup', ...CLIENTS, 'Claude']).stdout).toContain(
+    'Claude Code, Codex, Gemini CLI, opencode in',
+  );
+  await setupAll(apart);
+  expect(together.files()).toEqual(apart.files());
+});
+
+test('removing one level says that the other is still set up', async () => {
+  const here = machine();
+  await here.setup({ client: 'codex', user: true });
+  expect((await here.setup({ remove: true })).warnings).toEqual([
+    'Codex: still set up for this user. Add --user to remove that.',
+  ]);
+  expect((await here.setup({ remove: true, user: true })).warnings).toEqual([]);
 });
 
 test('it names the project, which may lie above the working folder, and the host', async () => {

@@ -13,12 +13,18 @@ import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { changeLines } from './change-lines.ts';
 
+/** By the level that was removed. */
+const STILL_WIRED: Record<Level, string> = {
+  project: 'still set up for this user. Add --user to remove that.',
+  user: 'still set up in this project. Leave --user out to remove that.',
+};
+
 export const setup = defineOperation({
   name: 'setup',
   effect: 'write',
   store: 'optional',
   input: z.object({
-    client: z.enum(CLIENTS).optional().describe('By default, every client that is in use here'),
+    client: z.array(z.enum(CLIENTS)).optional().describe('By default, every client that is in use here'),
     user: flag('For every project of this user, instead of this project'),
     remove: flag('Take out what setup put in. The store stays'),
     dry_run: flag('List the changes without making them'),
@@ -28,18 +34,18 @@ export const setup = defineOperation({
     {
       name: 'setup',
       summary: 'Register the server and the hooks with Claude Code, Codex, Gemini CLI or opencode',
-      positional: ['client?'],
-      examples: ['setup', 'setup codex --user --host vps', 'setup claude --remove --dry-run'],
+      positional: ['client...?'],
+      examples: ['setup', 'setup claude gemini', 'setup codex --user --host vps', 'setup claude --remove --dry-run'],
     },
   ],
-  async run({ client, user, remove = false, dry_run: dryRun = false, host }, session) {
+  async run({ client: wanted = [], user, remove = false, dry_run: dryRun = false, host }, session) {
     const { checkProject, planRemoval, planSetup, stepsLeft, wiredAt, WIRED_TWICE } = await import(
       '../../clients/setup.ts'
     );
     const { place } = session;
     const level: Level = user ? 'user' : 'project';
     if (level === 'project') checkProject(place);
-    const clients = client ? [client] : remove ? [...CLIENTS] : detect(session);
+    const clients = wanted.length > 0 ? [...new Set(wanted)] : remove ? [...CLIENTS] : detect(session);
     const drafts = new Drafts();
     (remove ? planRemoval : planSetup)(place, drafts, clients, level);
     const named = host === undefined || dryRun ? undefined : renameHost(place, host);
@@ -47,8 +53,8 @@ export const setup = defineOperation({
     if (needsStore && !dryRun) createStore(place);
     const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
     const files = [...store, ...saveDrafts(place, drafts, dryRun)];
-    const doubled = remove ? [] : wiredAt(place, clients, user ? 'project' : 'user');
-    if (doubled.length > 0) session.warn(`${labelsOf(doubled)}: ${WIRED_TWICE}`);
+    const elsewhere = wiredAt(place, clients, user ? 'project' : 'user');
+    if (elsewhere.length > 0) session.warn(`${labelsOf(elsewhere)}: ${remove ? STILL_WIRED[level] : WIRED_TWICE}`);
     const steps = remove ? [] : stepsLeft(place, clients, level);
     return { clients, level, removed: remove, dryRun, files, host: named, steps };
   },
@@ -78,6 +84,6 @@ function detect({ place }: Session): Client[] {
   throw new StoreError(
     'not-found',
     'No agent client was found on PATH, in this project or in your home folder.',
-    `Name one: ctxstore setup ${CLIENTS.toSorted().join('|')}.`,
+    `Name yours, as in \`ctxstore setup ${CLIENTS.toSorted().join(' ')}\`.`,
   );
 }
