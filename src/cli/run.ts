@@ -11,10 +11,16 @@ export async function runCli(args: readonly string[], servers: Servers): Promise
     if (systemCode(error) !== 'EPIPE') throw error;
   });
   try {
-    await buildProgram(servers).parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+    await buildProgram(servers).parseAsync(withHelpAsFlag(args), { from: 'user' });
   } catch (thrown) {
     process.exitCode = exitCodeAfter(thrown, args.includes('--json'));
   }
+}
+
+/** Commander's own `help` reads one word, so `help task add` would describe `task`. */
+function withHelpAsFlag(args: readonly string[]): readonly string[] {
+  const [first = 'help', ...rest] = args;
+  return first === 'help' && rest.length !== 1 ? [...rest, '--help'] : args;
 }
 
 function exitCodeAfter(thrown: unknown, asJson: boolean): number {

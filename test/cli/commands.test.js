@@ -184,3 +184,7 @@ test('doctor finds what hand edits can get wrong between files', () => {
     'tasks/T3/task.md open-turns',
   ]);
 });
+
+test('help takes a command of two words', () => {
+  expect(cli(scratchProject(), ['help', 'task', 'add']).stdout).toMatch(/^Usage: ctxstore task add /);
+});

@@ -9,6 +9,7 @@ import { flag } from '../schema.ts';
 
 /** One repair can uncover another, as when a merge conflict hid two records with one id. */
 const MAX_REPAIR_ROUNDS = 3;
+const FRESHNESS = { watch: 'by file events (watch mode)', sweep: 'by checking the files at each call (sweep mode)' };
 
 export const doctor = defineOperation({
   name: 'doctor',
@@ -47,7 +48,7 @@ export const doctor = defineOperation({
     const clientsNeedMending = clients.some(({ notes }) => notes.some((note) => note.startsWith('!')));
     return [
       `Project ${root}, on host ${host}: ${counts.join(', ')}.`,
-      `A server here follows the files in ${freshness.mode} mode${freshness.reason ? `: ${freshness.reason}` : ''}.`,
+      `A server here sees edits ${FRESHNESS[freshness.mode]}${freshness.reason ? `: ${freshness.reason}` : ''}.`,
       renderClients(clients),
       ...headed('Repaired:', repaired.map(bullet)),
       ...headed(
