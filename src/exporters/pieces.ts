@@ -2,6 +2,7 @@ import { runInNewContext } from 'node:vm';
 import type { Root } from 'mdast';
 import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
+import { type Transformer, unified } from 'unified';
 import { visit } from 'unist-util-visit';
 import { findHeadings } from '../markdown/headings.ts';
 import { nextLine, type Span } from '../markdown/lines.ts';
@@ -35,6 +36,8 @@ const MAX_UNTIMED_CHARACTERS = 2048;
 const MAX_DEPTH = 64;
 
 const parser = remark().use(remarkGfm, { singleTilde: false }).freeze();
+/** What is put right in a tree before an export or the web view reads it. */
+const mender = unified().use(wikiLinksAsText).freeze();
 
 /** Markdown parsed in bounded time. The pieces' texts add up to the whole, and each tree's offsets are its piece's. */
 export function parsePieces(markdown: string, { characters, milliseconds }: Allowance = FOR_AN_EXPORT): Piece[] {
@@ -84,7 +87,7 @@ function split(text: string): string[] {
 function findTree(text: string, milliseconds: number): Root | undefined {
   try {
     const tree = text.length > MAX_UNTIMED_CHARACTERS ? parseInTime(text, milliseconds) : parser.parse(text);
-    return isDeeper(tree, MAX_DEPTH) ? undefined : withWikiLinksAsText(tree, text);
+    return isDeeper(tree, MAX_DEPTH) ? undefined : mender.runSync(tree, text);
   } catch (error) {
     const isTimeout = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
     if (isTimeout || error instanceof RangeError) return undefined;
@@ -102,10 +105,12 @@ function isDeeper(node: object, depth: number): boolean {
 }
 
 /** To remark, `[[D12]](참고)` is a link to "참고". */
-function withWikiLinksAsText(tree: Root, text: string): Root {
-  visit(tree, 'link', ({ position }, at = 0, parent) => {
-    const value = text.slice(position?.start.offset, position?.end.offset);
-    if (parent && /^\[\[[^[\]]+\]\]\((?!\w+:)/.test(value)) parent.children[at] = { type: 'text', value };
-  });
-  return tree;
+function wikiLinksAsText(): Transformer<Root> {
+  return (tree, file) => {
+    const text = String(file);
+    visit(tree, 'link', ({ position }, at = 0, parent) => {
+      const value = text.slice(position?.start.offset, position?.end.offset);
+      if (parent && /^\[\[[^[\]]+\]\]\((?!\w+:)/.test(value)) parent.children[at] = { type: 'text', value };
+    });
+  };
 }
