@@ -7,7 +7,7 @@ import { isTags, withoutComment } from './values.ts';
 import { isMap } from './yaml-engine.ts';
 
 /** Shared by every record, since most of their lists are empty. */
-export const NONE: readonly string[] = Object.freeze([]);
+const NONE: readonly string[] = Object.freeze([]);
 
 const YES = /^(?:true|yes|y|on|1|예|네|はい)$/i;
 const NO = /^(?:false|no|n|off|0|none|아니오|아니요|いいえ)$/i;

@@ -56,7 +56,7 @@ export function findNamedSection(sections: readonly Section[], name: string): Se
   );
 }
 
-export function isTitle(heading: Heading): boolean {
+function isTitle(heading: Heading): boolean {
   return heading.level === 1 && standardRank(heading.name) < 0;
 }
 

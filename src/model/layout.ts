@@ -4,6 +4,8 @@ import type { Kind } from './records.ts';
 export const STORE_FOLDER = '.workgraph';
 /** Inside a store: locks and whatever else must be neither committed nor synced. */
 export const LOCAL_FOLDER = '.local';
+/** In a vault: what `export obsidian` wrote there. An import knows such a vault by it. */
+export const EXPORT_MANIFEST = '.ctxstore-export.json';
 
 /** What a file in a store is, as told by its path alone. Ids are qualified. */
 export type FileRole =

@@ -87,7 +87,7 @@ function withoutStoreFolder(path: string): string {
   return basename(path) === STORE_FOLDER ? dirname(path) : path;
 }
 
-function upwardFrom(folder: string): string[] {
+export function upwardFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...upwardFrom(dirname(folder))];
 }
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { scratchProject } from './scratch.js';
 
-export function fixturePath(name) {
+function fixturePath(name) {
   return fileURLToPath(new URL(`../../fixtures/${name}`, import.meta.url));
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { isFolder, type Place } from '../../store/place.ts';
+import { isFolder, type Place, upwardFrom } from '../../store/place.ts';
 import { type Client, configFolder, LEVELS, type Level, userHome } from '../clients.ts';
 import type { Drafts } from '../drafts.ts';
 import { JsonFile } from '../settings/json.ts';
@@ -62,7 +62,7 @@ function userFiles(place: Place, drafts: Drafts, client: Client): string[] {
 }
 
 function projectFiles(place: Place, drafts: Drafts, client: Client, folder: string): string[] {
-  const fromTop = downTo(folder);
+  const fromTop = upwardFrom(folder).reverse();
   const top = fromTop.findLastIndex((each) => existsSync(join(each, '.git')));
   const inRepository = top < 0 ? [folder] : fromTop.slice(top);
   switch (client) {
@@ -102,10 +102,6 @@ function within(folders: readonly string[], names: readonly string[]): string[] 
 
 function firstPresent(drafts: Drafts, paths: readonly string[]): string[] {
   return paths.filter((path) => drafts.read(path)?.trim()).slice(0, 1);
-}
-
-function downTo(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [...downTo(dirname(folder)), folder];
 }
 
 function isFile(path: string): boolean {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { StoreError } from '../../model/errors.ts';
 import { compareText } from '../../model/ids.ts';
+import { EXPORT_MANIFEST } from '../../model/layout.ts';
 import { writeAtomically } from '../../store/writing/atomic.ts';
 import { exists, findBytes } from '../../store/writing/disk.ts';
 import { VAULT_FOLDERS } from './vault.ts';
@@ -10,7 +11,6 @@ import { VAULT_FOLDERS } from './vault.ts';
 /** For each path that an export wrote, the hash of what it wrote. While a run is under way there may be two. */
 export type Written = ReadonlyMap<string, readonly string[]>;
 
-const MANIFEST_NAME = '.ctxstore-export.json';
 /** The list may have been edited, and says which files may be removed, so it can name only what an export could. */
 const VAULT_PATH = new RegExp(`^(?:(?:${VAULT_FOLDERS.join('|')})/)?[^./\\\\\\0][^/\\\\\\0]*$`);
 
@@ -21,7 +21,7 @@ const manifest = z.object({
 });
 
 export function readManifest(folder: string, project: string): Written {
-  const path = join(folder, MANIFEST_NAME);
+  const path = join(folder, EXPORT_MANIFEST);
   if (!exists(path)) return new Map();
   const found = manifest.safeParse(lstatSync(path).isFile() ? findJson(path) : undefined).data;
   if (!found) {
@@ -42,7 +42,7 @@ export function readManifest(folder: string, project: string): Written {
 }
 
 export function saveManifest(folder: string, project: string, written: Written): void {
-  const path = join(folder, MANIFEST_NAME);
+  const path = join(folder, EXPORT_MANIFEST);
   const files = [...written].sort(([a], [b]) => compareText(a, b)).map(([file, hashes]) => [file, hashes.join(' ')]);
   const text = `${JSON.stringify({ format: 1, project, files: Object.fromEntries(files) }, undefined, 2)}\n`;
   if (findBytes(path)?.toString() !== text) writeAtomically(path, text);

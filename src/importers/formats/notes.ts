@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { toList, toPhrases } from '../../markdown/lists.ts';
 import { fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
+import { EXPORT_MANIFEST } from '../../model/layout.ts';
 import type { Collection, Draft, Passage } from '../draft.ts';
 import { parentFolder, type SourceFile } from '../source/listing.ts';
 import type { Source } from '../source/source.ts';
@@ -24,8 +25,6 @@ type NoteKind = 'decision' | 'topic';
 
 /** Also as a numbered folder, `10 Decisions`, and as the end of a nested tag, `type/decision`. */
 const DECISION_LABEL = /(?:^[^\p{L}]*|\/)(?:decisions?|adrs?|rules?|결정(?: ?사항)?|규칙|決定(?:事項)?)$/iu;
-/** A vault that `export obsidian` made has no `.obsidian` until it is opened. */
-const EXPORT_MARK = '.ctxstore-export.json';
 const REFERENCES = { decision: ['supersedes', 'superseded_by', 'refines'], topic: ['related'] } as const;
 const WIKI_LINK = /!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
@@ -34,10 +33,10 @@ const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
 export function readNotes(source: Source, kind?: NoteKind): Collection[] {
   const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian').map((each) => each.source);
-  marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MARK ? path : [])));
+  marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MANIFEST ? path : [])));
   const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
-  const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MARK).map(parentFolder);
+  const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MANIFEST).map(parentFolder);
   const isExportedFile = ({ path }: SourceFile): boolean =>
     exports.some((vault) => holds(posix.join(vault, 'Attachments'), path));
   for (const { path } of source.take(isExportedFile)) source.skip(path, "an exported task's attachment");

@@ -36,7 +36,7 @@ export function withMentions(text: string, { link, words }: MentionRules): Passa
 }
 
 /** The file that a relative link names. */
-export function findLinkTarget(url: string): string | undefined {
+function findLinkTarget(url: string): string | undefined {
   if (/^(?:[a-z][a-z0-9+.-]*:|[#/]|$)/i.test(url)) return undefined;
   const path = url.replace(/[#?].*/, '');
   try {

@@ -12,7 +12,7 @@ import type { LockedStore } from './locked-store.ts';
 const MAX_ATTEMPTS = 10;
 
 /** Reads text as a record. It refuses what the store could not serve, with `next` as the way out. */
-export function parseOrRefuse(key: string, text: string, next: string): WorkRecord {
+function parseOrRefuse(key: string, text: string, next: string): WorkRecord {
   const { record, problems } = parseRecord(key, text, '');
   if (record) return record;
   const errors = problems.filter(({ severity }) => severity === 'error');
