@@ -8,7 +8,7 @@ const LETTER = '[0-9A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-
 const RUN = '{1,64}';
 const CHUNK = new RegExp(
   [
-    `(?:(?<![\\w.])\\.(?=[A-Za-z]))?${LETTER}${RUN}(?:[-.'’]${LETTER}${RUN}){0,8}(?:(?:\\+\\+|#)(?!\\w))?`,
+    `(?:(?<![\\w.])\\.(?=[A-Za-z]))?${LETTER}${RUN}(?:[-.'’]${LETTER}${RUN}){0,8}(?:\\+\\+(?![A-Za-z_])|#(?!\\w))?`,
     `[가-힣]${RUN}`,
     `[ァ-ヺー]${RUN}`,
     // Hiragana is left out: it spells particles and endings.

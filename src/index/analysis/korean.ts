@@ -11,13 +11,15 @@ const MORE_ENDINGS =
   '[어아었았겠으고지게기는은을다면며서도야요죠줘줬주줄래세자까나니냐네데려러라봐봤보볼싶습시던든거건걸것때있없않놔놓둬두가만에를로음해하할돼되될]*';
 const VERB_ENDING = `(?:[어아었았겠으고지게기는은을음다면며서도야요죠줘주줄봐보볼자니나냐습네까래라던세거놔둬]|려[고면는다]|버[려렸리린])${MORE_ENDINGS}`;
 const PARTICLE =
-  '(?:에서|에게|한테|으?로[서써]?|부터|까지|처럼|보다|마다|밖에|대로|이?랑|이?라[는고도서면]|이나|이란|[에엔와과])?(?:[은는도만의이가을를]|만[을이은])?(?:요|좀)?';
+  '(?:에서|에게|한테|으?로[서써]?|부터|까지|처럼|보다|마다|밖에|대로|조차|마저|이?든지?|이?랑|이?라[는고도서면]|이나|이란|[에엔와과])?(?:[은는도만의이가을를]|만[을이은])?(?:요|좀)?';
 const COPULA = `(?:인[데지가]|이[야다고면며지]|이에요|예요|입니[다까]|이었|였)${MORE_ENDINGS}`;
 /** 하다, 되다 and 시키다, which make a verb of a noun. */
-const LIGHT_VERB = `(?:중|(?:안|못)?(?:[하해했할한함합되돼됐될된됨됩]|시[키켜켰킨킬]))${MORE_ENDINGS}`;
+const LIGHT_VERB = `(?:안|못)?(?:[하해했할한함합되돼됐될된됨됩]|시[키켜켰킨킬])${MORE_ENDINGS}`;
+/** Suffixes, and the bound nouns that people write without their space: 서버쪽, 배포중, 캐시때문에. */
+const SUFFIX = '(?:[들용쪽중]|때문|관련)';
 
 const MAX_ENDING_SYLLABLES = 12;
-const NOUN_ENDING = new RegExp(`^[들용]?(?:${PARTICLE}|${COPULA}|${LIGHT_VERB})$`);
+const NOUN_ENDING = new RegExp(`^${SUFFIX}?(?:${PARTICLE}|${COPULA}|${LIGHT_VERB})$`);
 const VERB = new RegExp(`^(.+?)(?:${VERB_ENDING})?$`);
 
 const STOP_WORDS = new Set(
@@ -63,7 +65,7 @@ export function isNounEnding(text: string): boolean {
 /** Particles come in pairs, chosen by the sound before them. So the 가 of 국가 and the 로 of 경로 are none. */
 function agrees(noun: string, ending: string): boolean {
   const [, , final] = jamoOf(noun.slice(-1));
-  if (/^[가를는와랑라]/.test(ending)) return final === ' ';
+  if (/^[가를는와랑라든]/.test(ending)) return final === ' ';
   if (/^[이을은과으]/.test(ending)) return final !== ' ';
   return !ending.startsWith('로') || final === ' ' || final === 'ㄹ';
 }

@@ -19,7 +19,7 @@ interface PhraseWord {
 
 function wordsOf(chunk: string): PhraseWord[] {
   const script = scriptOf(chunk);
-  if (script === 'hangul') return [koreanWord(chunk)];
+  if (script === 'hangul') return [koreanPhraseWord(chunk)];
   if (script !== 'alphabet') {
     const spelling = withoutLongVowel(chunk);
     return [{ spelling, terms: bigramsOf(spelling) }];
@@ -36,7 +36,7 @@ export function spellingOf(word: string): string {
 }
 
 /** Phrases are written in dictionary forms, so only endings that cannot be part of a noun are taken off. */
-function koreanWord(word: string): PhraseWord {
+export function koreanPhraseWord(word: string): PhraseWord {
   const noun = /..[을를]$|..[하되]다$/.test(word) ? nounOf(word) : word;
   const stem = noun.endsWith('다') ? verbStemOf(noun) : undefined;
   return stem ? { spelling: verbTerm(stem), terms: [verbTerm(stem)] } : { spelling: noun, terms: bigramsOf(noun) };

@@ -9,6 +9,8 @@ export interface Segment {
   readonly isKnown: boolean;
   /** False where it may be only a part of another word, as 포트 is of 포트폴리오. */
   readonly isWhole: boolean;
+  /** What was written after a known word, if that is only an ending. */
+  readonly ending?: string;
 }
 
 /** From this length on, a known word inside a run is hardly there by chance. Chinese never marks where words end. */
@@ -32,7 +34,9 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
       (each) => !!each,
     );
     const isSure = piece.text.length >= SURE_LENGTH[script] && loose.every((each) => nounOf(each.text).length > 1);
-    return { text: piece.text, isKnown: true, isWhole: loose.length === 0 || isSure };
+    const next = pieces[at + 1];
+    const ending = next && !next.isKnown && isNounEnding(next.text) ? next.text : undefined;
+    return { text: piece.text, isKnown: true, isWhole: loose.length === 0 || isSure, ending };
   });
   // One stray syllable in front makes another word of it: 리포트 is no 포트.
   const isAnotherWord = pieces.length > 1 && isLoose(0, 'before') && pieces[0]?.text.length === 1;
@@ -40,7 +44,7 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
 }
 
 type Side = 'before' | 'after';
-type Piece = Omit<Segment, 'isWhole'>;
+type Piece = Pick<Segment, 'text' | 'isKnown'>;
 
 function cut(run: string, dictionary: Dictionary): Piece[] {
   const pieces: Piece[] = [];

@@ -2,7 +2,7 @@ import { bigramsOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { findCommonRank, stemOf } from './english.ts';
 import { isCommonKoreanWord, isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
-import { type Dictionary, spellingOf } from './phrases.ts';
+import { type Dictionary, koreanPhraseWord, spellingOf } from './phrases.ts';
 import { type Segment, segmentsOf } from './segments.ts';
 import { verbTerm, wordTerms } from './terms.ts';
 
@@ -97,7 +97,7 @@ function uninflectedWord({ text, isWhole }: Segment): Word {
   return plainWord(text, bigramsOf(spelling), [spelling], isWhole ? 1 : PART_SHARE, isWhole);
 }
 
-function koreanWord({ text, isKnown, isWhole }: Segment): Word {
+function koreanWord({ text, isKnown, isWhole, ending = '' }: Segment): Word {
   const noun = isKnown ? text : nounOf(text);
   // 페이지 and 메시지를 only look like verbs.
   const isNoun = isKnown
@@ -108,7 +108,8 @@ function koreanWord({ text, isKnown, isWhole }: Segment): Word {
   const nouns = noun.length === 1 && text.length === 2 ? [text, noun] : [noun];
   return {
     text: noun.length > 1 ? noun : text,
-    spellings: [...new Set([text, noun, ...verbs])],
+    // A phrase keeps most particles (서버가 느려요), and takes a noun that ends in 다 (람다) for a verb.
+    spellings: [...new Set([text, text + ending, noun, koreanPhraseWord(noun).spelling, ...verbs])],
     forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(bigramsOf), ...verbs.map((verb) => [verb])],
     share: isWhole ? 1 : PART_SHARE,
     content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? LIGHT_CONTENT : UNSPACED_CONTENT,
