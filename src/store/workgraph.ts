@@ -12,7 +12,7 @@ import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
 import type { Place } from './place.ts';
 import { PARTS } from './reading/keys.ts';
 import { type Change, Mirror } from './reading/mirror.ts';
-import { readLogText, readWhole } from './reading/read-file.ts';
+import { readListed, readLogText, readWhole } from './reading/read-file.ts';
 import type { FileOf, StoredFile } from './reading/reading.ts';
 import { Refresher } from './reading/refresher.ts';
 
@@ -90,12 +90,12 @@ export class Workgraph {
 
   /** Read from disk now. It refuses a pipe or device, a file over the limit, and an attachment linked from outside. */
   bytes(key: string): Uint8Array {
-    return naming(key, () => readWhole(this.place, key));
+    return naming(key, () => this.#read(key));
   }
 
   /** Read from disk now, as `bytes` does, and decoded. */
   text(key: string): string {
-    return naming(key, () => decode(readWhole(this.place, key)).text);
+    return naming(key, () => decode(this.#read(key)).text);
   }
 
   body(record: WorkRecord): string {
@@ -121,6 +121,11 @@ export class Workgraph {
     this.#refresher.stop();
     if (this.#mirror.isWorthSaving) this.#mirror.save();
     this.#mirror.close();
+  }
+
+  #read(key: string): Uint8Array {
+    const listed = this.findFile(key);
+    return listed ? readListed(this.place, key, listed.hash) : readWhole(this.place, key);
   }
 }
 

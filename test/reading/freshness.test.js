@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { burst, EDITS, wordFor } from '../../bench/speed/edits.js';
 import { probeWatching } from '../../src/store/reading/probe.ts';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
@@ -177,4 +177,31 @@ test('with no store, nothing is created anywhere', async () => {
   workgraph.close();
   expect([project.root, project.home].flatMap(listTree)).toEqual([]);
   expect(fs.openSync).not.toHaveBeenCalled();
+});
+
+describe('a file that changes between the refresh and its quoting', () => {
+  const KEY = 'decisions/D1.md';
+
+  async function opened() {
+    const project = scratchProject({ [KEY]: markdown({ title: 'Rule' }, 'Old.') });
+    return { project, path: join(project.store, KEY), workgraph: await openWorkgraph(project) };
+  }
+
+  test.each([
+    ['moved aside', (path) => renameSync(path, `${path}~`)],
+    ['emptied', (path) => realFs.truncateSync(path)],
+  ])('is waited for when an editor has %s it to save it', async (_, startSaving) => {
+    const { project, path, workgraph } = await opened();
+    startSaving(path);
+    const wait = vi.spyOn(Atomics, 'wait');
+    onTestFinished(() => wait.mockRestore());
+    wait.mockImplementationOnce(() => writeFiles(project.store, { [KEY]: markdown({ title: 'Rule' }, 'New.') }));
+    expect(workgraph.body(workgraph.graph.find('D1')).trim()).toBe('New.');
+  });
+
+  test('is named when it stays away', async () => {
+    const { path, workgraph } = await opened();
+    rmSync(path);
+    expect(() => workgraph.text(KEY)).toThrow(`${KEY}: This file was moved or removed during the call.`);
+  });
 });

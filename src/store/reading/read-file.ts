@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { decode } from '../../markdown/encoding.ts';
+import { StoreError, systemCode } from '../../model/errors.ts';
 import { roleOf } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS, MAX_RECORD_BYTES } from '../../model/limits.ts';
 import { hashBytes } from '../hash.ts';
@@ -8,6 +9,7 @@ import { Fault, notRegularFault } from './fault.ts';
 import { refuseOutsideAttachment } from './links.ts';
 
 const MEGABYTE = 1024 * 1024;
+const SAVE_PAUSES_MS = [1, 4, 15, 40];
 const MAY_BE_LONG = ['attachment', 'log', 'claims'];
 /** Enough for the searchable start of a text in any encoding. */
 export const SEARCHABLE_BYTES = 3 * MAX_INDEXED_CHARACTERS;
@@ -28,6 +30,30 @@ export function readWhole(place: Place, key: string): Uint8Array {
     const message = `This file is over the limit of ${limit / MEGABYTE} MB, so it is not read.`;
     throw new Fault('too-large', message, 'Shorten it, or keep the bulk of it outside the store.');
   });
+}
+
+/**
+ * A file that the last refresh saw, with this hash. Editors and git take a file away, or empty it, for a moment while
+ * they replace it. An answer is being put together by now and cannot yield, so this blocks until that moment is over.
+ */
+export function readListed(place: Place, key: string, hash: string): Uint8Array {
+  let bytes = findWhole(place, key);
+  for (const pause of SAVE_PAUSES_MS) {
+    if (bytes && (bytes.length > 0 || hashBytes(bytes) === hash)) break;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    bytes = findWhole(place, key);
+  }
+  if (!bytes) throw new StoreError('io', 'This file was moved or removed during the call.', 'Try again.');
+  return bytes;
+}
+
+function findWhole(place: Place, key: string): Uint8Array | undefined {
+  try {
+    return readWhole(place, key);
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
 }
 
 /** At most `limit` bytes of a regular file of any size. */
