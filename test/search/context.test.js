@@ -106,6 +106,7 @@ test('examples that miss and counterexamples that hit are problems, at their lin
     ].join('\n'),
     'decisions/D6.md': markdown({ title: 'Only there', keywords: ['swap'], hosts: ['vps'], examples: ['add swap'] }),
     'decisions/D7.md': markdown({ title: 'Gone', status: 'obsolete', examples: ['anything'] }),
+    'decisions/D8.md': '---\nkeywords: [さくら, 桜, c++]\n---\n# Hosting',
   });
   const { workgraph } = open(project).session;
   await workgraph.refresh();
@@ -117,5 +118,6 @@ test('examples that miss and counterexamples that hit are problems, at their lin
       message: expect.stringContaining('"bounce it" does not bring D5'),
     },
     { key: 'decisions/D5.md', line: 7, code: 'counterexample', message: expect.stringContaining('keyword: reload') },
+    { key: 'decisions/D8.md', line: 2, code: 'keyword', message: expect.stringContaining('"さくら" never fires') },
   ]);
 });

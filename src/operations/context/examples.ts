@@ -1,5 +1,6 @@
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { oneLine } from '../../answers/lines.ts';
+import { phraseKey } from '../../index/analysis/phrases.ts';
 import { type Hosts, standingOf } from '../../index/standing.ts';
 import { fold } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
@@ -9,14 +10,13 @@ import type { Workgraph } from '../../store/workgraph.ts';
 const MAX_SHOWN_CHARACTERS = 80;
 
 /**
- * Runs every decision's `examples` and `counterexamples`. No task is current, so that the result is the same whatever
- * is being worked on. A retired decision is never served, so its examples are history.
+ * Runs every decision's `examples` and `counterexamples`, and finds the keywords that no request can fire. No task is
+ * current, so that the result is the same whatever is being worked on. A retired decision's examples are history.
  */
 export function checkExamples(workgraph: Workgraph): Problem[] {
   const hosts = hostsInPlay(workgraph);
   return workgraph.graph
     .all('decision')
-    .filter((decision) => decision.examples.length + decision.counterexamples.length > 0)
     .filter((decision) => !['superseded', 'obsolete'].includes(standingOf(workgraph.graph, decision, hosts)))
     .flatMap((decision) => checkDecision(workgraph, decision, hosts));
 }
@@ -47,7 +47,12 @@ function checkDecision(workgraph: Workgraph, decision: Decision, hosts: Hosts): 
     const message = `brings ${decision.id} (${reason.kind}: ${reason.detail}). Narrow its triggers or its wording.`;
     return problem('counterexample', query, message);
   });
-  return [...missed, ...brought];
+  const dead = decision.keywords
+    .filter((keyword) => phraseKey(keyword) === '')
+    .map((keyword) =>
+      problem('keyword', keyword, 'never fires: symbols, emoji and hiragana are not read. Use another word.'),
+    );
+  return [...missed, ...brought, ...dead];
 }
 
 function isInFrontMatter(lines: readonly string[], at: number): boolean {
