@@ -131,13 +131,17 @@ function task(author, number, topics) {
   return { ...text, body: `## Goal\n${text.body}`, kind: 'task', id, keys };
 }
 
-/** Requests that never repeat. A short one is three words in a row from some title, so that every product can find it. */
+/**
+ * Requests drawn at random. A short one is three words in a row from some title, so that every product can find it.
+ * A path is one that some decision's pattern matches.
+ */
 export function requestsFor(records) {
   const author = new Author(records.length + 1);
+  const patterns = records.flatMap((record) => record.keys.paths ?? []);
   return {
     short: () => author.pick(records).title.split(' ').slice(0, 3).join(' '),
     long: () => author.prose(150, author.language()),
     draft: () => textOf(author),
-    path: () => `${author.word()}/${author.word()}.conf`,
+    path: () => author.pick(patterns).replace('**/*', author.word()),
   };
 }

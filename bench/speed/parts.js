@@ -13,7 +13,19 @@ const ENDURANCE_CALLS = 10_000;
 
 const present = (...products) => products.filter(Boolean);
 const medianOf = (runs, name) => (runs.length > 0 ? median(runs.map((run) => run[name])) : undefined);
-const asker = (server, product, next) => () => timed(() => server.call(product.search(next())));
+
+/** Finding nothing is quick, so a product that mostly does must not be timed. */
+function expectFinds(name, answers, found) {
+  if (answers.filter((answer) => found.test(answer)).length < answers.length / 2)
+    throw new Error(`${name} found nothing for most requests.`);
+}
+
+/** A sampler that also keeps the answers, for `check`. */
+function asker(server, product, next) {
+  const answers = [];
+  const sample = () => timed(async () => answers.push(await server.call(product.search(next()))));
+  return Object.assign(sample, { check: () => expectFinds(product.name, answers, product.found) });
+}
 
 /** From the spawn to the list of tools, and to the first answer. `after` may add figures of its own. */
 function startUp(product, query, after = () => {}) {
@@ -80,6 +92,7 @@ function search({ ours, memory, requests, rounds }) {
     const samplers = [requests.short, requests.long].map((next) => asker(server, ours, next));
     if (peer) samplers.push(asker(peer, memory, requests.short));
     const [warm, long, memorySearch] = await sideBySide(samplers, rounds(150), rounds(50));
+    for (const sampler of samplers) sampler.check();
     return {
       warm,
       long,
@@ -94,17 +107,18 @@ function sweep({ ours, backlog, requests, rounds }) {
   return withServers(present([ours, { CTXSTORE_WATCH: 'off' }], backlog && [backlog]), async (server, peer) => {
     const samplers = present(asker(server, ours, requests.short), peer && asker(peer, backlog, requests.short));
     const [sweep, backlogSearch] = await sideBySide(samplers, rounds(7), 2);
+    for (const sampler of samplers) sampler.check();
     return { sweep, backlogSearch };
   });
 }
 
 async function hooks({ ours, requests, rounds }) {
   const { cwd } = ours.server;
-  let answers = 0;
+  const answered = new Set();
   const hook = (event) => {
     const input = JSON.stringify({ session_id: randomUUID(), cwd, ...event });
     const { stdout, time } = runToEnd(ours.server, [BIN, 'hook', 'claude'], input);
-    if (stdout.includes('[D')) answers++;
+    if (stdout.includes('[D')) answered.add(event.hook_event_name);
     return time;
   };
   const edit = () => ({ tool_name: 'Edit', tool_input: { file_path: join(cwd, requests.path()) } });
@@ -118,7 +132,7 @@ async function hooks({ ours, requests, rounds }) {
     1,
   );
   // A hook that fails says nothing and exits with 0, and would look fast.
-  if (answers === 0) throw new Error('No hook brought a decision.');
+  if (answered.size < 2) throw new Error('One of the two hooks never brought a decision.');
   return { bareNode, promptHook, toolHook };
 }
 
@@ -144,16 +158,18 @@ async function editAndAsk({ ours, folder }, server, { first, count, afterEach = 
   for (let trial = first; trial < first + count; trial++) {
     const word = wordFor(trial);
     const round = Math.floor(trial / kinds.length);
-    const { id } = kinds[trial % kinds.length]({ store: ours.store, outside, round, word });
-    if (!(await isServed(server, ours, id, word))) stale++;
+    const edit = kinds[trial % kinds.length]({ store: ours.store, outside, round, word });
+    if (!(await isFresh(server, ours, edit, word))) stale++;
     await afterEach();
   }
   return stale;
 }
 
-async function isServed(server, ours, id, word) {
-  const lines = (await server.call(ours.search(word))).split('\n');
-  return lines.some((line) => line.startsWith(`[${id}] `) && line.includes(word));
+/** An id in a request always brings its record, so one that was taken away would show if it lingered. */
+async function isFresh(server, ours, { id, gone }, word) {
+  const lines = (await server.call(ours.search(gone ? `${word} ${gone}` : word))).split('\n');
+  const lineOf = (wanted) => lines.find((line) => line.startsWith(`[${wanted}] `));
+  return lineOf(id)?.includes(word) && !lineOf(gone);
 }
 
 async function freshness(setting) {
@@ -164,8 +180,8 @@ async function freshness(setting) {
       await rest(server, ours, 'ready');
       const half = await editAndAsk(setting, server, { first, count: count / 2 });
       const word = wordFor(900_000 + first);
-      const { id } = burst({ store: ours.store, word }, BURST_CHANGES);
-      const afterBurst = Number(!(await isServed(server, ours, id, word)));
+      const last = burst({ store: ours.store, word }, BURST_CHANGES);
+      const afterBurst = Number(!(await isFresh(server, ours, last, word)));
       return half + afterBurst + (await editAndAsk(setting, server, { first: first + count / 2, count: count / 2 }));
     });
   // Each sweep looks at every file, so the larger store gets fewer trials.

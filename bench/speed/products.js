@@ -49,11 +49,14 @@ export function ctxstore(folder, records) {
   mkdirSync(home);
   const env = { PATH: process.env.PATH, HOME: home, CTXSTORE_HOST: 'bench' };
   return {
+    name: 'ctxstore',
     store,
     /** Removing it removes the cache. */
     state: join(home, '.ctxstore'),
     server: { command: process.execPath, args: [BIN, 'mcp'], cwd: root, env },
     search: (query) => ['get_context', { query }],
+    /** What an answer holds if it found something. */
+    found: /^\[/m,
     create: ({ title, body }) => ['save_decision', { title, body }],
     createTask: ({ title, body }) => ['create_tasks', { tasks: [{ title, goal: body }] }],
   };
@@ -69,8 +72,10 @@ export function serverMemory(folder, records, peers) {
   put(file, records.map((record) => JSON.stringify({ type: 'entity', ...entity(record) })).join('\n'));
   const main = join(peers, 'node_modules/@modelcontextprotocol/server-memory/dist/index.js');
   return {
+    name: 'server-memory',
     server: { command: process.execPath, args: [main], env: { HOME: folder, MEMORY_FILE_PATH: file } },
     search: (query) => ['search_nodes', { query }],
+    found: /entityType/,
     create: (draft) => ['create_entities', { entities: [entity(draft)] }],
   };
 }
@@ -92,7 +97,9 @@ export function backlog(folder, records, peers) {
     put(join(root, 'backlog/tasks', name), `---\n${keys}\n---\n\n## Description\n\n${description}\n`);
   }
   return {
+    name: 'Backlog.md',
     server: { command, args: ['mcp', 'start'], cwd: root, env },
     search: (query) => ['task_search', { query, limit: 10 }],
+    found: /TASK-\d/,
   };
 }

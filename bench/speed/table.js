@@ -38,10 +38,15 @@ function show(value, unit) {
   return `${number} ${unit}`.trim();
 }
 
-/** The largest store is set beside the one a tenth its size, and the others beside a peer. */
+/** These stand beside another figure of ctxstore's own, so their targets hold at every size. */
+const NEED_NO_PEER = ['long', 'coldHandshake'];
+
+/** No peer runs at the largest size, which is set beside the one a tenth its size instead. */
 function compare([, name, , [peer, peerName], small, medium], size, figures) {
-  if (size === 100_000) return { label: 'at 10,000', other: figures.get(10_000)?.[name], target: PROPORTIONAL };
-  return { label: peer, other: figures.get(size)[peerName], target: { 1000: small, 10000: medium }[size] };
+  if (size === 100_000 && !NEED_NO_PEER.includes(name))
+    return { label: 'at 10,000', other: figures.get(10_000)?.[name], target: PROPORTIONAL };
+  const target = { 1000: small, 10000: medium, 100000: medium }[size];
+  return { label: peer, other: figures.get(size)[peerName], target };
 }
 
 function cellsOf(row, size, figures) {
