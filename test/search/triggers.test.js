@@ -101,6 +101,7 @@ describe('paths and commands', () => {
     D2: rule({ paths: ['sites/edge/headers.conf'] }),
     D3: rule({ commands: ['docker compose down'] }),
     D4: { title: 'Redirects go in one map' },
+    D5: rule({ paths: ['문서/*.md'], commands: ['7z x'] }),
   });
 
   test('the most specific pattern comes first', () => {
@@ -112,6 +113,20 @@ describe('paths and commands', () => {
     expect(store.fired('[emerg] unknown directive in /srv/app/sites/a.conf:12', 'path')).toEqual(['D1']);
     expect(store.fired('I ran `docker compose down -v`, and then it was gone', 'command')).toEqual(['D3']);
     expect(store.fired('docker compose up', 'command')).toEqual([]);
+  });
+
+  const trace = Array.from({ length: 60 }, (_, at) => `at /srv/app/node_modules/m${at}/index.js:3`).join('\n');
+
+  test.each([
+    ['fix @sites/a.conf please', 'path', 'D1'],
+    ['このsites/a.confを見て', 'path', 'D1'],
+    ['문서/배포.md를 고쳐줘', 'path', 'D5'],
+    ['문서/배포.md 고쳐줘'.normalize('NFD'), 'path', 'D5'],
+    [`${trace}\nIs sites/a.conf wrong?`, 'path', 'D1'],
+    [`${trace}\nin /srv/app/sites/a.conf:12`, 'path', 'D1'],
+    ['run 7z x backup.7z', 'command', 'D5'],
+  ])('they count however a person writes them (%#)', (query, kind, id) => {
+    expect(store.fired(query, kind)).toEqual([id]);
   });
 
   test("a file's name is ranked like the request's words", () => {

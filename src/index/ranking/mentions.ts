@@ -4,6 +4,7 @@ import { remember } from '../analysis/remember.ts';
 import type { Graph } from '../graph.ts';
 import type { Action } from '../triggers/actions.ts';
 import { matchesCommand, patternWords } from '../triggers/command-patterns.ts';
+import { namesOf } from '../triggers/globs.ts';
 import { triggerIndexOf } from '../triggers/trigger-index.ts';
 import type { Reading } from './reading.ts';
 
@@ -12,16 +13,33 @@ const MAX_PATHS = 24;
 const MAX_COMMANDS = 12;
 const MAX_COMMAND_CHARACTERS = 200;
 const ID = /(?<![\w.-])(?:global:)?[DT]\d+(?:\.[A-Z0-9]+)*(?!\w)|\[\[[^\]\n]{1,100}\]\]/gi;
+const ASCII_WORD = /[\w.~/@+-]{3,300}/g;
+const ANY_WORD = /[\w.~/@+\u00c0-\u1fff\u3040-\ud7a3-]{3,300}/g;
 
-/** The paths in a text. Those of a log are from another machine's root, so their tails are tried as well. */
+/** Korean and Japanese may be part of a name (문서/a.md) or only stand next to it (a.md를), so both readings are taken. */
 function pathsIn(text: string): string[] {
-  const words = text.replace(/\bhttps?:\/\/\S+/g, ' ').match(/[\w.~/@+-]{3,300}/g) ?? [];
-  const paths = words.map((word) => word.replace(/\.+$/, '')).filter((word) => /\/|\.[a-z]/i.test(word));
-  const written = [...new Set(paths)].slice(0, MAX_PATHS);
-  const tails = written.filter((path) => path.startsWith('/')).flatMap(tailsOf);
-  return [...new Set([...written, ...tails])].slice(0, MAX_PATHS);
+  const prose = text.replace(/\bhttps?:\/\/\S+/g, ' ');
+  const wide = (prose.match(ANY_WORD) ?? []).map((word) => word.replace(/(?<=\w)[^ -~]+\.*$/, ''));
+  const written = [...new Set([...(prose.match(ASCII_WORD) ?? []), ...wide])]
+    .map((word) => word.replace(/\.+$/, ''))
+    .filter((word) => /\/|\.[a-z]/i.test(word))
+    // Agents' prompts mention a file as @src/a.ts.
+    .flatMap((path) => (path.startsWith('@') ? [path, path.slice(1)] : path));
+  return [...new Set([...written, ...written.filter((path) => path.startsWith('/')).flatMap(tailsOf)])];
 }
 
+/** Of too many paths, those that share a name with the most patterns. */
+function likeliest(paths: string[], graph: Graph): string[] {
+  if (paths.length <= MAX_PATHS) return paths;
+  const index = triggerIndexOf(graph);
+  return paths
+    .map((path) => ({ path, patterns: index.forPath(namesOf(path)).size }))
+    .sort((a, b) => b.patterns - a.patterns)
+    .slice(0, MAX_PATHS)
+    .map(({ path }) => path);
+}
+
+/** The paths of a log are from another machine's root, so their tails are tried as well. */
 function tailsOf(path: string): string[] {
   const names = path.split('/');
   return names.slice(1, -1).map((_, at) => names.slice(at + 1).join('/'));
@@ -34,7 +52,7 @@ function commandsIn(text: string, graph: Graph): string[] {
     [...index.forProgram(word)].flatMap((each) => each.commands.map(patternWords)),
   );
   const commands = new Set<string>();
-  for (const { 0: word, index: at } of text.matchAll(/[a-z][\w.-]*/g)) {
+  for (const { 0: word, index: at } of text.matchAll(/\d?[a-z][\w.-]*/g)) {
     if (commands.size >= MAX_COMMANDS) break;
     const patterns = patternsFor(word);
     if (patterns.length === 0) continue;
@@ -47,7 +65,7 @@ function commandsIn(text: string, graph: Graph): string[] {
 
 /** The files and commands that a request names in its text. */
 export function actionIn(text: string, graph: Graph): Action {
-  return { paths: pathsIn(text), command: commandsIn(text, graph).join('\n') };
+  return { paths: likeliest(pathsIn(text), graph), command: commandsIn(text, graph).join('\n') };
 }
 
 /** The records whose ids a request holds, exactly: `T7.1` is neither T7 nor T7.10. */
