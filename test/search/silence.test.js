@@ -65,6 +65,12 @@ test('an unasked answer needs more evidence', () => {
   expect(store.ask('reload nginx', { strict: true })).toEqual(['D1']);
 });
 
+test.each(['hello world', 'update the readme'])('"%s" interrupts nobody for one ordinary word in a title', (query) => {
+  const store = storeOf({ ...RULES, D4: { title: 'Back up the world folder before updating plugins' } });
+  expect(store.ask(query, { strict: true })).toEqual([]);
+  expect(store.ask('update the plugins', { strict: true })).toEqual(['D4']);
+});
+
 describe('very long text', () => {
   test('only the start of a record is searchable', () => {
     const body = `aardvark ${'x '.repeat(MAX_INDEXED_CHARACTERS * 8)} zebra`;

@@ -35,9 +35,13 @@ function isLookUp({ length }: Scores, { query, strict }: ContextRequest): boolea
   return !strict && length <= 1 && /^\S+$/.test(query.trim());
 }
 
-/** Whether all that a record shares with the request is one ordinary word, said in passing: "logs eat the disk". */
+/**
+ * Whether all that a record shares with the request is one ordinary word, said in passing: "logs eat the disk". Nobody
+ * wants to be interrupted for one in a title either.
+ */
 export function isCoincidence(key: string, scores: Scores, request: ContextRequest): boolean {
   const [only, second] = scores.evidence.filter(({ matches }) => matches.has(key));
   if (!only || second || only.concept.weight >= TELLING_WEIGHT || isLookUp(scores, request)) return false;
-  return only.matches.get(key)?.presence.fields.every((field) => field === 'body') ?? false;
+  const fields = only.matches.get(key)?.presence.fields ?? [];
+  return fields.every((field) => field === 'body' || (field === 'title' && request.strict));
 }
