@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { OPS_STORE, play, score } from '../../bench/eval/score.js';
@@ -53,6 +53,13 @@ test("an answer gives a routine's steps, and matches an absolute path inside the
   expect((await agent.call('get_context', { paths: [join(project.root, 'sites/a')] })).ids).toEqual(['D1']);
 });
 
+test("the command's paths start from the working folder", () => {
+  const project = scratchProject({ 'decisions/D1.md': markdown({ title: 'Generated', paths: ['sites/edge/**'] }) });
+  const cwd = join(project.root, 'sites');
+  mkdirSync(cwd);
+  expect(cli(project, ['context', '--paths', 'edge/a'], { cwd }).stdout).toContain('[D1]');
+});
+
 const FILES = {
   'vocabulary.md': '- certificate: padlock\n',
   'decisions/D1.md': markdown({ title: 'Renew with certbot', keywords: ['certbot'] }),
@@ -63,6 +70,13 @@ const FILES = {
 
 describe('context --explain', () => {
   const explain = (...args) => cli(scratchProject(FILES), ['context', ...args]);
+
+  test('refuses several ids, which would else be taken for words of the request', () => {
+    expect(explain('renew', '--explain', 'D1,D2')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('one id'),
+    });
+  });
 
   test('says which word, synonym, trigger or link brought each decision', () => {
     const { stdout } = explain('--explain', 'renew', 'the', 'padlock');

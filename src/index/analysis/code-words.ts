@@ -19,7 +19,7 @@ function plain(word: string): string {
     .normalize('NFC');
 }
 
-export function isId(text: string): boolean {
+function isId(text: string): boolean {
   return isTaskId(text) || isNumberedDecisionId(text);
 }
 

@@ -1,5 +1,6 @@
 import { oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import type { Context, ContextRequest, Reason } from '../../index/search-index.ts';
+import { StoreError } from '../../model/errors.ts';
 import { isNumberedDecisionId, normaliseId } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import { getDecision } from '../lookup.ts';
@@ -26,6 +27,8 @@ export function readExplainFlag(
   session: Session,
 ): { query: string; subject?: Subject } {
   if (explain === undefined || explain === EXPLAIN_ALL) return { query, subject: explain };
+  if (/^(?:global:)?D\d+,/i.test(explain))
+    throw new StoreError('usage', '--explain takes one id.', 'Ask for each in turn, or give none to explain all.');
   const id = normaliseId(explain);
   const isDecision = isNumberedDecisionId(id) || (query !== '' && session.graph.find(id)?.kind === 'decision');
   return isDecision

@@ -14,6 +14,7 @@ import type { Context, ContextRequest } from '../../index/search-index.ts';
 import { findSection, withoutComments } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Task } from '../../model/records.ts';
+import { isInside } from '../../store/place.ts';
 import { defineOperation } from '../operation.ts';
 import { count, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -75,12 +76,11 @@ export const getContext = defineOperation({
       );
     }
     session.warnOfProblems({ repeatErrors: true });
-    const { checkout } = session.place;
     const request: ContextRequest = {
       query,
       paths,
       command,
-      folders: { cwd: checkout, checkout, home: userHome(session.place) },
+      folders: foldersOf(session),
       hosts: session.hosts(),
       currentTask: session.currentTask(),
     };
@@ -101,6 +101,13 @@ export const getContext = defineOperation({
     ].join('\n');
   },
 });
+
+/** A command's paths are as the shell completes them. A server or the web view may have been started anywhere. */
+function foldersOf({ place, caller, readOnly }: Session): ContextRequest['folders'] {
+  const { checkout, cwd } = place;
+  const isCommandInCheckout = caller === 'person' && !readOnly && isInside(checkout, cwd);
+  return { cwd: isCommandInCheckout ? cwd : checkout, checkout, home: userHome(place) };
+}
 
 /** Tasks and routines take their shares first, so that what they leave goes to the decisions. */
 function serve(found: Context, tokens: number, session: Session): Answer {
