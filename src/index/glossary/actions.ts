@@ -14,7 +14,7 @@ open|열다|열어|열기|개방|오픈|開く|開ける|開放
 close|닫다|닫아|닫기|閉じる
 install|설치|깔다|깔아|인스톨|インストール
 uninstall|설치 제거|언인스톨|アンインストール
-reinstall|재설치|다시 설치|再インストール
+reinstall|install|재설치|다시 설치|설치|再インストール
 update|업데이트|업뎃|갱신|更新|アップデート
 upgrade|version bump|업그레이드|버전업|판올림|アップグレード|バージョンアップ
 downgrade|다운그레이드|ダウングレード
@@ -106,5 +106,5 @@ obfuscate|obfuscation|난독화|難読化
 decommission|철거|운영 종료|廃止
 reindex|재색인|리인덱싱|再インデックス
 rebuild|재빌드|리빌드|再ビルド
-redeploy|재배포|再デプロイ
+redeploy|deploy|재배포|배포|再デプロイ
 `;
