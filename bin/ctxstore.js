@@ -11,7 +11,10 @@ const built = (name) => join(__dirname, '../dist', name);
 
 function load(name) {
   const filename = built(`${name}.cjs`);
-  const [source, cachedData] = [readFileSync(filename), readFileSync(built(`${name}.bin`))];
+  const source = readFileSync(filename);
+  // V8 checks only its version, and a package may have been packed on another kind of machine.
+  const bytecode = built(`${name}.${process.platform}-${process.arch}.bin`);
+  const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
   // Held for good: once glibc has freed a block this large, it keeps 8 MB more of a server's memory in reserve.
   module.exports = { source, cachedData };
   // Under another version of Node, V8 turns the bytecode down and compiles the source.
@@ -24,7 +27,7 @@ function load(name) {
 const { positionals, values } = parseArgs({ options: { root: { type: 'string' } }, strict: false });
 const isHook = positionals[0] === 'hook' && !values.help && !values.h;
 
-if (!existsSync(built('hook.bin'))) {
+if (!existsSync(built('hook.cjs'))) {
   console.error('ctxstore is not built. Run `npm install` in its folder, then try again.');
   // A failing hook would block the agent that called it.
   process.exitCode = isHook ? 0 : 1;

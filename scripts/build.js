@@ -86,7 +86,7 @@ async function buildScript(name, entry, compile) {
   const { outputFiles } = await build({ ...options, entryPoints: [entry], write: false });
   const code = inAscii(outputFiles[0].text);
   writeFileSync(`dist/${name}.cjs`, code);
-  writeFileSync(`dist/${name}.bin`, compile(code).createCachedData());
+  writeFileSync(`dist/${name}.${process.platform}-${process.arch}.bin`, compile(code).createCachedData());
 }
 
 rmSync('dist', { recursive: true, force: true });
