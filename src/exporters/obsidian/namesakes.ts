@@ -1,8 +1,8 @@
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
 import { MultiMap } from '../../index/multi-map.ts';
 import { fold } from '../../model/ids.ts';
-import { isFolder } from '../../store/place.ts';
+import { isFolder, upwardFrom } from '../../store/place.ts';
 
 const ENDS_A_LINK = /[#|^[\]]/;
 
@@ -16,7 +16,7 @@ export class Namesakes {
   readonly #pathsByName = new MultiMap<string>();
 
   constructor(folder: string) {
-    const root = findVaultRoot(folder) ?? folder;
+    const root = upwardFrom(folder).find((each) => isFolder(join(each, '.obsidian'))) ?? folder;
     this.#folder = relative(root, folder);
     // Like Obsidian, this passes over names that start with a dot.
     for (const path of fastGlob.sync('**', { cwd: root, followSymbolicLinks: false, suppressErrors: true })) {
@@ -36,9 +36,4 @@ export class Namesakes {
     // Obsidian reads `[[a.md]]` as the note `a`, so the note `a.md` is linked by its whole name.
     return name.normalize('NFC').replace(/(?<!\.md)\.md$/i, '');
   }
-}
-
-function findVaultRoot(folder: string): string | undefined {
-  if (isFolder(join(folder, '.obsidian'))) return folder;
-  return dirname(folder) === folder ? undefined : findVaultRoot(dirname(folder));
 }
