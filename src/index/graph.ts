@@ -1,5 +1,5 @@
 import { type Edge, type EdgeKind, edgesOf, referencesOf } from '../model/edges.ts';
-import { bare, compareText, fold, qualify, sortKey } from '../model/ids.ts';
+import { bare, compareText, fold, qualify, sortKey, topicName } from '../model/ids.ts';
 import type { Kind, RecordOf, WorkRecord } from '../model/records.ts';
 import { MultiMap } from './multi-map.ts';
 
@@ -137,6 +137,11 @@ export class Graph {
   /** The topic's file in the project, then the one in the host-wide store. A topic works without either. */
   topicFiles(name: string): RecordOf<'topic'>[] {
     return [...this.withId(name), ...this.withId(qualify(name, 'global'))].filter((each) => each.kind === 'topic');
+  }
+
+  /** The first topic, in id order, that has this name as an alias. */
+  findByAlias(name: string): RecordOf<'topic'> | undefined {
+    return this.all('topic').find(({ aliases }) => aliases.some((alias) => topicName(alias) === name));
   }
 
   /** Every edge that names this topic, whether or not it has a file, in no particular order. */

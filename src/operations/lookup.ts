@@ -112,6 +112,6 @@ function findNearestRecord(session: Session, id: string, records: WorkRecord[]):
 export function findTopicName({ graph }: Session, typed: string): string | undefined {
   const name = bare(topicName(typed));
   if (graph.hasTopic(name)) return name;
-  const aliased = graph.all('topic').find((topic) => topic.aliases.some((alias) => topicName(alias) === name));
+  const aliased = graph.findByAlias(name);
   return aliased && bare(aliased.id);
 }

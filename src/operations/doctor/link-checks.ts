@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { Graph } from '../../index/graph.ts';
 import { type Edge, edgesOf } from '../../model/edges.ts';
-import { bare, topicName } from '../../model/ids.ts';
+import { bare } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Task, Topic, WorkRecord } from '../../model/records.ts';
 import type { Place } from '../../store/place.ts';
@@ -52,7 +52,7 @@ export function filesMatching(place: Place, patterns: readonly string[]): string
 
 function deadLinkMessage(graph: Graph, { kind, source, target }: Edge): string {
   const reference = kind === 'link' ? `The link to ${target}` : `${kind}: ${target}`;
-  const aliased = graph.all('topic').find(({ aliases }) => aliases.some((alias) => topicName(alias) === target));
+  const aliased = graph.findByAlias(target);
   if (aliased) return `${reference} names only an alias. Write [[${bare(aliased.id)}|${target}]].`;
   return source.refs[target] && graph.find(target)
     ? `${reference} is pinned to a record that is not here; the present ${target} is another. Wait for the sync, or delete the pin from refs.`
