@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { bare, normaliseId } from '../model/ids.ts';
-import { folderOf, roleOf, taskFolder } from '../model/layout.ts';
+import { findOwnerId, folderOf, taskFolder } from '../model/layout.ts';
 import { editRecord } from './editing.ts';
 import { fileAt, findLeadingId, findRelativeLinks, findWikiLinks } from './links.ts';
 import { proseOf, replaceSpans } from './prose.ts';
@@ -56,8 +56,7 @@ function renamedRelativePath(key: string, target: string, renames: Renames): str
 
 /** Where a record's file, or a task's log or attachment, lies once its id has changed. */
 function findNewPath(path: string, renames: Renames): string | undefined {
-  const file = roleOf(fileAt(path));
-  const id = renames.get('task' in file ? file.task : 'id' in file ? file.id : '');
+  const id = renames.get(findOwnerId(fileAt(path)) ?? '');
   if (id === undefined) return undefined;
   return TASK_FOLDER.test(path) ? path.replace(TASK_FOLDER, taskFolder(id)) : path.replace(DECISION_NUMBER, id);
 }

@@ -6,6 +6,8 @@ export const STORE_FOLDER = '.workgraph';
 export const LOCAL_FOLDER = '.local';
 /** In a vault: what `export obsidian` wrote there. An import knows such a vault by it. */
 export const EXPORT_MANIFEST = '.ctxstore-export.json';
+/** Beside it: the folder of the tasks' attachments. */
+export const EXPORT_ATTACHMENTS = 'Attachments';
 
 /** What a file in a store is, as told by its path alone. Ids are qualified. */
 export type FileRole =
@@ -41,6 +43,13 @@ export function roleOf(key: string): FileRole {
   if (original !== key && roleOf(original).role !== 'ignored') return { role: 'conflict-copy', original };
   const role = roleByPlace(parts, key);
   return role === IGNORED && NEAR_MISS.test(bare(key)) ? { role: 'stray' } : role;
+}
+
+/** The id of the record that a file is, or whose log or attachment it is. */
+export function findOwnerId(key: string): string | undefined {
+  const file = roleOf(key);
+  if (file.role === 'record') return file.id;
+  return 'task' in file ? file.task : undefined;
 }
 
 function roleByPlace([folder = '', ...rest]: string[], key: string): FileRole {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { decode } from '../../markdown/encoding.ts';
 import { bare, fold } from '../../model/ids.ts';
-import { folderOf } from '../../model/layout.ts';
+import { EXPORT_ATTACHMENTS, folderOf } from '../../model/layout.ts';
 import type { Kind, WorkRecord } from '../../model/records.ts';
 import { hashBytes } from '../../store/hash.ts';
 import type { FileOf } from '../../store/workgraph.ts';
@@ -27,10 +27,9 @@ interface Attachment extends FileOf<'attachment'> {
 }
 
 const FOLDERS: Readonly<Record<Kind, string>> = { task: 'Tasks', decision: 'Decisions', topic: 'Topics' };
-const ATTACHMENTS_FOLDER = 'Attachments';
 const INDEX_NAME = 'Workgraph';
 
-export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), ATTACHMENTS_FOLDER];
+export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), EXPORT_ATTACHMENTS];
 
 /** Every file of the export. Names are unique across its folders, so that a link seldom needs a path. */
 export function vaultOf(source: Source, namesakes: Namesakes): VaultFile[] {
@@ -94,7 +93,7 @@ function nameAttachments(source: Source, page: Page, taskName: string, names: Na
     .map((file) => {
       const extension = /\.[a-z\d]{1,12}$/i.exec(file.name)?.[0] ?? '';
       const stem = file.name.slice(0, file.name.length - extension.length);
-      return { ...file, path: `${ATTACHMENTS_FOLDER}/${names.claim(`${taskName}-${stem}`, file.key, extension)}` };
+      return { ...file, path: `${EXPORT_ATTACHMENTS}/${names.claim(`${taskName}-${stem}`, file.key, extension)}` };
     });
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { toList, toPhrases } from '../../markdown/lists.ts';
 import { fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
-import { EXPORT_MANIFEST } from '../../model/layout.ts';
+import { EXPORT_ATTACHMENTS, EXPORT_MANIFEST } from '../../model/layout.ts';
 import type { Collection, Draft, Passage } from '../draft.ts';
 import { parentFolder, type SourceFile } from '../source/listing.ts';
 import type { Source } from '../source/source.ts';
@@ -38,7 +38,7 @@ export function readNotes(source: Source, kind?: NoteKind): Collection[] {
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
   const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MANIFEST).map(parentFolder);
   const isExportedFile = ({ path }: SourceFile): boolean =>
-    exports.some((vault) => holds(posix.join(vault, 'Attachments'), path));
+    exports.some((vault) => holds(posix.join(vault, EXPORT_ATTACHMENTS), path));
   for (const { path } of source.take(isExportedFile)) source.skip(path, "an exported task's attachment");
   const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
   return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({

@@ -4,7 +4,7 @@ import { parseConfig } from '../../markdown/config.ts';
 import { FORMAT } from '../../model/config.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, scopeOf } from '../../model/ids.ts';
-import { roleOf } from '../../model/layout.ts';
+import { findOwnerId } from '../../model/layout.ts';
 import { hashBytes } from '../hash.ts';
 import { ensureHostName } from '../host.ts';
 import { isFolder, noStoreError, storeFolder } from '../place.ts';
@@ -156,8 +156,7 @@ export class LockedStore {
    */
   #isSpent(folder: string, leaving: Subject): boolean {
     if (dirname(folder).length <= this.#folder.length || namesIn(folder).length > 0) return false;
-    const file = roleOf(this.keyOf(`${relative(this.#folder, folder)}/task.md`));
-    const id = 'task' in file ? file.task : 'id' in file ? file.id : '';
+    const id = findOwnerId(this.keyOf(`${relative(this.#folder, folder)}/task.md`)) ?? '';
     return !this.claims.on(id).some((claim) => isHeld(claim) && claim.host !== this.host && claim.uid !== leaving.uid);
   }
 
