@@ -82,7 +82,7 @@ export function logOf(source: Source, { record }: Page, comments: 'kept' | 'drop
 }
 
 export function attachmentsOf({ workgraph }: Source, { record }: Page): FileOf<'attachment'>[] {
-  return record?.kind === 'task' ? workgraph.filesOf(record).filter((file) => file.role === 'attachment') : [];
+  return record?.kind === 'task' ? workgraph.attachmentsOf(record) : [];
 }
 
 /** A file that cannot be read costs only itself. */

@@ -83,6 +83,10 @@ export class Workgraph {
     return this.#mirror.catalog.filesOf(task);
   }
 
+  attachmentsOf(task: Task): FileOf<'attachment'>[] {
+    return this.filesOf(task).filter((file) => file.role === 'attachment');
+  }
+
   /** Those of single files, and ids that two files hold, by key. */
   problems(): Problem[] {
     return this.#mirror.catalog.problems();

@@ -14,7 +14,6 @@ import type { Task, WorkRecord } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Session } from '../session.ts';
-import { attachmentsOf } from '../tasks/attachments.ts';
 
 const MAX_LISTED_LINKS = 30;
 const LATEST_LOG_ENTRIES = 5;
@@ -71,7 +70,7 @@ export function sectionText(session: Session, record: WorkRecord, name: string):
 }
 
 export function attachmentText(session: Session, record: WorkRecord, name: string): string {
-  const files = record.kind === 'task' ? attachmentsOf(session, record) : [];
+  const files = record.kind === 'task' ? session.workgraph.attachmentsOf(record) : [];
   const file = files.find((each) => fold(each.name) === fold(name.replace(/^(?:\.\/)?files\//, '')));
   if (!file) {
     const names = files.map((each) => each.name);
@@ -90,7 +89,7 @@ export function attachmentText(session: Session, record: WorkRecord, name: strin
 function taskLines(session: Session, task: Task): string[] {
   const log = session.workgraph.log(task);
   const earlier = log.length - LATEST_LOG_ENTRIES;
-  const files = attachmentsOf(session, task).map((file) => file.name);
+  const files = session.workgraph.attachmentsOf(task).map((file) => file.name);
   return [
     ...(files.length > 0 ? [oneLine(`Attachments (read one with file): ${listed(files, MAX_LISTED_LINKS)}`)] : []),
     ...headed(

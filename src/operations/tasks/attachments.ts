@@ -39,13 +39,9 @@ export function readAttachment(session: Session, typed: string): Attachment {
 }
 
 export function attach(session: Session, writer: Writer, task: Task, { name, bytes, executable }: Attachment): void {
-  if (attachmentsOf(session, task).some((file) => fold(file.name) === fold(name)))
+  if (session.workgraph.attachmentsOf(task).some((file) => fold(file.name) === fold(name)))
     session.warn(`${name} replaced the attachment of that name. To keep both, give one another name.`);
   writer.attach(task, name, bytes, { executable });
   const found = findCredential(bytes.toString('utf8', 0, MAX_INDEXED_CHARACTERS));
   if (found) session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
-}
-
-export function attachmentsOf({ workgraph }: Session, task: Task): { key: string; name: string }[] {
-  return workgraph.filesOf(task).flatMap((file) => (file.role === 'attachment' ? file : []));
 }

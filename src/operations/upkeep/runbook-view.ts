@@ -10,7 +10,6 @@ import { fold } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Session } from '../session.ts';
-import { attachmentsOf } from '../tasks/attachments.ts';
 import { type RunbookScope, runbookScope } from './runbook-scope.ts';
 
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|pl|rb|sql)$/i;
@@ -48,9 +47,8 @@ export function runbookText({ steps, decisions }: Runbook, session: Session): st
   return lines.join('\n') || 'No work on that is recorded.';
 }
 
-function stepOf(session: Session, task: Task): Step {
-  const { workgraph, graph, place } = session;
-  const attachments = attachmentsOf(session, task).map(({ name, key }) => ({ name, path: pathOf(place, key) }));
+function stepOf({ workgraph, graph, place }: Session, task: Task): Step {
+  const attachments = workgraph.attachmentsOf(task).map(({ name, key }) => ({ name, path: pathOf(place, key) }));
   const isExecutable = (path: string): boolean =>
     ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
   const scripts = attachments.filter(({ name, path }) => SCRIPT_NAME.test(name) || isExecutable(path));

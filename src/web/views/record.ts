@@ -22,7 +22,7 @@ export function record(session: Session, query: URLSearchParams): RecordDetail {
   const file = typeof subject === 'string' ? undefined : subject;
   const task = file?.kind === 'task' ? file : undefined;
   const lineage = file?.kind === 'decision' ? lineageOf(session, items, file) : [];
-  const attachments = task ? workgraph.filesOf(task).flatMap((each) => ('name' in each ? each.name : [])) : [];
+  const attachments = task ? workgraph.attachmentsOf(task).map(({ name }) => name) : [];
   return {
     ...items.of(subject),
     path: file && shownPath(place, file.key),
