@@ -6,6 +6,7 @@ import {
   directSuccessors,
   type Hosts,
   isInForce,
+  isRetired,
   standingOf,
   successorsInForce,
 } from '../index/standing.ts';
@@ -80,8 +81,8 @@ export function addForAction(message: Message, action: Action): void {
 function broughtBy(graph: Graph, matches: readonly ActionMatch[]): Decision[] {
   const brought = matches.flatMap(({ decision, hosts }) => {
     const holds = (each: Decision): boolean => appliesOn(each, hosts) && isInForce(standingOf(graph, each, hosts));
-    const isRetired = ['superseded', 'obsolete'].includes(standingOf(graph, decision, hosts));
-    const heads = (isRetired ? successorsInForce(graph, decision, hosts) : [decision]).filter(holds);
+    const standing = standingOf(graph, decision, hosts);
+    const heads = (isRetired(standing) ? successorsInForce(graph, decision, hosts) : [decision]).filter(holds);
     return heads.flatMap((head) => [head, ...relativesOf(graph, head).filter(holds)]);
   });
   return [...new Set(brought)];

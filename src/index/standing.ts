@@ -26,6 +26,11 @@ export function isInForce(standing: Standing): boolean {
   return standing === 'active' || standing === 'disputed';
 }
 
+/** It once held and no longer does, unlike a proposal or a rejected one, which never did. */
+export function isRetired(standing: Standing): boolean {
+  return standing === 'superseded' || standing === 'obsolete';
+}
+
 /** The decisions in force at the ends of the chains that replaced this one. Its words lead to these. */
 export function successorsInForce(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Decision[] {
   const later = reach(decision, (each) => directSuccessors(graph, each, hosts));

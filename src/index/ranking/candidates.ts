@@ -2,7 +2,7 @@ import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
 import { MultiMap } from '../multi-map.ts';
-import { appliesOn, type Hosts, hasTakenEffect, standingOf, successorsInForce } from '../standing.ts';
+import { appliesOn, type Hosts, hasTakenEffect, isRetired, standingOf, successorsInForce } from '../standing.ts';
 import type { Reason, Served } from './context.ts';
 import { Focus } from './focus.ts';
 import type { Question } from './question.ts';
@@ -32,7 +32,7 @@ const REPLACED_WEIGHT = 0.9;
 export function standInsFor(graph: Graph, decision: Decision, hosts: Hosts): Decision[] {
   if (!appliesOn(decision, hosts)) return [];
   const standing = standingOf(graph, decision, hosts);
-  return standing === 'superseded' || standing === 'obsolete' ? successorsInForce(graph, decision, hosts) : [decision];
+  return isRetired(standing) ? successorsInForce(graph, decision, hosts) : [decision];
 }
 
 export function hostsOf(summons: readonly Summons[], question: Question): Hosts {

@@ -1,6 +1,6 @@
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
-import { standingOf } from '../standing.ts';
+import { isRetired, standingOf } from '../standing.ts';
 import type { Corpus } from './corpus.ts';
 import type { Language } from './language.ts';
 import { readText } from './reading.ts';
@@ -45,7 +45,7 @@ export function findSimilar(
   for (const [key] of bestFirst(shares)) {
     const other = graph.atKey(key);
     if (other?.kind !== 'decision' || key === decision.key || known.includes(other.id)) continue;
-    if (!['superseded', 'obsolete'].includes(standingOf(graph, other))) similar.push(other);
+    if (!isRetired(standingOf(graph, other))) similar.push(other);
     if (similar.length >= MAX_SIMILAR) break;
   }
   return similar;

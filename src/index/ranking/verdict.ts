@@ -1,6 +1,6 @@
 import type { Decision } from '../../model/records.ts';
 import type { Graph } from '../graph.ts';
-import { appliesOn, standingOf, successorsInForce } from '../standing.ts';
+import { appliesOn, isRetired, standingOf, successorsInForce } from '../standing.ts';
 import type { Reason } from './context.ts';
 import type { Question } from './question.ts';
 import { wordReasons } from './reasons.ts';
@@ -33,7 +33,7 @@ function findBar(graph: Graph, { hosts }: Question, decision: Decision): string 
   if (!appliesOn(decision, hosts))
     return `it is limited to ${decision.hosts.join(', ')}. Name the host in the request, in the task's \`hosts\` or in \`targets\` in config.yaml.`;
   const standing = standingOf(graph, decision, hosts);
-  if (standing !== 'superseded' && standing !== 'obsolete') return undefined;
+  if (!isRetired(standing)) return undefined;
   const successors = successorsInForce(graph, decision, hosts).map((each) => each.id);
   return successors.length > 0
     ? `it is ${standing}, and its words lead to ${successors.join(', ')}.`

@@ -1,7 +1,7 @@
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { oneLine } from '../../answers/lines.ts';
 import { phraseKey } from '../../index/analysis/phrases.ts';
-import { type Hosts, standingOf } from '../../index/standing.ts';
+import { type Hosts, isRetired, standingOf } from '../../index/standing.ts';
 import { fold } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Decision } from '../../model/records.ts';
@@ -17,7 +17,7 @@ export function checkExamples(workgraph: Workgraph): Problem[] {
   const hosts = hostsInPlay(workgraph);
   return workgraph.graph
     .all('decision')
-    .filter((decision) => !['superseded', 'obsolete'].includes(standingOf(workgraph.graph, decision, hosts)))
+    .filter((decision) => !isRetired(standingOf(workgraph.graph, decision, hosts)))
     .flatMap((decision) => checkDecision(workgraph, decision, hosts));
 }
 
