@@ -2,16 +2,14 @@ import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../
 import { linksOf } from '../../answers/links.ts';
 import type { Graph } from '../../index/graph.ts';
 import { directPredecessors, directSuccessors, hasTakenEffect } from '../../index/standing.ts';
-import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import { markSuperseded } from '../../store/writing/supersession.ts';
 import type { Writer } from '../../store/writing/writer.ts';
-import { replaceBody } from '../hand-written.ts';
-import { warnOfDroppedItems } from '../lists.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
+import { revise } from '../revise.ts';
 import type { Session } from '../session.ts';
 import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput } from './decision-input.ts';
@@ -98,13 +96,7 @@ function create(session: Session, writer: Writer, scope: Scope, input: DecisionI
 }
 
 function change(session: Session, writer: Writer, old: Decision, input: DecisionInput): Decision {
-  const keys = decisionKeys(session, input, old.scope, old);
-  const { body } = input;
-  const changed = writer.edit(old, (file) =>
-    setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys),
-  );
-  warnOfDroppedItems(session, old, changed);
-  return changed;
+  return revise(session, writer, old, { keys: decisionKeys(session, input, old.scope, old), body: input.body });
 }
 
 /** Says so where the saved decision will not do what the caller most likely meant. */

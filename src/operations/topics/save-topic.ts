@@ -4,11 +4,11 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
-import { replaceBody } from '../hand-written.ts';
-import { fromProjectRoot, warnOfDroppedItems } from '../lists.ts';
+import { fromProjectRoot } from '../lists.ts';
 import { getForWrite, refuseIfBroken, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { givenKeys, readTopics } from '../references.ts';
+import { revise } from '../revise.ts';
 import { flag, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 
@@ -60,14 +60,10 @@ export const saveTopic = defineOperation({
         sources: fromProjectRoot(session, sources, scope),
       });
       const old = session.graph.topicFiles(name).find((each) => each.scope === scope);
+      if (old) return revise(session, writer, old, { keys, body });
       // With no title, a routine would go by its first step.
       const named = /^\s*# /.test(body ?? '') ? {} : { title: oneLine(bare(typed)) };
-      if (!old) return writer.createTopic(name, { keys: { ...named, ...keys }, body: body ?? '' });
-      const changed = writer.edit(old, (file) =>
-        setKeys(body === undefined ? file : replaceBody(file, old.title, body), keys),
-      );
-      warnOfDroppedItems(session, old, changed);
-      return changed;
+      return writer.createTopic(name, { keys: { ...named, ...keys }, body: body ?? '' });
     });
     for (const each of new Set(members.map(scopeOfTyped))) await tag(session, each, members, name);
     return { record: summarise(session.graph, topic), members: session.graph.members(name).length };
