@@ -5,7 +5,9 @@ import fastGlob from 'fast-glob';
 
 const STEPS = [
   ['model'],
-  ['markdown', 'index'],
+  ['markdown', 'graph'],
+  ['fs', 'triggers'],
+  ['search'],
   ['store'],
   ['answers'],
   ['importers', 'exporters', 'clients'],
@@ -13,7 +15,7 @@ const STEPS = [
   ['mcp', 'cli', 'hooks', 'web'],
   ['main.ts'],
 ];
-const PURE = ['model', 'markdown', 'index'];
+const PURE = ['model', 'markdown', 'graph', 'triggers', 'search'];
 const IO = /^node:(fs|child_process|net|https?|os)\b/;
 const SDK_MODULE = 'src/mcp/sdk.ts';
 

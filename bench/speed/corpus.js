@@ -29,7 +29,7 @@ function seeded(seed) {
 }
 
 async function loadGlossary() {
-  const entry = new URL('../../src/index/glossary/terms.ts', import.meta.url).pathname;
+  const entry = new URL('../../src/search/glossary/terms.ts', import.meta.url).pathname;
   const { outputFiles } = buildSync({ entryPoints: [entry], bundle: true, format: 'esm', write: false });
   const { GLOSSARY } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
   return GLOSSARY.split(/[|\n]/).map((term) => term.trim());

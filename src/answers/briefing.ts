@@ -1,6 +1,6 @@
-import { type Graph, inIdOrder } from '../index/graph.ts';
-import { appliesOn, type Hosts, isInForce, standingOf } from '../index/standing.ts';
-import { isOpen, isSupersededTask } from '../index/task-relations.ts';
+import { type Graph, inIdOrder } from '../graph/graph.ts';
+import { appliesOn, type Hosts, isInForce, standingOf } from '../graph/standing.ts';
+import { isOpen, isSupersededTask } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import { type Decision, isClosed, type Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';

@@ -1,4 +1,4 @@
-import type { Hosts } from '../index/standing.ts';
+import type { Hosts } from '../graph/standing.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import type { Budget } from './budget.ts';

@@ -1,4 +1,4 @@
-import { ancestorsOf } from '../index/task-relations.ts';
+import { ancestorsOf } from '../graph/task-relations.ts';
 import { fold } from '../model/ids.ts';
 import type { Task } from '../model/records.ts';
 import { namesOfThisHost } from '../store/host.ts';

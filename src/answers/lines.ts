@@ -1,7 +1,7 @@
-import type { Graph } from '../index/graph.ts';
-import { directPredecessors, type Hosts, NO_HOSTS, standingOf, successorsInForce } from '../index/standing.ts';
-import { taskSuccessors, waitingFor } from '../index/task-relations.ts';
-import { reach } from '../index/walk.ts';
+import type { Graph } from '../graph/graph.ts';
+import { directPredecessors, type Hosts, NO_HOSTS, standingOf, successorsInForce } from '../graph/standing.ts';
+import { taskSuccessors, waitingFor } from '../graph/task-relations.ts';
+import { reach } from '../graph/walk.ts';
 import { withoutComments, withoutTitle } from '../markdown/sections.ts';
 import { compareIds } from '../model/ids.ts';
 import { type Decision, isClosed, type Kind, type Task, type WorkRecord } from '../model/records.ts';

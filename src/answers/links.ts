@@ -1,4 +1,4 @@
-import { type Graph, inIdOrder } from '../index/graph.ts';
+import { type Graph, inIdOrder } from '../graph/graph.ts';
 import { type EdgeKind, edgesOf } from '../model/edges.ts';
 import type { WorkRecord } from '../model/records.ts';
 

@@ -1,5 +1,5 @@
-import type { Graph } from '../index/graph.ts';
-import { ancestorsOf, dependenciesOf, isOpen, isSupersededTask, parentOf, turnsOf } from '../index/task-relations.ts';
+import type { Graph } from '../graph/graph.ts';
+import { ancestorsOf, dependenciesOf, isOpen, isSupersededTask, parentOf, turnsOf } from '../graph/task-relations.ts';
 import { findSection } from '../markdown/sections.ts';
 import type { Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';

@@ -1,6 +1,6 @@
-import { type Graph, inIdOrder } from '../index/graph.ts';
-import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../index/standing.ts';
-import { ancestorsOf, dependenciesOf, turnsOf } from '../index/task-relations.ts';
+import { type Graph, inIdOrder } from '../graph/graph.ts';
+import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../graph/standing.ts';
+import { ancestorsOf, dependenciesOf, turnsOf } from '../graph/task-relations.ts';
 import { findSection } from '../markdown/sections.ts';
 import type { Decision, Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';

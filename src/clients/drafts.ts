@@ -1,8 +1,8 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { followLinks } from '../fs/disk.ts';
 import { decode, type Encoding } from '../markdown/encoding.ts';
 import { StoreError, systemCode } from '../model/errors.ts';
-import { followLinks } from '../store/writing/disk.ts';
 
 /** A file as it is on disk, and as it is meant to become. No text means no file. */
 export interface Draft {

@@ -1,8 +1,8 @@
 import { rmdirSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { writeAtomically } from '../fs/atomic.ts';
 import { encode } from '../markdown/encoding.ts';
 import { isInside, type Place } from '../store/place.ts';
-import { writeAtomically } from '../store/writing/atomic.ts';
 import { shownPath } from './clients.ts';
 import type { Drafts } from './drafts.ts';
 

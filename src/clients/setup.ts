@@ -1,6 +1,6 @@
+import { followLinks } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import type { Place } from '../store/place.ts';
-import { followLinks } from '../store/writing/disk.ts';
 import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, type Level, userHome } from './clients.ts';
 import { isOnPath } from './detect.ts';
 import { Drafts } from './drafts.ts';

@@ -1,5 +1,5 @@
 import { oneLine } from '../answers/lines.ts';
-import { reach } from '../index/walk.ts';
+import { reach } from '../graph/walk.ts';
 import type { EdgeKind } from '../model/edges.ts';
 import type { Kind } from '../model/records.ts';
 import { headingOf, type Page, type Pages } from './pages.ts';

@@ -1,5 +1,5 @@
+import { hashBytes } from '../fs/hash.ts';
 import { fold } from '../model/ids.ts';
-import { hashBytes } from '../store/hash.ts';
 
 /** Two such names and their suffixes fit the 255 bytes of a file's name or a wiki's title. */
 const MAX_NAME_BYTES = 110;

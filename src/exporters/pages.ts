@@ -1,8 +1,8 @@
 import { oneLine } from '../answers/lines.ts';
 import { RELATION_NAMES } from '../answers/links.ts';
-import type { Graph } from '../index/graph.ts';
-import { standingOf } from '../index/standing.ts';
-import { taskSuccessors } from '../index/task-relations.ts';
+import type { Graph } from '../graph/graph.ts';
+import { standingOf } from '../graph/standing.ts';
+import { taskSuccessors } from '../graph/task-relations.ts';
 import { findLinks } from '../markdown/links.ts';
 import { type Edge, edgesOf } from '../model/edges.ts';
 import { bare, compareIds, compareText, fold } from '../model/ids.ts';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { userHome } from '../clients/clients.ts';
-import type { Graph } from '../index/graph.ts';
+import { followLinks } from '../fs/disk.ts';
+import type { Graph } from '../graph/graph.ts';
 import {
   appliesOn,
   directSuccessors,
@@ -9,14 +10,13 @@ import {
   isRetired,
   standingOf,
   successorsInForce,
-} from '../index/standing.ts';
-import { type Action, type ActionMatch, matchAction } from '../index/triggers/actions.ts';
-import type { Folders } from '../index/triggers/spellings.ts';
-import { reach } from '../index/walk.ts';
+} from '../graph/standing.ts';
+import { reach } from '../graph/walk.ts';
 import { fold } from '../model/ids.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import type { Place } from '../store/place.ts';
-import { followLinks } from '../store/writing/disk.ts';
+import { type Action, type ActionMatch, matchAction } from '../triggers/actions.ts';
+import type { Folders } from '../triggers/spellings.ts';
 import type { ToolCall } from './events.ts';
 import type { Message } from './message.ts';
 

@@ -1,5 +1,5 @@
 import { oneLine } from '../answers/lines.ts';
-import { type Hosts, standingOf, successorsInForce } from '../index/standing.ts';
+import { type Hosts, standingOf, successorsInForce } from '../graph/standing.ts';
 import type { Decision } from '../model/records.ts';
 import type { Message } from './message.ts';
 

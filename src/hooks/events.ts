@@ -1,5 +1,5 @@
 import { type Client, TOOLS } from '../clients/clients.ts';
-import { patchedPaths } from '../index/triggers/patches.ts';
+import { patchedPaths } from '../triggers/patches.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
 type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'compaction';

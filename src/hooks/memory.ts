@@ -1,6 +1,6 @@
-import type { Graph } from '../index/graph.ts';
+import { hashBytes, hashName } from '../fs/hash.ts';
+import type { Graph } from '../graph/graph.ts';
 import type { WorkRecord } from '../model/records.ts';
-import { hashBytes, hashName } from '../store/hash.ts';
 
 const SHORT_TEXT_CHARACTERS = 2000;
 

@@ -3,7 +3,7 @@ import { Budget } from '../answers/budget.ts';
 import { serveDecisions, servedLines } from '../answers/decisions.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
 import { warningLine } from '../answers/lines.ts';
-import { type Hosts, isInForce, standingOf } from '../index/standing.ts';
+import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/sync/now.ts';

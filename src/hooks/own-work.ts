@@ -1,10 +1,10 @@
 import { bodyText } from '../answers/decisions.ts';
-import { directPredecessors } from '../index/standing.ts';
-import { type Action, effectsOfAction } from '../index/triggers/actions.ts';
-import { programName } from '../index/triggers/command-patterns.ts';
-import { readOptions } from '../index/triggers/shell/options.ts';
+import { directPredecessors } from '../graph/standing.ts';
 import { fold, normaliseId } from '../model/ids.ts';
 import { pathOf } from '../store/place.ts';
+import { type Action, effectsOfAction } from '../triggers/actions.ts';
+import { programName } from '../triggers/command-patterns.ts';
+import { readOptions } from '../triggers/shell/options.ts';
 import { asFields, type HookEvent, mayUseStore, type ToolCall, textAt } from './events.ts';
 import { type Identity, identityOf, OUTDATED } from './memory.ts';
 import type { Message } from './message.ts';

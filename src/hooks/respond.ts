@@ -1,10 +1,10 @@
-import type { Action } from '../index/triggers/actions.ts';
-import { reach } from '../index/walk.ts';
+import { reach } from '../graph/walk.ts';
 import { parentId, qualify, scopeOf } from '../model/ids.ts';
 import { taskFolder } from '../model/layout.ts';
 import type { Place } from '../store/place.ts';
 import { currentTaskId } from '../store/sync/now.ts';
 import { Workgraph } from '../store/workgraph.ts';
+import type { Action } from '../triggers/actions.ts';
 import { actionOf, addForAction, addRefusal, dependsOnHosts } from './action.ts';
 import { type HookEvent, informsOfAction } from './events.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';

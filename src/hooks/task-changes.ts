@@ -1,6 +1,6 @@
 import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { quote, summarise, summaryLine } from '../answers/lines.ts';
-import { parentOf } from '../index/task-relations.ts';
+import { parentOf } from '../graph/task-relations.ts';
 import { findSection, sectionNames } from '../markdown/sections.ts';
 import type { Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';

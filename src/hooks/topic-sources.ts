@@ -1,10 +1,10 @@
 import { listed, oneLine, recordLine } from '../answers/lines.ts';
-import { type Graph, inIdOrder } from '../index/graph.ts';
-import { isOpen } from '../index/task-relations.ts';
-import { type Action, effectsOfAction } from '../index/triggers/actions.ts';
-import { matchesPath } from '../index/triggers/globs.ts';
+import { type Graph, inIdOrder } from '../graph/graph.ts';
+import { isOpen } from '../graph/task-relations.ts';
 import { bare } from '../model/ids.ts';
 import type { Topic } from '../model/records.ts';
+import { type Action, effectsOfAction } from '../triggers/actions.ts';
+import { matchesPath } from '../triggers/globs.ts';
 import type { Message } from './message.ts';
 
 const MAX_NAMES = 8;

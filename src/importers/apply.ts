@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { hashBytes } from '../fs/hash.ts';
 import { readFrontMatter } from '../markdown/front-matter.ts';
 import { setBody } from '../markdown/sections.ts';
 import { setKeys } from '../markdown/set-keys.ts';
 import { edgesOf } from '../model/edges.ts';
 import { StoreError } from '../model/errors.ts';
 import type { Task, WorkRecord } from '../model/records.ts';
-import { hashBytes } from '../store/hash.ts';
-import { withPins } from '../store/writing/pins.ts';
-import type { Writer } from '../store/writing/writer.ts';
+import { withPins } from '../store/write/pins.ts';
+import type { Writer } from '../store/write/writer.ts';
 import type { Skipped } from './draft.ts';
 import type { AttachmentStep } from './plan/attachments.ts';
 import type { LedgerEntry } from './plan/ledger.ts';

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
+import { namesIn } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import { STORE_FOLDER } from '../model/layout.ts';
 import { isInside } from '../store/place.ts';
-import { namesIn } from '../store/writing/disk.ts';
 import { type Collection, type Draft, type Skipped, UNKNOWN_FORMAT } from './draft.ts';
 import { RECORD_NAME, readDecisionRecords } from './formats/adr/adr.ts';
 import { readBacklogs } from './formats/backlog.ts';

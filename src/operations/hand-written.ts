@@ -4,7 +4,7 @@ import { findRegions } from '../markdown/prose.ts';
 import { findSection, setBody, withoutTitle, writeSection } from '../markdown/sections.ts';
 import { setKeys } from '../markdown/set-keys.ts';
 import type { WorkRecord } from '../model/records.ts';
-import { parseDraft } from '../store/writing/record-files.ts';
+import { parseDraft } from '../store/write/record-files.ts';
 
 export function replaceBody(file: string, title: string, body: string): string {
   const old = bodyOf(file);

@@ -1,5 +1,5 @@
 import { idsOf } from '../answers/lines.ts';
-import { findPath } from '../index/walk.ts';
+import { findPath } from '../graph/walk.ts';
 import type { EdgeKind } from '../model/edges.ts';
 import { StoreError } from '../model/errors.ts';
 import { normaliseId, type Scope, topicName } from '../model/ids.ts';

@@ -1,6 +1,6 @@
 import { setKeys } from '../markdown/set-keys.ts';
 import type { Decision, Keys, Topic } from '../model/records.ts';
-import type { Writer } from '../store/writing/writer.ts';
+import type { Writer } from '../store/write/writer.ts';
 import { replaceBody } from './hand-written.ts';
 import { warnOfDroppedItems } from './lists.ts';
 import type { Session } from './session.ts';

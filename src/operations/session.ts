@@ -2,15 +2,15 @@ import { problemTexts } from '../answers/briefing.ts';
 import { Budget } from '../answers/budget.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
 import { warningLine } from '../answers/lines.ts';
-import type { Graph } from '../index/graph.ts';
-import type { Hosts } from '../index/standing.ts';
+import type { Graph } from '../graph/graph.ts';
+import type { Hosts } from '../graph/standing.ts';
 import type { Scope } from '../model/ids.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Task } from '../model/records.ts';
 import { noStoreError, type Place } from '../store/place.ts';
 import { findCurrentTask } from '../store/sync/now.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { type Writer, withWriter } from '../store/writing/writer.ts';
+import { type Writer, withWriter } from '../store/write/writer.ts';
 import type { OpenStore } from './open-store.ts';
 import { UnseenChanges } from './unseen-changes.ts';
 

@@ -2,7 +2,7 @@ import { StoreError } from '../model/errors.ts';
 import type { HostEntry } from '../model/ledger.ts';
 import type { Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
-import type { Writer } from '../store/writing/writer.ts';
+import type { Writer } from '../store/write/writer.ts';
 import { getForWrite, scopeOfTyped } from './lookup.ts';
 import type { Session } from './session.ts';
 

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import { hashName } from '../fs/hash.ts';
 import type { Scope } from '../model/ids.ts';
-import { hashName } from './hash.ts';
 import type { Place } from './place.ts';
 
 /** This store's own folder under the user's folder, for its cache, history and other local state. It is not created. */

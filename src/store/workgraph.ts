@@ -1,5 +1,4 @@
-import type { Graph } from '../index/graph.ts';
-import type { SearchIndex } from '../index/search-index.ts';
+import type { Graph } from '../graph/graph.ts';
 import { decode } from '../markdown/encoding.ts';
 import { parseLog } from '../markdown/log.ts';
 import { bodyOf } from '../markdown/parse-record.ts';
@@ -9,12 +8,13 @@ import { compareText } from '../model/ids.ts';
 import type { FileRole } from '../model/layout.ts';
 import type { Problem } from '../model/problems.ts';
 import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
+import type { SearchIndex } from '../search/search-index.ts';
 import type { Place } from './place.ts';
-import { PARTS } from './reading/keys.ts';
-import { type Change, Mirror } from './reading/mirror.ts';
-import { readListed, readLogText, readWhole } from './reading/read-file.ts';
-import type { FileOf, StoredFile } from './reading/reading.ts';
-import { Refresher } from './reading/refresher.ts';
+import { PARTS } from './read/keys.ts';
+import { type Change, Mirror } from './read/mirror.ts';
+import { readListed, readLogText, readWhole } from './read/read-file.ts';
+import type { FileOf, StoredFile } from './read/reading.ts';
+import { Refresher } from './read/refresher.ts';
 
 export type { Change, FileOf, StoredFile };
 

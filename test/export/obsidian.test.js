@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import * as atomic from '../../src/store/writing/atomic.ts';
+import * as atomic from '../../src/fs/atomic.ts';
 import { cli } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { run } from './run.js';
 
-vi.mock('../../src/store/writing/atomic.ts', { spy: true });
+vi.mock('../../src/fs/atomic.ts', { spy: true });
 
 const STORE = {
   'tasks/T1/task.md': markdown(
@@ -224,7 +224,7 @@ describe('a second run', () => {
     const store = (title) => ({ 'tasks/T1/task.md': `# ${title}`, 'tasks/T2/task.md': `# ${title}` });
     const vault = await exported(store('First'));
     vault.project.write(store('Second'));
-    const { replaceIf } = await vi.importActual('../../src/store/writing/atomic.ts');
+    const { replaceIf } = await vi.importActual('../../src/fs/atomic.ts');
     atomic.replaceIf.mockImplementationOnce(replaceIf).mockImplementationOnce(() => {
       throw new Error('power cut');
     });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { GLOSSARY } from '../../src/index/glossary/terms.ts';
+import { GLOSSARY } from '../../src/search/glossary/terms.ts';
 
 const lines = GLOSSARY.split('\n');
 const linesWhere = (isFaulty) => lines.filter((line) => isFaulty(line.split('|')));

@@ -1,7 +1,7 @@
 import { cpSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { LockedStore } from '../../src/store/writing/locked-store.ts';
+import { LockedStore } from '../../src/store/write/locked-store.ts';
 import { cli } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { contentsOf, idsThat, importing, nygard, reasonsFor } from './importing.js';

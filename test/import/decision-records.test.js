@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { standingOf } from '../../src/index/standing.ts';
+import { standingOf } from '../../src/graph/standing.ts';
 import { withoutComments } from '../../src/markdown/sections.ts';
 import { idsThat, importing, nygard, reasonsFor } from './importing.js';
 

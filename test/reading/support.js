@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { inIdOrder } from '../../src/index/graph.ts';
+import { inIdOrder } from '../../src/graph/graph.ts';
 import { findPlace } from '../../src/store/place.ts';
 import { stateFolder } from '../../src/store/state-folder.ts';
 import { Workgraph } from '../../src/store/workgraph.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { distance } from 'fastest-levenshtein';
 import MiniSearch from 'minisearch';
 import { expect, test } from 'vitest';
-import { TextIndex } from '../../src/index/text/text-index.ts';
+import { TextIndex } from '../../src/search/postings/text-index.ts';
 
 const FIELDS = ['title', 'body'];
 const TERMS = [

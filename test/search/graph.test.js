@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { SearchIndex } from '../../src/index/search-index.ts';
+import { SearchIndex } from '../../src/search/search-index.ts';
 import { parse, storeOf } from './store.js';
 
 describe('replaced decisions', () => {

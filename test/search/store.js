@@ -1,6 +1,6 @@
-import { Graph } from '../../src/index/graph.ts';
-import { SearchIndex } from '../../src/index/search-index.ts';
+import { Graph } from '../../src/graph/graph.ts';
 import { parseRecord } from '../../src/markdown/parse-record.ts';
+import { SearchIndex } from '../../src/search/search-index.ts';
 import { markdown } from '../support/scratch.js';
 
 function keyOf(id) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findCurrentTask } from '../../src/store/sync/now.ts';
 import { findWorktreeEdits } from '../../src/store/sync/worktree.ts';
-import { createStore } from '../../src/store/writing/create-store.ts';
+import { createStore } from '../../src/store/write/create-store.ts';
 import { cli } from '../support/drive.js';
 import { markdown, scratchFolder, writeFiles } from '../support/scratch.js';
 import { later, titlesById } from '../sync/two-hosts.js';

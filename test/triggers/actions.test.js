@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Graph } from '../../src/index/graph.ts';
-import { matchAction } from '../../src/index/triggers/actions.ts';
+import { Graph } from '../../src/graph/graph.ts';
 import { parseRecord } from '../../src/markdown/parse-record.ts';
+import { matchAction } from '../../src/triggers/actions.ts';
 import { markdown } from '../support/scratch.js';
 
 const folders = { cwd: '/home/me/site', checkout: '/home/me/site', home: '/home/me' };

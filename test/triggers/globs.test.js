@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { matchesPath } from '../../src/index/triggers/globs.ts';
 import { findGlobFault } from '../../src/model/glob-limits.ts';
+import { matchesPath } from '../../src/triggers/globs.ts';
 
 test.each([
   ['**/*.conf', 'a.conf', true],

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { findPlace } from '../../src/store/place.ts';
 import { Workgraph } from '../../src/store/workgraph.ts';
-import { withWriter } from '../../src/store/writing/writer.ts';
+import { withWriter } from '../../src/store/write/writer.ts';
 import { scratchProject } from '../support/scratch.js';
 
 /** One machine's copy of a store, driven beneath the operations. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { withLock } from '../../src/store/writing/lock.ts';
+import { withLock } from '../../src/fs/lock.ts';
 import { scratchFolder } from '../support/scratch.js';
 import { scratchHost } from './host.js';
 
@@ -14,7 +14,7 @@ import { scratchHost } from './host.js';
 async function holderOf(folder) {
   const contents = `
     import { writeSync } from 'node:fs';
-    import { withLock } from '../../src/store/writing/lock.ts';
+    import { withLock } from '../../src/fs/lock.ts';
     withLock(process.argv[1], () => {
       writeSync(1, 'held');
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);

@@ -1,8 +1,8 @@
 import { chownSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeAtomically } from '../../src/store/writing/atomic.ts';
-import { createStore } from '../../src/store/writing/create-store.ts';
+import { writeAtomically } from '../../src/fs/atomic.ts';
+import { createStore } from '../../src/store/write/create-store.ts';
 import { scratchFolder } from '../support/scratch.js';
 import { scratchHost } from './host.js';
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { decode, encode } from '../../src/markdown/encoding.ts';
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { MAX_RECORD_BYTES, MAX_TURN_DEPTH } from '../../src/model/limits.ts';
-import { markSuperseded } from '../../src/store/writing/supersession.ts';
+import { markSuperseded } from '../../src/store/write/supersession.ts';
 import { markdown, scratchFolder, writeFiles } from '../support/scratch.js';
 import { scratchHost } from './host.js';
 

@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { writeAtomically } from '../../fs/atomic.ts';
+import { exists, findBytes } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { compareText } from '../../model/ids.ts';
 import { EXPORT_MANIFEST } from '../../model/layout.ts';
-import { writeAtomically } from '../../store/writing/atomic.ts';
-import { exists, findBytes } from '../../store/writing/disk.ts';
 import { VAULT_FOLDERS } from './vault.ts';
 
 /** For each path that an export wrote, the hash of what it wrote. While a run is under way there may be two. */

@@ -1,6 +1,6 @@
 import { basename, join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
-import { MultiMap } from '../../index/multi-map.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
 import { fold } from '../../model/ids.ts';
 import { isFolder, upwardFrom } from '../../store/place.ts';
 

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { createExclusively, replaceIf } from '../../fs/atomic.ts';
+import { exists, namesIn } from '../../fs/disk.ts';
+import { hashBytes } from '../../fs/hash.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
-import { hashBytes } from '../../store/hash.ts';
-import { createExclusively, replaceIf } from '../../store/writing/atomic.ts';
-import { exists, namesIn } from '../../store/writing/disk.ts';
 import { readManifest, saveManifest, type Written } from './manifest.ts';
 import { VAULT_FOLDERS, type VaultFile } from './vault.ts';
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
+import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { bare, fold } from '../../model/ids.ts';
 import { EXPORT_ATTACHMENTS, folderOf } from '../../model/layout.ts';
 import type { Kind, WorkRecord } from '../../model/records.ts';
-import { hashBytes } from '../../store/hash.ts';
 import type { FileOf } from '../../store/workgraph.ts';
 import { attachmentsOf, findReadable, indexOf, type Source } from '../contents.ts';
 import { Names } from '../names.ts';

@@ -1,6 +1,6 @@
-import { findGlobFault } from '../../index/triggers/globs.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { toList } from '../../markdown/lists.ts';
+import { findGlobFault } from '../../triggers/globs.ts';
 import type { Collection, Draft } from '../draft.ts';
 import type { SourceFile } from '../source/listing.ts';
 import type { Source } from '../source/source.ts';

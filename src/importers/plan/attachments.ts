@@ -1,11 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
-import { hashBytes } from '../../store/hash.ts';
-import { attachmentKey } from '../../store/writing/names.ts';
+import { attachmentKey } from '../../store/write/names.ts';
 import type { Attachment } from '../draft.ts';
 import { findSecretInFile } from '../source/source.ts';
 import { type LedgerEntry, unlessMissing } from './ledger.ts';

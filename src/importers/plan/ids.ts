@@ -1,6 +1,6 @@
 import { bare, fold, qualify, type Scope } from '../../model/ids.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { findUnwrittenClaim, type IssuedIds, issuedIds } from '../../store/writing/issued-ids.ts';
+import { findUnwrittenClaim, type IssuedIds, issuedIds } from '../../store/write/issued-ids.ts';
 import type { Draft } from '../draft.ts';
 import { readUnfinished } from './unfinished.ts';
 

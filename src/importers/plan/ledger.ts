@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MultiMap } from '../../index/multi-map.ts';
+import { hashBytes } from '../../fs/hash.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
 import { systemCode } from '../../model/errors.ts';
 import { qualify, type Scope } from '../../model/ids.ts';
-import { hashBytes } from '../../store/hash.ts';
 import { ensureHostName } from '../../store/host.ts';
 import { type Place, pathOf } from '../../store/place.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import type { Writer } from '../../store/write/writer.ts';
 
 const FOLDER = 'imports';
 const HEADING = '# What this host has imported\n\nDelete a line to let the next import bring a removed item back.\n\n';

@@ -1,7 +1,7 @@
+import { hashBytes } from '../../fs/hash.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { compareText, type Scope } from '../../model/ids.ts';
 import { KINDS, type WorkRecord } from '../../model/records.ts';
-import { hashBytes } from '../../store/hash.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import type { Draft } from '../draft.ts';
 

@@ -1,9 +1,9 @@
 import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { MultiMap } from '../../index/multi-map.ts';
+import { hashBytes } from '../../fs/hash.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
 import { fold, type Scope } from '../../model/ids.ts';
-import { hashBytes } from '../../store/hash.ts';
 import { isFolder, isInside, type Place } from '../../store/place.ts';
 import type { Collection, Draft } from '../draft.ts';
 import { digest, type Imported } from './provenance.ts';

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomically } from '../../fs/atomic.ts';
 import type { Scope } from '../../model/ids.ts';
 import { LOCAL_FOLDER } from '../../model/layout.ts';
 import { type Place, storeFolder } from '../../store/place.ts';
-import { writeAtomically } from '../../store/writing/atomic.ts';
 import { unlessMissing } from './ledger.ts';
 
 /**

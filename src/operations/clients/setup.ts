@@ -7,7 +7,7 @@ import { type FileChange, saveDrafts } from '../../clients/save-drafts.ts';
 import { StoreError } from '../../model/errors.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
 import { renameHost } from '../../store/sync/rename-host.ts';
-import { createStore } from '../../store/writing/create-store.ts';
+import { createStore } from '../../store/write/create-store.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';

@@ -1,10 +1,10 @@
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { oneLine } from '../../answers/lines.ts';
-import { phraseKey } from '../../index/analysis/phrases.ts';
-import { type Hosts, isRetired, standingOf } from '../../index/standing.ts';
+import { type Hosts, isRetired, standingOf } from '../../graph/standing.ts';
 import { fold } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Decision } from '../../model/records.ts';
+import { phraseKey } from '../../search/analysis/phrases.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 
 const MAX_SHOWN_CHARACTERS = 80;

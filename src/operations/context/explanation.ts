@@ -1,8 +1,8 @@
 import { oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import type { Context, ContextRequest, Reason } from '../../index/search-index.ts';
 import { StoreError } from '../../model/errors.ts';
 import { isNumberedDecisionId, normaliseId } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
+import type { Context, ContextRequest, Reason } from '../../search/search-index.ts';
 import { getDecision } from '../lookup.ts';
 import type { Session } from '../session.ts';
 

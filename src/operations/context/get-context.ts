@@ -10,10 +10,10 @@ import {
 } from '../../answers/decisions.ts';
 import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { userHome } from '../../clients/clients.ts';
-import type { Context, ContextRequest } from '../../index/search-index.ts';
 import { findSection, withoutComments } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Task } from '../../model/records.ts';
+import type { Context, ContextRequest } from '../../search/search-index.ts';
 import { isInside } from '../../store/place.ts';
 import { defineOperation } from '../operation.ts';
 import { count, names, text } from '../schema.ts';

@@ -1,5 +1,5 @@
 import { idsOf, listed, quote } from '../../answers/lines.ts';
-import { hasTakenEffect, isInForce, standingOf } from '../../index/standing.ts';
+import { hasTakenEffect, isInForce, standingOf } from '../../graph/standing.ts';
 import { withoutTitle } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../../model/ids.ts';

@@ -1,10 +1,10 @@
 import { oneLine } from '../../answers/lines.ts';
-import { directPredecessors } from '../../index/standing.ts';
-import { findGlobFault } from '../../index/triggers/globs.ts';
+import { directPredecessors } from '../../graph/standing.ts';
 import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
 import { type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
+import { findGlobFault } from '../../triggers/globs.ts';
 import { fromProjectRoot } from '../lists.ts';
 import { getReferent, referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';

@@ -1,12 +1,12 @@
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
-import type { Graph } from '../../index/graph.ts';
-import { directPredecessors, directSuccessors, hasTakenEffect } from '../../index/standing.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { directPredecessors, directSuccessors, hasTakenEffect } from '../../graph/standing.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
-import { markSuperseded } from '../../store/writing/supersession.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import { markSuperseded } from '../../store/write/supersession.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { revise } from '../revise.ts';

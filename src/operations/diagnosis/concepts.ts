@@ -1,13 +1,13 @@
-import { chunksOf } from '../../index/analysis/chunks.ts';
-import { findPhrases, phraseKey, phraseTerms } from '../../index/analysis/phrases.ts';
-import { remember } from '../../index/analysis/remember.ts';
-import { Thesaurus } from '../../index/analysis/thesaurus.ts';
-import { type Lexicon, wordsOf } from '../../index/analysis/words.ts';
-import { GLOSSARY } from '../../index/glossary/terms.ts';
 import type { Config } from '../../model/config.ts';
 import type { ReadConcepts } from '../../model/diagnosis/likeness.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { Synonyms } from '../../model/records.ts';
+import { chunksOf } from '../../search/analysis/chunks.ts';
+import { findPhrases, phraseKey, phraseTerms } from '../../search/analysis/phrases.ts';
+import { remember } from '../../search/analysis/remember.ts';
+import { Thesaurus } from '../../search/analysis/thesaurus.ts';
+import { type Lexicon, wordsOf } from '../../search/analysis/words.ts';
+import { GLOSSARY } from '../../search/glossary/terms.ts';
 
 /** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
 export function conceptReader(language: { vocabulary: readonly Synonyms[]; config: Config }): ReadConcepts {

@@ -1,7 +1,7 @@
 import type { Budget } from '../../answers/budget.ts';
 import { headed, idsOf, listed } from '../../answers/lines.ts';
-import { inIdOrder } from '../../index/graph.ts';
-import { ancestorsOf } from '../../index/task-relations.ts';
+import { inIdOrder } from '../../graph/graph.ts';
+import { ancestorsOf } from '../../graph/task-relations.ts';
 import type { Row, System } from '../../model/diagnosis/system.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';

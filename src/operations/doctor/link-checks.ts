@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import fastGlob from 'fast-glob';
-import type { Graph } from '../../index/graph.ts';
+import type { Graph } from '../../graph/graph.ts';
 import { type Edge, edgesOf } from '../../model/edges.ts';
 import { bare } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';

@@ -1,8 +1,8 @@
 import { idsOf, listed } from '../../answers/lines.ts';
-import type { Graph } from '../../index/graph.ts';
-import { isInForce, standingOf, successorsInForce } from '../../index/standing.ts';
-import { isOpen, turnsOf } from '../../index/task-relations.ts';
-import { findPath } from '../../index/walk.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { isInForce, standingOf, successorsInForce } from '../../graph/standing.ts';
+import { isOpen, turnsOf } from '../../graph/task-relations.ts';
+import { findPath } from '../../graph/walk.ts';
 import { fold, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Decision, Task } from '../../model/records.ts';

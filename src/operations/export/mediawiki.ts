@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { counted } from '../../answers/lines.ts';
 import { safeName } from '../../exporters/names.ts';
+import { writeAtomically } from '../../fs/atomic.ts';
+import { findStats } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
-import { writeAtomically } from '../../store/writing/atomic.ts';
-import { findStats } from '../../store/writing/disk.ts';
 import { defineOperation } from '../operation.ts';
 import { text } from '../schema.ts';
 import { destinationOf, includeGlobal, projectName, sourceOf } from './request.ts';

@@ -1,10 +1,10 @@
 import { basename, resolve, sep } from 'node:path';
 import type { Source } from '../../exporters/contents.ts';
+import { followLinks } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
 import { isInside, noStoreError, type Place, storeFolder } from '../../store/place.ts';
-import { followLinks } from '../../store/writing/disk.ts';
 import { flag } from '../schema.ts';
 import type { Session } from '../session.ts';
 

@@ -1,14 +1,14 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Graph } from '../../graph/graph.ts';
 import { applyPlan } from '../../importers/apply.ts';
 import { type Found, type ReadRequest, readSource } from '../../importers/detect.ts';
 import { type Plan, planImport } from '../../importers/plan/plan.ts';
 import { type Report, reportOn } from '../../importers/report.ts';
-import type { Graph } from '../../index/graph.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import { isInside, noStoreError } from '../../store/place.ts';
-import { createStore } from '../../store/writing/create-store.ts';
+import { createStore } from '../../store/write/create-store.ts';
 import { needsApproval } from '../decisions/authority.ts';
 import type { Session } from '../session.ts';
 

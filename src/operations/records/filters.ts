@@ -1,5 +1,5 @@
-import { standingOf } from '../../index/standing.ts';
-import { isOpen, isReady, isSupersededTask } from '../../index/task-relations.ts';
+import { standingOf } from '../../graph/standing.ts';
+import { isOpen, isReady, isSupersededTask } from '../../graph/task-relations.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold } from '../../model/ids.ts';
 import { DECISION_STATUSES, type Kind, TASK_STATUSES, type WorkRecord } from '../../model/records.ts';

@@ -3,9 +3,9 @@ import { asText, headed, listed, oneLine, quote, recordLine } from '../../answer
 import { linksOf } from '../../answers/links.ts';
 import { taskText } from '../../answers/task-decisions.ts';
 import { logLine } from '../../answers/task-progress.ts';
-import { inIdOrder } from '../../index/graph.ts';
-import { isInForce, standingOf } from '../../index/standing.ts';
-import { turnsOf } from '../../index/task-relations.ts';
+import { inIdOrder } from '../../graph/graph.ts';
+import { isInForce, standingOf } from '../../graph/standing.ts';
+import { turnsOf } from '../../graph/task-relations.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { findSection, sectionNames } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';

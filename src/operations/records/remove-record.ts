@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { idsOf, listed, summaryLine } from '../../answers/lines.ts';
-import { inIdOrder } from '../../index/graph.ts';
-import { directPredecessors } from '../../index/standing.ts';
-import { turnsOf } from '../../index/task-relations.ts';
+import { inIdOrder } from '../../graph/graph.ts';
+import { directPredecessors } from '../../graph/standing.ts';
+import { turnsOf } from '../../graph/task-relations.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { refuseUnsignedRemoval } from '../decisions/authority.ts';

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { counted, oneLine } from '../../answers/lines.ts';
+import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
-import { hashBytes } from '../../store/hash.ts';
 import { noStoreError } from '../../store/place.ts';
 import { quietly } from '../../store/sync/notes.ts';
 import { getVersion, versionsUnder } from '../../store/sync/restore.ts';
-import { type KeptVersion, type VersionEvent, versionName } from '../../store/writing/history.ts';
-import { findRecordIn } from '../../store/writing/record-files.ts';
+import { type KeptVersion, type VersionEvent, versionName } from '../../store/write/history.ts';
+import { findRecordIn } from '../../store/write/record-files.ts';
 import { getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { text } from '../schema.ts';

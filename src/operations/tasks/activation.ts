@@ -3,10 +3,10 @@ import { type ServedDecisions, serveDecisions, servedLines } from '../../answers
 import { headed, listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
 import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
-import { ancestorsOf, isSupersededTask } from '../../index/task-relations.ts';
+import { ancestorsOf, isSupersededTask } from '../../graph/task-relations.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { isClosed, type Task } from '../../model/records.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
 
 const MAX_LISTED_FILES = 20;

@@ -6,7 +6,7 @@ import { fold } from '../../model/ids.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { Task } from '../../model/records.ts';
 import { isInside } from '../../store/place.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
 
 export interface Attachment {

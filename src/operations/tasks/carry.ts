@@ -3,7 +3,7 @@ import { writeSection } from '../../markdown/sections.ts';
 import { bare } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import type { Writer } from '../../store/write/writer.ts';
 
 /** A task's unticked plan items, less those that a task linking to it has taken over. */
 export function looseItems(workgraph: Workgraph, task: Task): string[] {

@@ -12,10 +12,10 @@ import {
 import { labelledSection } from '../../answers/task-brief.ts';
 import { decisionsFrom } from '../../answers/task-decisions.ts';
 import { openItemLines } from '../../answers/task-progress.ts';
-import type { Graph } from '../../index/graph.ts';
-import { isInForce, standingOf } from '../../index/standing.ts';
-import { isOpen, isReady, parentOf, turnsOf } from '../../index/task-relations.ts';
-import { reach } from '../../index/walk.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { isInForce, standingOf } from '../../graph/standing.ts';
+import { isOpen, isReady, parentOf, turnsOf } from '../../graph/task-relations.ts';
+import { reach } from '../../graph/walk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { type Decision, isClosed, type Task, type WorkRecord } from '../../model/records.ts';
 import { verificationOf } from '../../model/verification.ts';

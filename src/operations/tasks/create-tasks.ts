@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { oneLine, summarise, summaryLine } from '../../answers/lines.ts';
-import { ancestorsOf } from '../../index/task-relations.ts';
-import { findPath } from '../../index/walk.ts';
+import { ancestorsOf } from '../../graph/task-relations.ts';
+import { findPath } from '../../graph/walk.ts';
 import { writeSection } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, normaliseId, qualify, type Scope } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import { fromProjectRoot } from '../lists.ts';
 import { getForWrite, getReferent, referenceTo, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';

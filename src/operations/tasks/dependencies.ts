@@ -1,5 +1,5 @@
-import type { Graph } from '../../index/graph.ts';
-import { ancestorsOf, dependenciesOf, turnsOf } from '../../index/task-relations.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { ancestorsOf, dependenciesOf, turnsOf } from '../../graph/task-relations.ts';
 import type { Task } from '../../model/records.ts';
 
 /** What must be done before this task can be: its own and its parents' dependencies, and its turns. */

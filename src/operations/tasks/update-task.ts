@@ -1,11 +1,11 @@
 import { headed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import { parentOf } from '../../index/task-relations.ts';
+import { parentOf } from '../../graph/task-relations.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { bare } from '../../model/ids.ts';
 import { isClosed, type Task } from '../../model/records.ts';
-import { markSuperseded } from '../../store/writing/supersession.ts';
-import type { Writer } from '../../store/writing/writer.ts';
+import { markSuperseded } from '../../store/write/supersession.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import { warnOfDroppedItems } from '../lists.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';

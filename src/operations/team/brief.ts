@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { isOpen } from '../../index/task-relations.ts';
+import { isOpen } from '../../graph/task-relations.ts';
 import { refuse } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
 import { dispatch } from '../dispatch.ts';

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findBytes } from '../../fs/disk.ts';
+import { hashBytes } from '../../fs/hash.ts';
 import type { Task } from '../../model/records.ts';
 import type { Report } from '../../model/team/reports.ts';
-import { hashBytes } from '../../store/hash.ts';
 import type { Place } from '../../store/place.ts';
-import { findBytes } from '../../store/writing/disk.ts';
-import { localFolders, writeLocally } from '../../store/writing/local-state.ts';
+import { localFolders, writeLocally } from '../../store/write/local-state.ts';
 
 // The reports that `wait` has shown in a checkout, a line each. They are kept one by one, and not as a time to read on
 // from: a sync can bring a report that is older than those already seen.

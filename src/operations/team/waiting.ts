@@ -1,10 +1,10 @@
+import { findStats } from '../../fs/disk.ts';
 import { folderOf } from '../../model/layout.ts';
 import type { Task } from '../../model/records.ts';
 import { type Report, type ReportState, reportsOf } from '../../model/team/reports.ts';
 import { standingReports } from '../../model/team/standing.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { findStats } from '../../store/writing/disk.ts';
 import type { Alarm } from './alarm.ts';
 import { readSeenReports, reportKey } from './seen-reports.ts';
 

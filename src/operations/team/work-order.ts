@@ -12,7 +12,7 @@ import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, oneLine, quote, summarise } from '../../answers/lines.ts';
 import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
 import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
-import { ancestorsOf } from '../../index/task-relations.ts';
+import { ancestorsOf } from '../../graph/task-relations.ts';
 import { findSection } from '../../markdown/sections.ts';
 import type { Task } from '../../model/records.ts';
 import { type Report, reportsOf } from '../../model/team/reports.ts';

@@ -1,6 +1,6 @@
 import { type Summary, summarise } from '../../answers/lines.ts';
-import { inIdOrder } from '../../index/graph.ts';
-import { directPredecessors, isInForce, standingOf } from '../../index/standing.ts';
+import { inIdOrder } from '../../graph/graph.ts';
+import { directPredecessors, isInForce, standingOf } from '../../graph/standing.ts';
 import { type FileRole, roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import type { Session } from '../session.ts';

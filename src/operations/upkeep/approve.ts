@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { asText, headed, recordLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import { directPredecessors } from '../../index/standing.ts';
+import { directPredecessors } from '../../graph/standing.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Decision } from '../../model/records.ts';
-import { markSuperseded } from '../../store/writing/supersession.ts';
+import { markSuperseded } from '../../store/write/supersession.ts';
 import { getDecision } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { names } from '../schema.ts';

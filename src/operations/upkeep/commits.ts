@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { matchesPath } from '../../index/triggers/globs.ts';
 import type { Task } from '../../model/records.ts';
 import type { Place } from '../../store/place.ts';
+import { matchesPath } from '../../triggers/globs.ts';
 
 const MAX_COMMITS_READ = 2000;
 const [RECORD_MARK, FIELD_MARK] = ['\u001E', '\u001F'];

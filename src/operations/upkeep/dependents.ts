@@ -1,11 +1,11 @@
-import { type Graph, inIdOrder } from '../../index/graph.ts';
-import { directPredecessors, standingOf } from '../../index/standing.ts';
-import { isSupersededTask } from '../../index/task-relations.ts';
-import { matchesPath } from '../../index/triggers/globs.ts';
-import { reach } from '../../index/walk.ts';
+import { type Graph, inIdOrder } from '../../graph/graph.ts';
+import { directPredecessors, standingOf } from '../../graph/standing.ts';
+import { isSupersededTask } from '../../graph/task-relations.ts';
+import { reach } from '../../graph/walk.ts';
 import type { Edge, EdgeKind } from '../../model/edges.ts';
 import { bare } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { matchesPath } from '../../triggers/globs.ts';
 
 /** The edges whose source relies on their target. */
 const RELIANCE: readonly EdgeKind[] = ['topic', 'link', 'depends_on', 'refines', 'from'];

@@ -1,5 +1,5 @@
 import { hostsInPlay } from '../../answers/hosts.ts';
-import { type Graph, inIdOrder } from '../../index/graph.ts';
+import { type Graph, inIdOrder } from '../../graph/graph.ts';
 import {
   ancestorsOf,
   dependenciesOf,
@@ -7,8 +7,8 @@ import {
   parentOf,
   taskSuccessors,
   turnsOf,
-} from '../../index/task-relations.ts';
-import { reach } from '../../index/walk.ts';
+} from '../../graph/task-relations.ts';
+import { reach } from '../../graph/walk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold, isTaskId, normaliseId, topicName } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';

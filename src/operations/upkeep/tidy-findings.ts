@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { idsOf, listed, oneLine } from '../../answers/lines.ts';
-import type { Graph } from '../../index/graph.ts';
-import { isInForce, standingOf } from '../../index/standing.ts';
-import { isOpen, isSupersededTask, turnsOf } from '../../index/task-relations.ts';
-import { reach } from '../../index/walk.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { isInForce, standingOf } from '../../graph/standing.ts';
+import { isOpen, isSupersededTask, turnsOf } from '../../graph/task-relations.ts';
+import { reach } from '../../graph/walk.ts';
 import { dayOf, daysBetween } from '../../model/dates.ts';
 import { compareIds } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';

@@ -1,12 +1,11 @@
 import { closeSync, openSync, type Stats } from 'node:fs';
-import { MultiMap } from '../../index/multi-map.ts';
-
+import { readRange } from '../../fs/append.ts';
+import { findStats } from '../../fs/disk.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
 import { compareText } from '../../model/ids.ts';
 import { type Place, pathOf } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
-import { readRange } from '../writing/append.ts';
-import { findStats } from '../writing/disk.ts';
-import type { Subject } from '../writing/history.ts';
+import type { Subject } from '../write/history.ts';
 import { type HostEntry, hostFiles, parseEntries } from './entries.ts';
 
 const OVERLAP_BYTES = 128;

@@ -1,9 +1,10 @@
 // People start a record by copying another. The copy bears its original's uid, and would take its pins and history.
+
+import { hashBytes } from '../../fs/hash.ts';
 import { decode, encode } from '../../markdown/encoding.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { hashBytes } from '../hash.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
+import type { LockedStore } from '../write/locked-store.ts';
 import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import type { Notice, View } from './view.ts';

@@ -1,10 +1,11 @@
 // What must be done about one id, judged from the claims, the files and the history. Nothing here writes to the store.
-import { parentOf } from '../../index/task-relations.ts';
+
+import { hashBytes } from '../../fs/hash.ts';
+import { parentOf } from '../../graph/task-relations.ts';
 import { parentId } from '../../model/ids.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
-import { hashBytes } from '../hash.ts';
-import { type KeptVersion, type Snapshot, type Subject, versionName } from '../writing/history.ts';
-import { findRecordIn } from '../writing/record-files.ts';
+import { type KeptVersion, type Snapshot, type Subject, versionName } from '../write/history.ts';
+import { findRecordIn } from '../write/record-files.ts';
 import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from './claims.ts';
 import { type Notice, titleOf, type View } from './view.ts';
 

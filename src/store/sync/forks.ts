@@ -1,7 +1,7 @@
 // One file edited on two hosts cannot be prevented, so it is noticed: from each host's list of its recent writes.
 import { decode } from '../../markdown/encoding.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { type Version, versionName } from '../writing/history.ts';
+import { type Version, versionName } from '../write/history.ts';
 import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import { hostFiles } from './entries.ts';

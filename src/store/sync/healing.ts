@@ -1,8 +1,8 @@
 import { bare, compareIds, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { type Snapshot, versionName } from '../writing/history.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
-import { getFile, rewriteRecord } from '../writing/record-files.ts';
+import { type Snapshot, versionName } from '../write/history.ts';
+import type { LockedStore } from '../write/locked-store.ts';
+import { getFile, rewriteRecord } from '../write/record-files.ts';
 import type { Claim } from './claims.ts';
 import { separateCopy } from './copies.ts';
 import { actsFor, diagnose, type Step } from './diagnosis.ts';

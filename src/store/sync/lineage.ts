@@ -1,7 +1,7 @@
-import { reach } from '../../index/walk.ts';
+import { reach } from '../../graph/walk.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import type { Place } from '../place.ts';
-import type { Subject } from '../writing/history.ts';
+import type { Subject } from '../write/history.ts';
 import { hostFiles, readEntries } from './entries.ts';
 import { NO_FILE } from './writes.ts';
 

@@ -1,9 +1,9 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findBytes } from '../../fs/disk.ts';
 import type { Scope } from '../../model/ids.ts';
 import type { Place } from '../place.ts';
-import { findBytes } from '../writing/disk.ts';
-import { localFolders, writeLocally } from '../writing/local-state.ts';
+import { localFolders, writeLocally } from '../write/local-state.ts';
 
 const FOLDER = 'sync';
 

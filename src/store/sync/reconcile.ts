@@ -1,11 +1,11 @@
+import { findStats } from '../../fs/disk.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { isFolder, pathOf, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
-import { findStats } from '../writing/disk.ts';
-import { withLockedStore } from '../writing/locked-store.ts';
+import { withLockedStore } from '../write/locked-store.ts';
 import { type Claim, claimsOf, stampOf } from './claims.ts';
 import { findOriginal } from './copies.ts';
 import { actsFor, diagnose } from './diagnosis.ts';

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs';
+import { exists } from '../../fs/disk.ts';
 import { hostName, saveHostName } from '../host.ts';
 import { type Place, pathOf } from '../place.ts';
-import { exists } from '../writing/disk.ts';
 import { nowKey } from './now.ts';
 
 /**

@@ -1,8 +1,8 @@
-import { inIdOrder } from '../../index/graph.ts';
+import { inIdOrder } from '../../graph/graph.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { compareIds, compareText, isNumberedDecisionId, isTaskId, scopeOf } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { getFile, rewriteRecord } from '../writing/record-files.ts';
+import { getFile, rewriteRecord } from '../write/record-files.ts';
 import { isHeld } from './claims.ts';
 import { actsFor, diagnose, findLastVersion, findMovedParent, type Step } from './diagnosis.ts';
 import { Healing } from './healing.ts';

@@ -2,7 +2,7 @@ import { compareIds, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isFolder, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
-import { withLockedStore } from '../writing/locked-store.ts';
+import { withLockedStore } from '../write/locked-store.ts';
 import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import { findForks } from './forks.ts';

@@ -1,12 +1,12 @@
+import { hashBytes } from '../../fs/hash.ts';
 import { StoreError } from '../../model/errors.ts';
 import { isNumberedDecisionId, isTaskId } from '../../model/ids.ts';
 import { folderOf, roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { hashBytes } from '../hash.ts';
 import type { Workgraph } from '../workgraph.ts';
-import { History, type KeptVersion, type Snapshot, versionName } from '../writing/history.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
-import { findRecordIn, untilUndisturbed, writtenRecord } from '../writing/record-files.ts';
+import { History, type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
+import type { LockedStore } from '../write/locked-store.ts';
+import { findRecordIn, untilUndisturbed, writtenRecord } from '../write/record-files.ts';
 import { isHeld } from './claims.ts';
 import { Healing } from './healing.ts';
 import { relocated } from './move.ts';

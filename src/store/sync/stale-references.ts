@@ -1,10 +1,10 @@
 // A pin keeps a reference right after its target has moved. Rewriting the id as well keeps the file right for people.
-import type { Graph } from '../../index/graph.ts';
+import type { Graph } from '../../graph/graph.ts';
 import { renameReferences } from '../../markdown/references.ts';
 import { edgesOf } from '../../model/edges.ts';
 import { bare, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { findRecordIn } from '../writing/record-files.ts';
+import { findRecordIn } from '../write/record-files.ts';
 import type { View } from './view.ts';
 
 const MAX_NAMED = 8;

@@ -3,8 +3,8 @@ import type { WorkRecord } from '../../model/records.ts';
 import { hostName } from '../host.ts';
 
 import type { Workgraph } from '../workgraph.ts';
-import { History } from '../writing/history.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
+import { History } from '../write/history.ts';
+import type { LockedStore } from '../write/locked-store.ts';
 import { type Claims, claimsOf } from './claims.ts';
 import { Notes } from './notes.ts';
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { findBytes, findStats } from '../../fs/disk.ts';
 import { LOCAL_FOLDER, roleOf, STORE_FOLDER } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isFolder, type Place, pathOf } from '../place.ts';
-import { findBytes, findStats } from '../writing/disk.ts';
 
 /**
  * Edits to a linked worktree's own copy of the store, which nothing reads. Outside a worktree it does no I/O.

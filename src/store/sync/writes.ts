@@ -1,7 +1,7 @@
+import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
-import { hashBytes } from '../hash.ts';
-import type { Snapshot, Subject } from '../writing/history.ts';
-import type { LockedStore } from '../writing/locked-store.ts';
+import type { Snapshot, Subject } from '../write/history.ts';
+import type { LockedStore } from '../write/locked-store.ts';
 
 /** The hash of a file that does not exist. */
 export const NO_FILE = '-';

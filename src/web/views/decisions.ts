@@ -1,6 +1,6 @@
-import { inIdOrder } from '../../index/graph.ts';
-import { MultiMap } from '../../index/multi-map.ts';
-import { directPredecessors, directSuccessors } from '../../index/standing.ts';
+import { inIdOrder } from '../../graph/graph.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
+import { directPredecessors, directSuccessors } from '../../graph/standing.ts';
 import { compareText, fold } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import { filterOf } from '../../operations/records/filters.ts';

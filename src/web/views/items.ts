@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { oneLine, summarise } from '../../answers/lines.ts';
-import type { Hosts } from '../../index/standing.ts';
+import type { Hosts } from '../../graph/standing.ts';
 import { findLinks } from '../../markdown/links.ts';
 import { bare, scopeOf } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';

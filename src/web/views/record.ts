@@ -1,7 +1,7 @@
 import { idsOf } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
-import { type Graph, inIdOrder } from '../../index/graph.ts';
-import { turnsOf } from '../../index/task-relations.ts';
+import { type Graph, inIdOrder } from '../../graph/graph.ts';
+import { turnsOf } from '../../graph/task-relations.ts';
 import { withoutTitle } from '../../markdown/sections.ts';
 import type { EdgeKind } from '../../model/edges.ts';
 import { keysOf } from '../../operations/records/record-text.ts';

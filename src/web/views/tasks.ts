@@ -1,6 +1,6 @@
-import type { Graph } from '../../index/graph.ts';
-import { MultiMap } from '../../index/multi-map.ts';
-import { ancestorsOf, isOpen, turnsOf } from '../../index/task-relations.ts';
+import type { Graph } from '../../graph/graph.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
+import { ancestorsOf, isOpen, turnsOf } from '../../graph/task-relations.ts';
 import { planItems } from '../../markdown/plan.ts';
 import { findSection } from '../../markdown/sections.ts';
 import { compareText } from '../../model/ids.ts';

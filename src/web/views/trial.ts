@@ -1,10 +1,10 @@
 import { servedText } from '../../answers/decisions.ts';
-import type { Reason } from '../../index/search-index.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import { EXPLAIN_ALL } from '../../operations/context/explanation.ts';
 import { getContext } from '../../operations/context/get-context.ts';
 import { dispatch, withWarnings } from '../../operations/dispatch.ts';
 import { Session } from '../../operations/session.ts';
+import type { Reason } from '../../search/search-index.ts';
 import type { Fields, Trial } from '../shapes.ts';
 import { Items } from './items.ts';
 

@@ -1,0 +1,42 @@
+import type { Decision } from '../../model/records.ts';
+import { type Dictionary, phraseKey } from '../analysis/phrases.ts';
+import { remember } from '../analysis/remember.ts';
+import { type ByteSource, TextIndex } from '../postings/text-index.ts';
+
+const keyOfKeyword = remember(phraseKey);
+
+/** Which decisions have which keywords, under their phrase keys. */
+export class KeywordIndex implements Dictionary {
+  readonly #index: TextIndex<'keywords'>;
+
+  constructor(saved?: ByteSource) {
+    this.#index = new TextIndex(['keywords'], saved);
+  }
+
+  set(decision: Decision): void {
+    const keywords = decision.keywords.map(keyOfKeyword).filter(Boolean);
+    if (keywords.length > 0) this.#index.set(decision.key, { keywords });
+    else this.#index.delete(decision.key);
+  }
+
+  delete(key: string): void {
+    this.#index.delete(key);
+  }
+
+  snapshot(): Uint8Array {
+    return this.#index.snapshot();
+  }
+
+  has(key: string): boolean {
+    return this.#index.frequency(key) > 0;
+  }
+
+  hasPrefix(prefix: string): boolean {
+    return this.#index.withPrefix(prefix).length > 0;
+  }
+
+  /** The keys of the decisions that have this keyword. */
+  holders(key: string): string[] {
+    return this.has(key) ? this.#index.lookup(key).map((hit) => hit.key) : [];
+  }
+}

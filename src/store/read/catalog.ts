@@ -1,0 +1,130 @@
+import { Graph } from '../../graph/graph.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
+import { type Config, DEFAULT_CONFIG } from '../../model/config.ts';
+import { compareText, fold } from '../../model/ids.ts';
+import { type FileRole, folderOf } from '../../model/layout.ts';
+import type { Problem } from '../../model/problems.ts';
+import type { Synonyms, Task, WorkRecord } from '../../model/records.ts';
+import { type Part, partOf } from './keys.ts';
+import type { FileOf, Reading, StoredFile } from './reading.ts';
+import { sharedIdProblems } from './shared-ids.ts';
+
+export interface SavedCatalog {
+  readonly records: WorkRecord[];
+  readonly others: Reading[];
+  readonly sharedIds: string[];
+}
+
+/** What the stores' files say. A file that is a sound record, as most are, is held by the graph alone. */
+export class Catalog {
+  readonly graph = new Graph();
+  /** Whatever else is known of a file. These never hold a record. */
+  readonly #others = new Map<string, Reading>();
+  readonly #byRole = new Map<FileRole['role'], Map<string, StoredFile>>();
+  readonly #byTask = new MultiMap<FileOf<'log' | 'attachment'>>();
+  readonly #problems = new Map<string, readonly Problem[]>();
+  readonly #sharedIds = new Set<string>();
+  #allProblems: Problem[] | undefined;
+  #settings: { config: Config; vocabulary: readonly Synonyms[] } | undefined;
+
+  restore({ records, others, sharedIds }: SavedCatalog): void {
+    for (const record of records) this.graph.set(record);
+    for (const reading of others) this.#keep(reading);
+    for (const id of sharedIds) this.#sharedIds.add(id);
+  }
+
+  save(part: Part): SavedCatalog {
+    const isInPart = ({ key }: { key: string }): boolean => partOf(key) === part;
+    return {
+      records: [...this.graph.records()].filter(isInPart),
+      others: [...this.#others.values()].filter(isInPart),
+      sharedIds: [...this.#sharedIds],
+    };
+  }
+
+  /** Replaces all that is known of a file. A reading with nothing but its key removes it. */
+  set({ record, ...rest }: Reading): void {
+    const before = this.graph.atKey(rest.key);
+    this.#drop(rest.key);
+    if (record) this.graph.set(record);
+    else this.graph.delete(rest.key);
+    if (rest.problems?.length || (rest.file && !record)) this.#keep(record ? { ...rest, file: undefined } : rest);
+    const id = (record ?? before)?.id;
+    if (id === undefined) return;
+    if (this.#sharedIds.delete(fold(id))) this.#allProblems = undefined;
+    if (this.graph.withId(id).length < 2) return;
+    this.#sharedIds.add(fold(id));
+    this.#allProblems = undefined;
+  }
+
+  findFile(key: string): StoredFile | undefined {
+    const record = this.graph.atKey(key);
+    return record ? fileOf(record) : this.#others.get(key)?.file;
+  }
+
+  files<Role extends FileRole['role']>(role: Role): FileOf<Role>[] {
+    const sound = role === 'record' ? Array.from(this.graph.records(), fileOf) : [];
+    return [...sound, ...(this.#byRole.get(role)?.values() ?? [])].sort(byKey) as FileOf<Role>[];
+  }
+
+  filesOf(task: Task): FileOf<'log' | 'attachment'>[] {
+    // Two folders can spell one id, as T7 and t07 do.
+    const folder = `${folderOf(task.key)}/`;
+    return this.#byTask
+      .get(task.id)
+      .filter((file) => file.key.startsWith(folder))
+      .sort(byKey);
+  }
+
+  problems(): Problem[] {
+    this.#allProblems ??= [
+      ...[...this.#problems.values()].flat(),
+      ...[...this.#sharedIds].flatMap((id) => sharedIdProblems(this.graph.withId(id))),
+    ].sort(byKey);
+    return [...this.#allProblems];
+  }
+
+  /** The same object for as long as neither the config nor a vocabulary changes. */
+  get settings(): { config: Config; vocabulary: readonly Synonyms[] } {
+    const readings = (role: FileRole['role']): Reading[] =>
+      this.files(role).flatMap(({ key }) => this.#others.get(key) ?? []);
+    this.#settings ??= {
+      config: readings('config').find((each) => each.config)?.config ?? DEFAULT_CONFIG,
+      vocabulary: readings('vocabulary').flatMap((each) => each.synonyms ?? []),
+    };
+    return this.#settings;
+  }
+
+  #keep(reading: Reading): void {
+    const { key, file, problems } = reading;
+    this.#others.set(key, reading);
+    if (problems?.length) this.#problems.set(key, problems);
+    if (file) this.#byRole.set(file.role, (this.#byRole.get(file.role) ?? new Map()).set(key, file));
+    if (file && 'task' in file) this.#byTask.add(file.task, file);
+    this.#outdate(reading);
+  }
+
+  #drop(key: string): void {
+    const reading = this.#others.get(key);
+    if (!reading) return;
+    const { file } = reading;
+    this.#others.delete(key);
+    this.#problems.delete(key);
+    if (file) this.#byRole.get(file.role)?.delete(key);
+    if (file && 'task' in file) this.#byTask.remove(file.task, (each) => each === file);
+    this.#outdate(reading);
+  }
+
+  #outdate({ problems, config, synonyms }: Reading): void {
+    if (problems?.length) this.#allProblems = undefined;
+    if (config || synonyms) this.#settings = undefined;
+  }
+}
+
+function fileOf({ key, hash, kind, id }: WorkRecord): StoredFile {
+  return { role: 'record', kind, id, key, hash };
+}
+
+function byKey(a: { key: string }, b: { key: string }): number {
+  return compareText(a.key, b.key);
+}

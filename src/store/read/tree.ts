@@ -1,0 +1,234 @@
+import { readdirSync, type Stats, statSync } from 'node:fs';
+import { systemCode } from '../../model/errors.ts';
+import { bare, qualify, scopeOf } from '../../model/ids.ts';
+import type { Problem } from '../../model/problems.ts';
+import { bisect } from '../../search/postings/sorted-strings.ts';
+import { type Place, pathOf, storeFolder } from '../place.ts';
+import { notRegularFault, toProblem } from './fault.ts';
+import { childKey, isRootKey, isWorthReading, type Part, partOf, ROOT_KEYS } from './keys.ts';
+import { findStats, followLink, refuseOutsideAttachment } from './links.ts';
+import { stampOf, stampToKeep, UNSETTLED } from './stamp.ts';
+import type { Watcher } from './watcher.ts';
+
+/** A file, or with `children` (sorted by name) a folder. Plain data, so that the cache holds it as it is. */
+export interface Node {
+  readonly name: string;
+  stamp: number;
+  children?: Node[];
+  isLink?: boolean;
+}
+
+/** What a look at the disk found for a key: a file to read, none any more, or something that cannot be read. */
+export type Finding = 'changed' | 'gone' | Problem;
+
+/** The stores' files as last seen. Comparing it with the disk gives the keys that have to be read again. */
+export class Tree {
+  /** Grows with each look, until its reader clears it. */
+  readonly findings = new Map<string, Finding>();
+  /** The keys whose stamps differ from the cache's. Each is work for the next process that starts from it. */
+  readonly unsaved = new Set<string>();
+  watcher: Watcher | undefined;
+  readonly #place: Place;
+  readonly #parts: readonly Part[];
+  readonly #roots: Map<string, Node>;
+  readonly #rootIdentities = new Map<string, string>();
+  /** What no watch covers: links, files with a second name, mounts and whatever could not be read. */
+  readonly #unwatched = new Set<string>();
+
+  constructor(place: Place, parts: readonly Part[], saved: readonly SavedTree[]) {
+    this.#place = place;
+    this.#parts = parts;
+    const childrenOf = (index: number): Node[] => saved.flatMap((tree) => tree[index] ?? []).sort(byName);
+    this.#roots = new Map(ROOT_KEYS.map((key, at) => [key, { name: '', stamp: UNSETTLED, children: childrenOf(at) }]));
+  }
+
+  save(part: Part): SavedTree {
+    return [...this.#roots.values()].map((root) => root.children?.filter(({ name }) => partOf(name) === part) ?? []);
+  }
+
+  /** Compares every stamp. Only folders whose own stamp has changed are listed again. */
+  sweep(): void {
+    for (const key of ROOT_KEYS) {
+      this.#hasNewRoot(key);
+      this.visit(key);
+    }
+  }
+
+  /** Looks at what the watches reported, and at what they cannot see. */
+  follow(touched: ReadonlySet<string>): void {
+    const roots = ROOT_KEYS.filter((key) => this.#hasNewRoot(key));
+    for (const key of new Set([...roots, ...touched, ...this.#unwatched])) this.visit(key);
+  }
+
+  /** Looks at one file, or at one folder and all that it holds. Under a folder not seen yet, it looks at that folder. */
+  visit(wanted: string): void {
+    const found = this.#locate(wanted);
+    if (!found) return;
+    const { node, key, siblings, linksAbove } = found;
+    const path = isRootKey(key) ? storeFolder(this.#place, scopeOf(key)) : pathOf(this.#place, key);
+    const exists = this.#visit(node, key, path, linksAbove, linksAbove === 0);
+    if (!exists) siblings.splice(placeAmong(siblings, node.name), 1);
+  }
+
+  /** For a file that could not be read after all, perhaps only this time. */
+  retry(key: string): void {
+    const found = this.#locate(key);
+    if (found) found.node.stamp = UNSETTLED;
+    this.#unwatched.add(key);
+  }
+
+  /** The node for this key, added if it is new. Nothing, if the key is not one to read. */
+  #locate(wanted: string): { node: Node; key: string; siblings: Node[]; linksAbove: number } | undefined {
+    let key = qualify('', scopeOf(wanted));
+    let node = this.#roots.get(key) as Node;
+    let siblings: Node[] = [];
+    let linksAbove = 0;
+    for (const name of isRootKey(wanted) ? [] : bare(wanted).split('/')) {
+      if (!node.children) break;
+      if (!isWorthReading(key, name)) return undefined;
+      siblings = node.children;
+      linksAbove += Number(node.isLink ?? false);
+      const place = placeAmong(siblings, name);
+      if (siblings[place]?.name !== name) {
+        siblings.splice(place, 0, { name, stamp: UNSETTLED });
+        // A disk that ignores case may spell the name otherwise, which the next listing puts right.
+        node.stamp = UNSETTLED;
+      }
+      node = siblings[place] as Node;
+      key = childKey(key, name);
+    }
+    return { node, key, siblings, linksAbove };
+  }
+
+  /** No watch sees a store's folder appear, or be replaced along with a folder above it. */
+  #hasNewRoot(key: string): boolean {
+    const before = this.#rootIdentities.get(key);
+    this.#rootIdentities.set(key, identityOf(storeFolder(this.#place, scopeOf(key))));
+    return this.#rootIdentities.get(key) !== before;
+  }
+
+  /** False if nothing is there. */
+  #visit(node: Node, key: string, path: string, linksAbove: number, needsWatch: boolean): boolean {
+    if (this.#unwatched.size > 0) this.#unwatched.delete(key);
+    try {
+      const stats = this.#stat(node, key, path, linksAbove);
+      if (!stats) return this.#forget(node, key);
+      const isLinked = node.isLink === true;
+      if (needsWatch && (isLinked || (stats.nlink > 1 && stats.isFile()))) this.#unwatched.add(key);
+      if (stats.isDirectory()) {
+        this.#visitFolder(node, key, path, stats, linksAbove + Number(isLinked), needsWatch && !isLinked);
+      } else {
+        this.#visitFile(node, key, stats);
+      }
+    } catch (error) {
+      // A folder can go between the look at it and its listing.
+      if (systemCode(error) === 'ENOENT' && !node.isLink) return this.#forget(node, key);
+      this.#dropChildren(node, key);
+      node.stamp = UNSETTLED;
+      this.#unwatched.add(key);
+      this.findings.set(key, toProblem(key, error));
+    }
+    return true;
+  }
+
+  #stat(node: Node, key: string, path: string, linksAbove: number): Stats | undefined {
+    const own = findStats(path);
+    if (!own) return undefined;
+    const isLink = own.isSymbolicLink();
+    if (isLink !== (node.isLink === true) && !isRootKey(key)) node.isLink = isLink;
+    const stats = isLink ? followLink(this.#place, key, linksAbove) : own;
+    if (isLink || linksAbove > 0) refuseOutsideAttachment(this.#place, key, stats.isDirectory());
+    return stats;
+  }
+
+  #visitFile(node: Node, key: string, stats: Stats): void {
+    if (stampOf(stats) === node.stamp) return;
+    if (!stats.isFile() || isRootKey(key)) throw notRegularFault();
+    this.#dropChildren(node, key);
+    this.#restamp(node, key, stats);
+    this.findings.set(key, 'changed');
+  }
+
+  #visitFolder(node: Node, key: string, path: string, stats: Stats, links: number, needsWatch: boolean): void {
+    const watcher = needsWatch ? this.watcher : undefined;
+    if (!needsWatch) this.watcher?.remove(key);
+    let current = stats;
+    // A folder that has changed may be another one under the same name.
+    if (watcher && (stampOf(stats) !== node.stamp || !watcher.has(key))) {
+      if (!watcher.add(key, path, stats.dev)) this.#unwatched.add(key);
+      // The watch comes before the look, so that nothing can arrive between the two unseen.
+      current = statSync(path, { throwIfNoEntry: false }) ?? stats;
+    }
+    if (stampOf(current) !== node.stamp) this.#list(node, key, path, current);
+    const isWatched = watcher?.has(key) ?? false;
+    const prefix = childKey(key, '');
+    const children = this.#childrenOf(node, key);
+    let kept = 0;
+    for (const child of children) {
+      if (this.#visit(child, prefix + child.name, `${path}/${child.name}`, links, isWatched)) children[kept++] = child;
+    }
+    children.length = kept;
+  }
+
+  #list(node: Node, key: string, path: string, stats: Stats): void {
+    const known = new Map(this.#childrenOf(node, key).map((child) => [child.name, child]));
+    this.#restamp(node, key, stats);
+    const names = readdirSync(path)
+      .filter((name) => known.has(name) || isWorthReading(key, name))
+      .filter((name) => !isRootKey(key) || this.#parts.includes(partOf(name)));
+    node.children = names.sort().map((name) => known.get(name) ?? { name, stamp: UNSETTLED });
+    for (const name of names) known.delete(name);
+    for (const child of known.values()) this.#forget(child, childKey(key, child.name));
+  }
+
+  #restamp(node: Node, key: string, stats: Stats): void {
+    node.stamp = stampToKeep(stats);
+    if (!isRootKey(key)) this.unsaved.add(key);
+  }
+
+  /** A node that was a file until now becomes a folder. */
+  #childrenOf(node: Node, key: string): Node[] {
+    if (!node.children) {
+      node.children = [];
+      this.findings.set(key, 'gone');
+    }
+    return node.children;
+  }
+
+  #dropChildren(node: Node, key: string): void {
+    if (!node.children) return;
+    for (const child of node.children) this.#forget(child, childKey(key, child.name));
+    node.children = undefined;
+    this.watcher?.remove(key);
+  }
+
+  #forget(node: Node, key: string): false {
+    this.#dropChildren(node, key);
+    if (node.stamp !== UNSETTLED) this.unsaved.add(key);
+    else this.unsaved.delete(key);
+    node.stamp = UNSETTLED;
+    this.#unwatched.delete(key);
+    this.findings.set(key, 'gone');
+    return false;
+  }
+}
+
+/** For each store, the entries of its folder that belong to one part. */
+export type SavedTree = Node[][];
+
+function byName(a: Node, b: Node): number {
+  return a.name < b.name ? -1 : 1;
+}
+
+function placeAmong(siblings: readonly Node[], name: string): number {
+  return bisect(siblings.length, (index) => siblings[index]?.name ?? '', name);
+}
+
+function identityOf(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return `${stats?.dev}:${stats?.ino}`;
+  } catch {
+    return 'unreadable';
+  }
+}

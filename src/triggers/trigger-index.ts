@@ -1,0 +1,85 @@
+import type { Graph } from '../graph/graph.ts';
+import { MultiMap } from '../graph/multi-map.ts';
+import type { Decision, WorkRecord } from '../model/records.ts';
+import { patternWords } from './command-patterns.ts';
+import { type Glob, isLiteral, parseGlobs } from './globs.ts';
+
+/** Holds the patterns that no word narrows down, such as `*`. */
+const ANYWHERE = '';
+
+const indexes = new WeakMap<Graph, TriggerIndex>();
+
+/**
+ * Files each decision under a word that every match of its pattern must hold, so that an action is tested against a
+ * handful of patterns however many the store has.
+ */
+class TriggerIndex {
+  readonly #byProgram = new MultiMap<Decision>();
+  readonly #withPaths = new Set<Decision>();
+  /** Made at the first question about a path, which a prompt's hook seldom asks. */
+  #byPathWord: MultiMap<Decision> | undefined;
+
+  add(record: WorkRecord): void {
+    if (record.kind !== 'decision') return;
+    for (const pattern of record.commands) this.#byProgram.add(programOf(pattern), record);
+    if (record.paths.length > 0) this.#withPaths.add(record);
+    if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.add(word, record);
+  }
+
+  remove(record: WorkRecord): void {
+    if (record.kind !== 'decision') return;
+    const isRemoved = (each: Decision): boolean => each === record;
+    for (const pattern of record.commands) this.#byProgram.remove(programOf(pattern), isRemoved);
+    this.#withPaths.delete(record);
+    if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.remove(word, isRemoved);
+  }
+
+  withPaths(): ReadonlySet<Decision> {
+    return this.#withPaths;
+  }
+
+  forPath(names: readonly string[]): Set<Decision> {
+    this.#byPathWord ??= filedByPathWord(this.#withPaths);
+    const filed = this.#byPathWord;
+    return new Set([ANYWHERE, ...names, ...names.map(extensionOf)].flatMap((word) => filed.get(word)));
+  }
+
+  forProgram(name: string): Set<Decision> {
+    return new Set([...this.#byProgram.get(ANYWHERE), ...this.#byProgram.get(name)]);
+  }
+}
+
+export function triggerIndexOf(graph: Graph): TriggerIndex {
+  let index = indexes.get(graph);
+  if (!index) {
+    index = new TriggerIndex();
+    graph.follow(index);
+    indexes.set(graph, index);
+  }
+  return index;
+}
+
+function programOf(pattern: string): string {
+  const [name = ANYWHERE] = patternWords(pattern);
+  return name.includes('*') ? ANYWHERE : name;
+}
+
+function filedByPathWord(decisions: Iterable<Decision>): MultiMap<Decision> {
+  const filed = new MultiMap<Decision>();
+  for (const decision of decisions) for (const word of pathWordsOf(decision)) filed.add(word, decision);
+  return filed;
+}
+
+function pathWordsOf({ paths }: Decision): string[] {
+  return paths.flatMap(parseGlobs).map(tellingWord);
+}
+
+/** The deepest plain name, which is the rarest as a rule, or else the extension. */
+function tellingWord(glob: Glob): string {
+  const extension = /\.\w+$/.exec(glob.at(-1) ?? '')?.[0];
+  return glob.findLast(isLiteral) ?? extension ?? ANYWHERE;
+}
+
+function extensionOf(name: string): string {
+  return name.slice(Math.max(0, name.lastIndexOf('.')));
+}
