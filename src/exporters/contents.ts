@@ -1,6 +1,8 @@
 // What a page says, apart from how a vault or a wiki spells it.
+
 import { withoutComments, withoutTitle } from '../markdown/sections.ts';
 import { toStoreError } from '../model/errors.ts';
+import { isReference, valuesOf } from '../model/keys.ts';
 import type { LogEntry, WorkRecord } from '../model/records.ts';
 import type { FileOf, Workgraph } from '../store/workgraph.ts';
 import type { Page, Pages, Relations } from './pages.ts';
@@ -23,12 +25,10 @@ export interface Notice {
   readonly successors: readonly Page[];
 }
 
+type Fact = [key: string, value: string | true | readonly string[]];
+
 /** Relations that are shown as listings, or that the text shows by itself. */
 const NOT_PROPERTIES = ['turns', 'decisions', 'members', 'links', 'linked_from'];
-const FACTS = new Set([
-  ...['when', 'keywords', 'paths', 'commands', 'enforce', 'always', 'examples', 'counterexamples'],
-  ...['hosts', 'done_when', 'sources', 'aliases', 'formerly', 'created', 'updated'],
-]);
 const DECISION_NOTICES: Readonly<Record<string, string>> = {
   superseded: 'Superseded: this decision is no longer in force.',
   obsolete: 'Obsolete: this decision is no longer in force.',
@@ -45,10 +45,11 @@ export function findNotice({ kind, status = '' }: Page, relations: Relations): N
 }
 
 /** The record's keys that are not references, under their names in its file. */
-export function factsOf(record: WorkRecord | undefined): [key: string, value: string | true | readonly string[]][] {
-  return Object.entries(record ?? {})
-    .map(([key, value]): [string, string | true | string[]] => [key.replace('doneWhen', 'done_when'), value])
-    .filter(([key, value]) => FACTS.has(key) && (Array.isArray(value) ? value.length > 0 : value));
+export function factsOf(record: WorkRecord | undefined): Fact[] {
+  if (!record) return [];
+  const { formerly, created = '', updated = '' } = record;
+  const own = valuesOf(record).flatMap(([key, value]): Fact[] => (isReference(key) ? [] : [[key.name, value]]));
+  return [...own, ...Object.entries({ formerly, created, updated }).filter(([, value]) => value.length > 0)];
 }
 
 export function linkPropertiesOf(relations: Relations): [key: string, targets: readonly (Page | string)[]][] {

@@ -4,7 +4,7 @@ import type { Problem } from '../model/problems.ts';
 import { findConflictMarker } from './damage.ts';
 import { type Entry, findDuplicates, readEntries } from './entries.ts';
 import { Fields, findFlag } from './fields.ts';
-import { findIntendedKey, keyName } from './keys.ts';
+import { findIntendedKey, keyName } from './key-spelling.ts';
 import { error, type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
 import { hostsIn, unknown } from './record-fields.ts';
 import { isMap } from './yaml-engine.ts';

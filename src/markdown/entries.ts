@@ -1,6 +1,6 @@
 // A block of `key: value` lines, cut into entries. Reading each by itself gives every fault its line, and tells an
 // edit which bytes belong to which key.
-import { holdsFreeText, keyName } from './keys.ts';
+import { holdsFreeText, keyName } from './key-spelling.ts';
 import { asSeen, error, type Fault, nextLine, type Span, shown } from './lines.ts';
 import { startsWithQuote, withoutQuotes } from './lists.ts';
 import { findBullet, isBlankOrComment, isOpen, isTags, readValue, withoutComment } from './values.ts';

@@ -1,6 +1,6 @@
 import { possibleDays } from './dates.ts';
 import type { Entry } from './entries.ts';
-import { findIntendedKey, keyName } from './keys.ts';
+import { findIntendedKey, keyName } from './key-spelling.ts';
 import { asSeen, detached, error, type Fault, shown, warning } from './lines.ts';
 import { startsWithQuote, toList, toPhrases } from './lists.ts';
 import { isTags, withoutComment } from './values.ts';

@@ -1,6 +1,6 @@
 import { MAX_FRONT_MATTER_BYTES } from '../model/limits.ts';
 import { type Entry, findDuplicates, findKey, readEntries } from './entries.ts';
-import { isRecordKey, keyName } from './keys.ts';
+import { isRecordKey, keyName } from './key-spelling.ts';
 import { grayMatter } from './libraries.ts';
 import { error, type Fault, lineAt, nextLine, type Span, withLineFeeds } from './lines.ts';
 

@@ -1,4 +1,5 @@
 import { bare, scopeOf } from '../model/ids.ts';
+import { keyNamesOf } from '../model/keys.ts';
 import { roleOf } from '../model/layout.ts';
 import { MAX_RECORD_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
@@ -7,13 +8,13 @@ import { findConflictMarker, findLostKeys, findSecondFrontMatter } from './damag
 import { compact, Fields } from './fields.ts';
 import { findFrontMatter, splitRecord } from './front-matter.ts';
 import { findHeadings, standardRank } from './headings.ts';
-import { KEYS } from './keys.ts';
 import { detached, error, type Fault, inFile, isError, withLineFeeds } from './lines.ts';
 import { findLinks } from './links.ts';
 import { decisionFields, idsIn, refsIn, taskFields, topicFields } from './record-fields.ts';
 import { withoutComments } from './sections.ts';
 
 const MAX_FALLBACK_TITLE_CHARACTERS = 120;
+const KEY_NAMES = { task: keyNamesOf('task'), decision: keyNamesOf('decision'), topic: keyNamesOf('topic') };
 const OWN_FIELDS = { task: taskFields, decision: decisionFields, topic: topicFields };
 
 /** Never throws. There is no `record` when a problem is an error. */
@@ -39,7 +40,7 @@ export function parseRecord(
   const fields = new Fields(entries);
   const title = fields.text('title') ?? findTitle(text.slice(0, block?.start ?? 0), body) ?? bare(role.id);
   const record = buildRecord(role, fields, { key, hash, title, links: compact(findLinks(key, body)) });
-  fields.warnOfMisspeltKeys(KEYS[role.kind]);
+  fields.warnOfMisspeltKeys(KEY_NAMES[role.kind]);
   fields.warnOfNestedKeys(['status', 'enforce']);
   const lost = block ? findSecondFrontMatter(text, bodyStart) : findLostKeys(text);
   if (lost) fields.faults.push(lost);

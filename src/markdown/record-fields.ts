@@ -1,13 +1,20 @@
-// What the keys of each kind of record mean.
+// Reads the keys of a record as the types that `model/keys.ts` gives them.
 
 import { findGlobFault } from '../model/glob-limits.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../model/ids.ts';
 import {
+  GUARDS,
+  type Guard,
+  KEYS_BY_KIND,
+  type KeyType,
+  type KeyValues,
+  type Kind,
+  type PropertiesOf,
+} from '../model/keys.ts';
+import {
   DECISION_STATUSES,
   type Decision,
   type DecisionStatus,
-  GUARDS,
-  type Guard,
   TASK_STATUSES,
   type Task,
   type TaskStatus,
@@ -26,50 +33,47 @@ type Own<R> = Omit<R, Exclude<Shared, 'kind'>>;
 const NO_REFS: Readonly<Record<string, string>> = Object.freeze({});
 const SUPERSEDED_BY = /^super[sc]eded[ _-]by:? +(\S+)$/i;
 
+const READERS: { [Type in KeyType]: (fields: Fields, name: string, scope: Scope) => KeyValues[Type] } = {
+  phrases: (fields, name) => fields.phrases(name),
+  words: (fields, name) => fields.list(name),
+  names: (fields, name) => fields.list(name),
+  hosts: hostsIn,
+  globs: globsIn,
+  commands: commandsIn,
+  topics: topicsIn,
+  ids: idsIn,
+  id: (fields, name, scope) => idsIn(fields, name, scope)[0],
+  flag: (fields, name) => fields.flag(name, false),
+  guard: guardIn,
+};
+
 export function taskFields(fields: Fields, scope: Scope): Own<Task> {
-  return {
-    kind: 'task',
-    status: taskStatus(fields),
-    topics: topicsIn(fields, 'topics'),
-    dependsOn: idsIn(fields, 'depends_on', scope),
-    supersedes: idsIn(fields, 'supersedes', scope),
-    supersededBy: idsIn(fields, 'superseded_by', scope),
-    hosts: hostsIn(fields, 'hosts'),
-    doneWhen: fields.phrases('done_when', withoutBackticks),
-    sources: fields.list('sources'),
-  };
+  return { kind: 'task', status: taskStatus(fields), ...readKeys('task', fields, scope) };
 }
 
 export function decisionFields(fields: Fields, scope: Scope): Own<Decision> {
+  const keys = readKeys('decision', fields, scope);
+  if (keys.enforce && keys.paths.length + keys.commands.length === 0) {
+    fields.warn('enforce', 'idle-guard', 'enforce guards nothing here. Add paths or commands.');
+  }
   const successor = SUPERSEDED_BY.exec(fields.word('status') ?? '')?.[1];
-  const supersededBy = idsIn(fields, 'superseded_by', scope);
-  const [from] = idsIn(fields, 'from', scope);
-  const paths = globsIn(fields);
-  const commands = commandsIn(fields);
-  const enforce = guardIn(fields, paths.length + commands.length > 0);
-  return {
-    kind: 'decision',
-    status: successor ? 'superseded' : decisionStatus(fields),
-    topics: topicsIn(fields, 'topics'),
-    when: fields.phrases('when'),
-    keywords: fields.list('keywords'),
-    paths,
-    commands,
-    hosts: hostsIn(fields, 'hosts'),
-    always: fields.flag('always', false),
-    supersedes: idsIn(fields, 'supersedes', scope),
-    supersededBy: successor ? compact([...supersededBy, ...spellIds(successor, scope)]) : supersededBy,
-    refines: idsIn(fields, 'refines', scope),
-    examples: fields.phrases('examples'),
-    counterexamples: fields.phrases('counterexamples'),
-    ...(enforce && { enforce }),
-    ...(from && { from }),
-  };
+  if (!successor) return { kind: 'decision', status: decisionStatus(fields), ...keys };
+  const supersededBy = compact([...keys.supersededBy, ...spellIds(successor, scope)]);
+  return { kind: 'decision', status: 'superseded', ...keys, supersededBy };
 }
 
-export function topicFields(fields: Fields): Own<Topic> {
-  const related = topicsIn(fields, 'related');
-  return { kind: 'topic', aliases: fields.list('aliases'), related, sources: fields.list('sources') };
+export function topicFields(fields: Fields, scope: Scope): Own<Topic> {
+  return { kind: 'topic', ...readKeys('topic', fields, scope) };
+}
+
+/** A key with no value gets no property, so that a record equals its copy from the JSON cache. */
+function readKeys<K extends Kind>(kind: K, fields: Fields, scope: Scope): PropertiesOf<K> {
+  const properties: Record<string, unknown> = {};
+  for (const { name, property, type } of KEYS_BY_KIND[kind]) {
+    const value = READERS[type](fields, name, scope);
+    if (value !== undefined) properties[property] = value;
+  }
+  return properties as PropertiesOf<K>;
 }
 
 export function idsIn(fields: Fields, name: string, scope: Scope): readonly string[] {
@@ -98,7 +102,7 @@ export function hostsIn(fields: Fields, name: string): readonly string[] {
   return fields.list(name, (item) => item.split(/\s+/));
 }
 
-/** Markdown's habit. A shell would run what is inside, and then its output. */
+/** People put commands and paths in backticks, as in markdown. A shell would run them as a substitution. */
 function withoutBackticks(text: string): string {
   return text.replace(/^`([^`]+)`$/, '$1');
 }
@@ -128,38 +132,37 @@ function findStatus<Status>(word: string, find: (typed: string) => Status | unde
 }
 
 /** A guard that cannot be understood stays on, since whoever wrote the key wanted one. */
-function guardIn(fields: Fields, hasTrigger: boolean): Guard | undefined {
-  const word = fields.word('enforce');
+function guardIn(fields: Fields, name: string): Guard | undefined {
+  const word = fields.word(name);
   if (word === undefined || findFlag(word) === false) return undefined;
-  if (!hasTrigger) fields.warn('enforce', 'idle-guard', 'enforce guards nothing here. Add paths or commands.');
   const letters = word.toLowerCase().replace(/[\s_-]/g, '');
   const exact = GUARDS.find((guard) => guard.replace('-', '') === letters);
   if (exact) return exact;
   const guard = (findNearest(word, GUARDS) as Guard | undefined) ?? 'deny';
-  fields.warn('enforce', 'unknown-value', unknown('enforce', word, GUARDS, `it counts as ${guard}`));
+  fields.warn(name, 'unknown-value', unknown(name, word, GUARDS, `it counts as ${guard}`));
   return guard;
 }
 
-function globsIn(fields: Fields): readonly string[] {
-  const globs = fields.list('paths', withoutBackticks);
+function globsIn(fields: Fields, name: string): readonly string[] {
+  const globs = fields.list(name, withoutBackticks);
   const joined = globs.find((glob) => glob.includes(' ') && glob.split(' ').every((part) => part.includes('*')));
-  if (joined && joined === fields.find('paths')?.inline) {
-    fields.warn('paths', 'ambiguous-value', `${shown(joined)} is read as one glob. Put commas between several.`);
+  if (joined && joined === fields.find(name)?.inline) {
+    fields.warn(name, 'ambiguous-value', `${shown(joined)} is read as one glob. Put commas between several.`);
   }
   for (const glob of globs) {
     const fault = findGlobFault(glob);
-    if (fault) fields.warn('paths', 'bad-glob', `The glob ${shown(glob)} never matches: ${fault}.`);
+    if (fault) fields.warn(name, 'bad-glob', `The glob ${shown(glob)} never matches: ${fault}.`);
   }
   return globs;
 }
 
-function commandsIn(fields: Fields): readonly string[] {
-  const entry = fields.find('commands');
-  if (entry && entry.value === entry.inline && entry.inline.includes(', ')) {
+function commandsIn(fields: Fields, name: string): readonly string[] {
+  const entry = fields.find(name);
+  if (name === 'commands' && entry && entry.value === entry.inline && entry.inline.includes(', ')) {
     const message = `${shown(entry.inline)} is read as one command. Write [a, b] for several, or quote it if it is one.`;
-    fields.warn('commands', 'ambiguous-value', message);
+    fields.warn(name, 'ambiguous-value', message);
   }
-  return fields.phrases('commands', withoutBackticks);
+  return fields.phrases(name, withoutBackticks);
 }
 
 export function unknown(key: string, word: string, valid: readonly string[], effect: string): string {

@@ -3,7 +3,7 @@ import { cannotEdit, editRecord, type Parts } from './editing.ts';
 import type { Entry } from './entries.ts';
 import { formatItem, formatValue, isSet, type Value } from './format-record.ts';
 import { splitRecord } from './front-matter.ts';
-import { keyName } from './keys.ts';
+import { keyName } from './key-spelling.ts';
 import { isError, nextLine } from './lines.ts';
 import { findBullet, isBlankOrComment } from './values.ts';
 

@@ -1,14 +1,14 @@
 import type { Scope } from './ids.ts';
+import type { Kind, PropertiesOf } from './keys.ts';
+
+export { GUARDS, type Guard, type Kind } from './keys.ts';
 
 export const KINDS = ['task', 'decision', 'topic'] as const;
 export const TASK_STATUSES = ['todo', 'active', 'blocked', 'done', 'postponed', 'obsolete'] as const;
 export const DECISION_STATUSES = ['active', 'proposed', 'rejected', 'superseded', 'obsolete'] as const;
-export const GUARDS = ['deny', 'read-first'] as const;
 
-export type Kind = (typeof KINDS)[number];
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 export type DecisionStatus = (typeof DECISION_STATUSES)[number];
-export type Guard = (typeof GUARDS)[number];
 
 /**
  * What is kept in memory, and in the cache, of a record's file: plain JSON data, never changed once made.
@@ -37,43 +37,19 @@ interface RecordBase {
   readonly updated?: string;
 }
 
-export interface Task extends RecordBase {
+export interface Task extends RecordBase, PropertiesOf<'task'> {
   readonly kind: 'task';
   readonly status: TaskStatus;
-  readonly topics: readonly string[];
-  readonly dependsOn: readonly string[];
-  readonly supersedes: readonly string[];
-  readonly supersededBy: readonly string[];
-  readonly hosts: readonly string[];
-  readonly doneWhen: readonly string[];
-  readonly sources: readonly string[];
 }
 
-export interface Decision extends RecordBase {
+export interface Decision extends RecordBase, PropertiesOf<'decision'> {
   readonly kind: 'decision';
   /** As the file says. Ask `standingOf` whether it is in force. */
   readonly status: DecisionStatus;
-  readonly topics: readonly string[];
-  readonly when: readonly string[];
-  readonly keywords: readonly string[];
-  readonly paths: readonly string[];
-  readonly commands: readonly string[];
-  readonly hosts: readonly string[];
-  readonly enforce?: Guard;
-  readonly always: boolean;
-  readonly supersedes: readonly string[];
-  readonly supersededBy: readonly string[];
-  readonly refines: readonly string[];
-  readonly from?: string;
-  readonly examples: readonly string[];
-  readonly counterexamples: readonly string[];
 }
 
-export interface Topic extends RecordBase {
+export interface Topic extends RecordBase, PropertiesOf<'topic'> {
   readonly kind: 'topic';
-  readonly aliases: readonly string[];
-  readonly related: readonly string[];
-  readonly sources: readonly string[];
 }
 
 export type WorkRecord = Task | Decision | Topic;

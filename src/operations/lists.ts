@@ -1,5 +1,6 @@
 import { listed } from '../answers/lines.ts';
 import type { Scope } from '../model/ids.ts';
+import { valuesOf } from '../model/keys.ts';
 import type { WorkRecord } from '../model/records.ts';
 import type { Session } from './session.ts';
 
@@ -21,12 +22,8 @@ export function fromProjectRoot({ place }: Session, paths: string[] | undefined,
 }
 
 function listsOf(record: WorkRecord): Record<string, readonly string[]> {
-  if (record.kind === 'topic') return { aliases: record.aliases, related: record.related, sources: record.sources };
-  const { topics, hosts, supersedes } = record;
-  if (record.kind === 'task') {
-    const { dependsOn, doneWhen, sources } = record;
-    return { topics, hosts, supersedes, sources, depends_on: dependsOn, done_when: doneWhen };
-  }
-  const { when, keywords, paths, commands, refines, examples, counterexamples } = record;
-  return { topics, hosts, supersedes, when, keywords, paths, commands, refines, examples, counterexamples };
+  const lists = valuesOf(record).flatMap(([{ name, help }, value]) =>
+    help && typeof value === 'object' ? [[name, value]] : [],
+  );
+  return Object.fromEntries(lists);
 }

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import { oneLine } from '../../answers/lines.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
-import { KEYS } from '../../markdown/keys.ts';
 import { trimLines } from '../../markdown/lines.ts';
+import { keyNamesOf } from '../../model/keys.ts';
 import {
   bodyOfPage,
   factsOf,
@@ -72,7 +72,9 @@ function propertiesOf(source: Source, page: Page, relations: Relations, naming: 
 function ownKeysOf({ workgraph }: Source, { record }: Page): Map<string, unknown> {
   if (!record) return new Map();
   const { values } = readFrontMatter(workgraph.text(record.key));
-  return new Map(Object.entries(values).filter(([key]) => key !== 'imported' && !KEYS[record.kind].includes(key)));
+  return new Map(
+    Object.entries(values).filter(([key]) => key !== 'imported' && !keyNamesOf(record.kind).includes(key)),
+  );
 }
 
 function callout({ text, successors }: Notice, nameOf: Naming['nameOf']): string {

@@ -5,6 +5,7 @@ import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
 import { type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
 import { findGlobFault } from '../../triggers/globs.ts';
+import { keysFromArguments } from '../key-arguments.ts';
 import { fromProjectRoot } from '../lists.ts';
 import { getReferent, referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
@@ -28,19 +29,13 @@ export function decisionKeys(session: Session, input: DecisionInput, scope: Scop
     ...givenKeys({
       title: input.title && oneLine(input.title),
       status: input.status,
+      ...keysFromArguments('decision', input),
       when: input.when?.map((phrase) => oneLine(phrase)),
-      keywords: input.keywords,
       paths: fromProjectRoot(session, input.paths, scope),
-      commands: input.commands,
-      hosts: input.hosts,
-      enforce: input.enforce,
-      always: input.always,
       topics: readTopics(session, input.topics),
       supersedes: superseded?.map((each) => referenceTo(each, scope)),
       refines: refined?.map((each) => referenceTo(each, scope)),
       from: from && referenceTo(from, scope),
-      examples: input.examples,
-      counterexamples: input.counterexamples,
     }),
     ...clearedKeys(input),
   };

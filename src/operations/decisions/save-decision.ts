@@ -34,7 +34,7 @@ export const saveDecision = defineOperation({
     toolset: 'core',
     description:
       'Save a rule that binds later work. Give title, body and when. If a rule changed, save a new one with supersedes.',
-    explain: ['id', 'when', 'keywords', 'paths', 'commands', 'hosts', 'enforce', 'always', 'refines', 'global'],
+    explain: ['id', 'when', 'asks', 'keywords', 'paths', 'commands', 'hosts', 'enforce', 'always', 'refines', 'global'],
   },
   commands: [
     {

@@ -10,6 +10,7 @@ import { decode } from '../../markdown/encoding.ts';
 import { findSection, sectionNames } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold } from '../../model/ids.ts';
+import { isReference, valuesOf } from '../../model/keys.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import { pathOf } from '../../store/place.ts';
@@ -22,8 +23,9 @@ const SAID_ELSEWHERE = ['members', 'turns'];
 
 /** A record's own keys, under their names in the file. Those that link to other records are in `linksOf`. */
 export function keysOf(record: WorkRecord): Record<string, readonly string[]> {
-  const keys = Object.entries(listKeysOf(record)).filter(([, values]) => values.length > 0);
-  return Object.fromEntries(keys);
+  const shown = valuesOf(record).filter(([key]) => !key.unlisted && !isReference(key));
+  const keys = Object.fromEntries(shown.map(([{ name }, value]) => [name, [value].flat().map(String)]));
+  return record.formerly.length > 0 ? { ...keys, formerly: record.formerly } : keys;
 }
 
 /** Everything under a record's line: its keys and links, its body, and what hangs from it. */
@@ -101,21 +103,4 @@ function taskLines(session: Session, task: Task): string[] {
       log.slice(-LATEST_LOG_ENTRIES).map((entry) => asText(logLine(entry))),
     ),
   ];
-}
-
-function listKeysOf(record: WorkRecord): Record<string, readonly string[]> {
-  if (record.kind === 'topic') return { aliases: record.aliases, sources: record.sources };
-  if (record.kind === 'task')
-    return { hosts: record.hosts, done_when: record.doneWhen, sources: record.sources, formerly: record.formerly };
-  const { when, keywords, paths, commands, examples, counterexamples, formerly } = record;
-  return {
-    when,
-    keywords,
-    paths,
-    commands,
-    always: record.always ? ['true'] : [],
-    examples,
-    counterexamples,
-    formerly,
-  };
 }

@@ -6,6 +6,7 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Keys, Task, TaskStatus } from '../../model/records.ts';
 import { keepTitle, replaceSection } from '../hand-written.ts';
+import { keysFromArguments } from '../key-arguments.ts';
 import { fromProjectRoot } from '../lists.ts';
 import { referenceTo } from '../lookup.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
@@ -62,11 +63,10 @@ function keysOf(session: Session, task: Task, input: TaskInput): Keys {
   return givenKeys({
     title: input.title && oneLine(input.title),
     status: newStatus(task, input),
+    ...keysFromArguments('task', input),
     topics: readTopics(session, input.topics),
     depends_on: dependencies?.map((each) => referenceTo(each, task.scope)),
     supersedes: superseded?.map((each) => referenceTo(each, task.scope)),
-    hosts: input.hosts,
-    done_when: input.done_when,
     sources: fromProjectRoot(session, input.sources, task.scope),
   });
 }

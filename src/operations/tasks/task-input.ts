@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TASK_STATUSES } from '../../model/records.ts';
-import { flag, names, phrases, text } from '../schema.ts';
+import { keyArguments } from '../key-arguments.ts';
+import { flag, names, text } from '../schema.ts';
 
 const LOG_KINDS = ['note', 'stage', 'checkpoint'] as const;
 
@@ -18,12 +19,7 @@ export const taskInput = z.object({
   log: text('Log entry, only when asked'),
   log_kind: z.enum(LOG_KINDS).optional().describe('The kind of log entry; a note by default'),
   title: text('A new title'),
-  topics: names('Its topics'),
-  depends_on: names('Tasks that must be done first'),
-  supersedes: names('Tasks whose work it undid or redid'),
-  hosts: names('The machines that it changes'),
-  done_when: phrases('Commands that `ctxstore verify` runs'),
-  sources: names("Files that it is about, from the project's root"),
+  ...keyArguments('task'),
 });
 
 export type TaskInput = z.output<typeof taskInput>;

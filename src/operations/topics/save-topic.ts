@@ -4,6 +4,7 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
+import { keyArguments, keysFromArguments } from '../key-arguments.ts';
 import { fromProjectRoot } from '../lists.ts';
 import { getForWrite, refuseIfBroken, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -19,9 +20,7 @@ export const saveTopic = defineOperation({
     name: z.string().trim().min(1).describe('The topic'),
     title: text('A title, where the name is not enough'),
     body: text("A summary, or a routine's steps"),
-    aliases: names('Other words for it'),
-    related: names('Related topics'),
-    sources: names("The files that make it up, from the project's root"),
+    ...keyArguments('topic'),
     members: names('Ids to tag with it'),
     global: flag('Save it in the host-wide store'),
   }),
@@ -41,7 +40,7 @@ export const saveTopic = defineOperation({
     },
   ],
   async run({ name: typed, global, ...given }, session) {
-    const { title, body, aliases, related, sources, members = [] } = given;
+    const { title, body, related, sources, members = [] } = given;
     const scope = global ? 'global' : scopeOfTyped(typed);
     const name = bare(topicName(typed));
     const id = qualify(name, scope);
@@ -55,7 +54,7 @@ export const saveTopic = defineOperation({
       for (const member of members) getMember(session, member);
       const keys = givenKeys({
         title,
-        aliases,
+        ...keysFromArguments('topic', given),
         related: readTopics(session, related),
         sources: fromProjectRoot(session, sources, scope),
       });

@@ -1,32 +1,26 @@
+// Recognises a key however it is typed.
 import { distance } from 'fastest-levenshtein';
-import type { Kind } from '../model/records.ts';
+import { KEYS_BY_KIND, keyNamesOf } from '../model/keys.ts';
+import { KINDS } from '../model/records.ts';
 
-const COMMON = ['title', 'uid', 'formerly', 'refs', 'created', 'updated'];
-const SUPERSEDABLE = [...COMMON, 'status', 'topics', 'hosts', 'supersedes', 'superseded_by'];
-const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'enforce', 'always', 'examples', 'counterexamples'];
+const RECORD_KEYS = new Set(KINDS.flatMap(keyNamesOf));
 
-export const KEYS: Readonly<Record<Kind, readonly string[]>> = {
-  task: [...SUPERSEDABLE, 'depends_on', 'done_when', 'sources'],
-  decision: [...SUPERSEDABLE, ...TRIGGERS, 'refines', 'from'],
-  topic: [...COMMON, 'aliases', 'related', 'sources'],
-};
-
-const RECORD_KEYS = new Set(Object.values(KEYS).flat());
+const FREE_TEXT_KEYS = Object.values(KEYS_BY_KIND)
+  .flat()
+  .flatMap(({ name, type }) => (type === 'phrases' || type === 'words' ? name : []));
 
 /** Their values are names, globs or commands, in which a `#` after a space can only start a comment. */
 const NAME_KEYS = new Set(
   [...RECORD_KEYS, 'format', 'toolsets', 'approval', 'targets', 'glossary'].filter(
-    (key) => !['title', 'when', 'keywords', 'aliases', 'examples', 'counterexamples'].includes(key),
+    (key) => key !== 'title' && !FREE_TEXT_KEYS.includes(key),
   ),
 );
 
-/** By their letters alone. */
+/** Each key under its letters alone, and the two older names. */
 const SPELLINGS = new Map([
+  ...[...RECORD_KEYS].map((name): [string, string] => [name.replaceAll('_', ''), name]),
   ['lifecycle', 'status'],
   ['sourcepaths', 'sources'],
-  ['dependson', 'depends_on'],
-  ['donewhen', 'done_when'],
-  ['supersededby', 'superseded_by'],
 ]);
 
 /** Other words for a key. They draw a suggestion, since their meaning is not certain. */
@@ -48,8 +42,8 @@ const SYNONYMS = new Map([
   ['alwaysapply', 'always'],
 ]);
 
-/** Words in their own right that happen to lie near a key. */
-const DELIBERATE = new Set(['id', 'uuid', 'comment', 'comments', 'creator', 'stats', 'costs', 'posts', 'released']);
+/** Keys that people add on purpose, although they look like a typo of one of ours. */
+const DELIBERATE = new Set('id uuid comment comments creator stats costs posts released task tasks'.split(' '));
 
 /** The one name of a key: `Depends-On` and `dependsOn` give `depends_on`, and `lifecycle` gives `status`. */
 export function keyName(typed: string): string {
