@@ -19,7 +19,7 @@ string or as JSON text.`;
 
 async function loadDefinitions() {
   const contents = `
-    export { OPERATIONS } from './src/operations/list.ts';
+    export { OPERATIONS } from './src/operations/registry.ts';
     export { schemaOf, withoutArguments } from './src/operations/schema.ts';
     export { buildProgram } from './src/cli/program.ts';`;
   const stdin = { contents, resolveDir: '.' };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { coloured } from '../../src/cli/terminal.ts';
-import { OPERATIONS } from '../../src/operations/list.ts';
+import { OPERATIONS } from '../../src/operations/registry.ts';
 import { cli } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { dispatch } from '../../src/operations/dispatch.ts';
-import { OPERATIONS } from '../../src/operations/list.ts';
+import { OPERATIONS } from '../../src/operations/registry.ts';
 import { BIN, cli, open } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { filesIn, scratchHost } from './host.js';

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { createExclusively } from '../../fs/atomic.ts';
-import { exists, findBytes } from '../../fs/disk.ts';
-import { StoreError } from '../../model/errors.ts';
-import { fold } from '../../model/ids.ts';
-import { ensureHostName } from '../../store/host.ts';
-import { isFolder, storeFolder } from '../../store/place.ts';
-import { MUTAGEN_FILE, mutagenProject } from '../../store/sync/mutagen.ts';
-import { renameHost } from '../../store/sync/rename-host.ts';
-import { createStore } from '../../store/write/create-store.ts';
-import { defineOperation } from '../operation.ts';
-import { text } from '../schema.ts';
+import { createExclusively } from '../fs/atomic.ts';
+import { exists, findBytes } from '../fs/disk.ts';
+import { StoreError } from '../model/errors.ts';
+import { fold } from '../model/ids.ts';
+import { ensureHostName } from '../store/host.ts';
+import { isFolder, storeFolder } from '../store/place.ts';
+import { MUTAGEN_FILE, mutagenProject } from '../store/sync/mutagen.ts';
+import { renameHost } from '../store/sync/rename-host.ts';
+import { createStore } from '../store/write/create-store.ts';
+import { defineOperation } from './operation.ts';
+import { text } from './schema.ts';
 
 export const init = defineOperation({
   name: 'init',

@@ -1,3 +1,0 @@
-import { importFolder } from './import-folder.ts';
-
-export const importOperations = [importFolder];

@@ -1,0 +1,67 @@
+import { exportAgents } from './clients/export-agents.ts';
+import { setup } from './clients/setup.ts';
+import { getContext } from './context/get-context.ts';
+import { saveDecision } from './decisions/save-decision.ts';
+import { investigate } from './diagnosis/investigate.ts';
+import { triage } from './diagnosis/triage.ts';
+import { doctor } from './doctor/doctor.ts';
+import { exportMediawiki } from './export/mediawiki.ts';
+import { exportMermaid } from './export/mermaid.ts';
+import { exportObsidian } from './export/obsidian.ts';
+import { history } from './history/history.ts';
+import { restore } from './history/restore.ts';
+import { importFolder } from './import/import-folder.ts';
+import { init } from './init.ts';
+import type { Operation } from './operation.ts';
+import { readRecords } from './records/read-records.ts';
+import { removeRecord } from './records/remove-record.ts';
+import { searchWorkgraph } from './records/search-workgraph.ts';
+import { createTasks } from './tasks/create-tasks.ts';
+import { updateTask } from './tasks/update-task.ts';
+import { brief } from './team/brief.ts';
+import { report } from './team/report.ts';
+import { wait } from './team/wait.ts';
+import { think } from './thinking/think.ts';
+import { addSynonyms } from './topics/add-synonyms.ts';
+import { saveTopic } from './topics/save-topic.ts';
+import { checkUpdates } from './updates/check-updates.ts';
+import { approve } from './upkeep/approve.ts';
+import { impact } from './upkeep/impact.ts';
+import { runbook } from './upkeep/runbook.ts';
+import { tidy } from './upkeep/tidy.ts';
+import { verify } from './upkeep/verify.ts';
+
+/** Every operation, in the order in which tools and commands are listed. */
+export const OPERATIONS: readonly Operation[] = [
+  checkUpdates,
+  getContext,
+  searchWorkgraph,
+  readRecords,
+  createTasks,
+  updateTask,
+  saveDecision,
+  saveTopic,
+  addSynonyms,
+  removeRecord,
+  importFolder,
+  init,
+  history,
+  restore,
+  setup,
+  exportAgents,
+  exportObsidian,
+  exportMediawiki,
+  exportMermaid,
+  doctor,
+  impact,
+  runbook,
+  tidy,
+  verify,
+  approve,
+  think,
+  triage,
+  investigate,
+  brief,
+  report,
+  wait,
+];
