@@ -57,7 +57,7 @@ export class Budget {
   /** As much of the text's start as fits, ending at a line or a word where one is near. */
   takeStart(text: string): string {
     if (this.take(text)) return text;
-    let [fitting, tooLong] = [0, Math.min(text.length, this.#bytes)];
+    let [fitting, tooLong] = [0, Math.min(text.length, Math.ceil(this.#bytes))];
     while (tooLong - fitting > 1) {
       const middle = Math.floor((fitting + tooLong) / 2);
       if (this.fits(text.slice(0, middle))) fitting = middle;

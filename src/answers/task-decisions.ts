@@ -1,5 +1,6 @@
+import { applicableDecisions } from '../graph/applicable.ts';
 import { type Graph, inIdOrder } from '../graph/graph.ts';
-import { appliesOn, type Hosts, isInForce, standingOf, successorsInForce } from '../graph/standing.ts';
+import type { Hosts } from '../graph/standing.ts';
 import { ancestorsOf, dependenciesOf, turnsOf } from '../graph/task-relations.ts';
 import { findSection } from '../markdown/sections.ts';
 import type { Decision, Task } from '../model/records.ts';
@@ -47,10 +48,7 @@ export function decisionsForTask(workgraph: Workgraph, task: Task, hosts: Hosts)
     ...line.slice(1).flatMap((each) => ask(requestOf(workgraph, each), each.sources)),
     ...[...new Set(line.flatMap((each) => each.topics))].flatMap((topic) => ask(topic)),
   ];
-  const inForce = found.flatMap((each) =>
-    isInForce(standingOf(graph, each, hosts)) ? each : successorsInForce(graph, each, hosts),
-  );
-  return [...new Set(inForce)].filter((decision) => appliesOn(decision, hosts) && !decision.always);
+  return applicableDecisions(graph, found, hosts).filter((decision) => !decision.always);
 }
 
 function requestOf(workgraph: Workgraph, task: Task): string {

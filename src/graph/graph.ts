@@ -32,6 +32,7 @@ export class Graph {
   readonly #topicUses = new Map<string, number>();
   readonly #sorted = new Map<Kind, WorkRecord[]>();
   readonly #followers: Follower[] = [];
+  readonly #cache = new Map<(graph: Graph) => unknown, unknown>();
 
   get size(): number {
     return this.#byKey.size;
@@ -44,6 +45,7 @@ export class Graph {
     for (const edge of referencesOf(record)) this.#incoming.add(slotOf(edge), edge);
     this.#countTopics(record, 1);
     this.#sorted.delete(record.kind);
+    if (this.#cache.size > 0) this.#cache.clear();
     for (const follower of this.#followers) follower.add(record);
   }
 
@@ -55,6 +57,7 @@ export class Graph {
     for (const edge of referencesOf(record)) this.#incoming.remove(slotOf(edge), (each) => each.source === record);
     this.#countTopics(record, -1);
     this.#sorted.delete(record.kind);
+    if (this.#cache.size > 0) this.#cache.clear();
     for (const follower of this.#followers) follower.remove(record);
   }
 
@@ -62,6 +65,12 @@ export class Graph {
   follow(follower: Follower): void {
     for (const record of this.#byKey.values()) follower.add(record);
     this.#followers.push(follower);
+  }
+
+  /** The value that `derive` makes from this graph, kept until any record changes. */
+  cached<Value>(derive: (graph: Graph) => Value): Value {
+    if (!this.#cache.has(derive)) this.#cache.set(derive, derive(this));
+    return this.#cache.get(derive) as Value;
   }
 
   atKey(key: string): WorkRecord | undefined {

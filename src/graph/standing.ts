@@ -1,7 +1,7 @@
 import { fold } from '../model/ids.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import { type Graph, inIdOrder } from './graph.ts';
-import { reach } from './walk.ts';
+import { ChainEnds } from './walk.ts';
 
 /** The machines that the work at hand affects, as folded names. */
 export type Hosts = ReadonlySet<string>;
@@ -19,7 +19,7 @@ export function appliesOn(decision: Decision, hosts: Hosts): boolean {
 export function standingOf(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Standing {
   if (decision.status !== 'active' && decision.status !== 'superseded') return decision.status;
   if (directSuccessors(graph, decision, hosts).length === 0) return decision.status;
-  return isInUnsettledCycle(graph, decision, hosts) ? 'disputed' : 'superseded';
+  return supersessionEnds(graph, decision, hosts).has(decision) ? 'disputed' : 'superseded';
 }
 
 export function isInForce(standing: Standing): boolean {
@@ -33,8 +33,8 @@ export function isRetired(standing: Standing): boolean {
 
 /** The decisions in force at the ends of the chains that replaced this one. Its words lead to these. */
 export function successorsInForce(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Decision[] {
-  const later = reach(decision, (each) => directSuccessors(graph, each, hosts));
-  return inIdOrder([...later].filter((each) => each !== decision && isInForce(standingOf(graph, each, hosts))));
+  const ends = supersessionEnds(graph, decision, hosts);
+  return inIdOrder([...ends].filter((each) => each !== decision && isInForce(standingOf(graph, each, hosts))));
 }
 
 /** The decisions that this one replaces directly, whichever file says so. */
@@ -61,9 +61,17 @@ function mayReplace(successor: Decision, old: WorkRecord): boolean {
   return old.kind === 'decision' && old !== successor && successor.scope === old.scope;
 }
 
-/** A cycle is settled once a decision outside it replaces one of its members. */
-function isInUnsettledCycle(graph: Graph, decision: Decision, hosts: Hosts): boolean {
-  const step = (each: Decision): Decision[] => directSuccessors(graph, each, hosts);
-  const later = reach(decision, step);
-  return later.has(decision) && [...later].every((each) => reach(each, step).has(decision));
+/** The chains of supersession that were last followed, and the hosts that they were followed on. */
+function lastChains(): { hosts?: Hosts; ends?: ChainEnds<Decision> } {
+  return {};
+}
+
+/** Where the chains that replace a decision end. It is among them itself if it is in a cycle that nothing settles. */
+function supersessionEnds(graph: Graph, decision: Decision, hosts: Hosts): ReadonlySet<Decision> {
+  const last = graph.cached(lastChains);
+  const isSame =
+    last.hosts === hosts || (last.hosts?.size === hosts.size && [...last.hosts].every((each) => hosts.has(each)));
+  if (!last.ends || !isSame) last.ends = new ChainEnds((each) => directSuccessors(graph, each, hosts));
+  last.hosts = hosts;
+  return last.ends.of(decision);
 }

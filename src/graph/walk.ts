@@ -16,3 +16,54 @@ export function findPath<Node>(from: Node, to: Node, step: (node: Node) => Itera
   }
   return undefined;
 }
+
+/**
+ * Where the steps from a node end: at nodes with no next step, or in cycles that no step leaves. A node with no next
+ * step is its own end. Answers are remembered, so asking about every node of a chain takes linear time in all.
+ */
+export class ChainEnds<Node> {
+  readonly #step: (node: Node) => readonly Node[];
+  readonly #ends = new Map<Node, ReadonlySet<Node>>();
+
+  constructor(step: (node: Node) => readonly Node[]) {
+    this.#step = step;
+  }
+
+  of(node: Node): ReadonlySet<Node> {
+    if (!this.#ends.has(node)) this.#explore(node);
+    return this.#ends.get(node) as ReadonlySet<Node>;
+  }
+
+  /** Tarjan's strongly connected components, with an explicit stack because a chain may be thousands long. */
+  #explore(start: Node): void {
+    const open: Node[] = [];
+    const positions = new Map<Node, number>();
+    const enter = (node: Node) => {
+      const position = open.push(node) - 1;
+      positions.set(node, position);
+      return { position, lowest: position, unvisited: [...this.#step(node)] };
+    };
+    const path = [enter(start)];
+    for (let frame = path.at(-1); frame; frame = path.at(-1)) {
+      const next = frame.unvisited.pop();
+      if (next === undefined) {
+        path.pop();
+        const parent = path.at(-1);
+        if (frame.lowest === frame.position) this.#close(open.splice(frame.position));
+        else if (parent) parent.lowest = Math.min(parent.lowest, frame.lowest);
+      } else if (!this.#ends.has(next)) {
+        const position = positions.get(next);
+        if (position === undefined) path.push(enter(next));
+        else frame.lowest = Math.min(frame.lowest, position);
+      }
+    }
+  }
+
+  /** Every step out of a finished component leads to a node whose ends are known. */
+  #close(component: readonly Node[]): void {
+    const later = component.flatMap((node) => this.#step(node).flatMap((next) => this.#ends.get(next) ?? []));
+    const [only] = later;
+    const ends = only && later.length === 1 ? only : new Set(only ? later.flatMap((each) => [...each]) : component);
+    for (const node of component) this.#ends.set(node, ends);
+  }
+}

@@ -3,8 +3,8 @@ import { bodyText, type Served, servedText } from '../../answers/decisions.ts';
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, listed, oneLine, quote, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { decisionsFrom } from '../../answers/task-decisions.ts';
+import { applicableDecisions } from '../../graph/applicable.ts';
 import { inIdOrder } from '../../graph/graph.ts';
-import { appliesOn, isInForce, standingOf, successorsInForce } from '../../graph/standing.ts';
 import { findSection } from '../../markdown/sections.ts';
 import { fold } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
@@ -86,10 +86,8 @@ function decisionsOf({ workgraph, graph }: Session, { tasks, topic, host }: Runb
     ...topics.flatMap((name) => graph.members(name)),
     ...(host && !topic ? graph.all('decision').filter((each) => each.hosts.length > 0) : []),
   ].filter((record) => record.kind === 'decision');
-  const inForce = found.flatMap((each) =>
-    isInForce(standingOf(graph, each, hosts)) ? each : successorsInForce(graph, each, hosts),
-  );
-  return inIdOrder(new Set(inForce))
-    .filter((decision) => appliesOn(decision, hosts))
-    .map((decision) => ({ ...summarise(graph, decision, hosts), body: bodyText(workgraph, decision) }));
+  return inIdOrder(applicableDecisions(graph, found, hosts)).map((decision) => ({
+    ...summarise(graph, decision, hosts),
+    body: bodyText(workgraph, decision),
+  }));
 }

@@ -1,13 +1,7 @@
+import { currentVersions } from '../../graph/applicable.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
-import {
-  appliesOn,
-  type Hosts,
-  hasTakenEffect,
-  isRetired,
-  standingOf,
-  successorsInForce,
-} from '../../graph/standing.ts';
+import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
 import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Reason, Served } from './context.ts';
@@ -34,13 +28,6 @@ export interface Candidate {
 const MAX_CANDIDATES = 24;
 /** The words of a replaced decision say less about its successor than the successor's own. */
 const REPLACED_WEIGHT = 0.9;
-
-/** What is served in a decision's place on these hosts: itself, its successors, or nothing. */
-export function standInsFor(graph: Graph, decision: Decision, hosts: Hosts): Decision[] {
-  if (!appliesOn(decision, hosts)) return [];
-  const standing = standingOf(graph, decision, hosts);
-  return isRetired(standing) ? successorsInForce(graph, decision, hosts) : [decision];
-}
 
 export function hostsOf(summons: readonly Summons[], question: Question): Hosts {
   return summons.find((each) => each.hosts)?.hosts ?? question.hosts;
@@ -71,7 +58,7 @@ export function rankCandidates(
     if (matched?.kind !== 'decision') return [];
     const own = summonsOf.get(key);
     const hosts = hostsOf(own, question);
-    return standInsFor(graph, matched, hosts)
+    return currentVersions(graph, matched, hosts)
       .filter((decision) => hasTakenEffect(decision) || !question.request.strict)
       .map((decision) => {
         const weight = decision === matched ? 1 : REPLACED_WEIGHT;

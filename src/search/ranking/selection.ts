@@ -1,7 +1,8 @@
+import { refinementsOf } from '../../graph/applicable.ts';
 import type { Graph } from '../../graph/graph.ts';
-import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
-import type { Decision, WorkRecord } from '../../model/records.ts';
-import { type Candidate, hostsOf, liftCandidates, rankCandidates, standInsFor, toServed } from './candidates.ts';
+import { hasTakenEffect } from '../../graph/standing.ts';
+import type { Decision } from '../../model/records.ts';
+import { type Candidate, hostsOf, liftCandidates, rankCandidates, toServed } from './candidates.ts';
 import type { ContextRequest, Served } from './context.ts';
 import type { Indexes } from './language.ts';
 import { actionIn } from './mentions.ts';
@@ -93,25 +94,10 @@ function choose(
     const { decision, summons } = candidate;
     const isDue = summons.length > 0 || (served.size < room && isEnough(candidate, served.size > 0));
     if (!isDue || served.has(decision)) continue;
-    // A rule and its exceptions mislead apart, so each follows the other at once.
-    const group = [toServed(candidate, scores)];
-    for (const each of group) {
-      if (served.has(each.decision)) continue;
-      served.set(each.decision, each);
-      group.push(...refinementsOf(each.decision, graph, hostsOf(summons, question)));
-    }
+    served.set(decision, toServed(candidate, scores));
+    for (const { decision: other, via, relation } of refinementsOf(graph, decision, hostsOf(summons, question)))
+      if (!served.has(other))
+        served.set(other, { decision: other, reasons: [{ kind: 'link', detail: `${relation} ${via.id}` }] });
   }
   return [...served.values()].sort((a, b) => Number(hasTakenEffect(b.decision)) - Number(hasTakenEffect(a.decision)));
-}
-
-/** The decisions in force that this one refines, and those that refine it. */
-function refinementsOf(decision: Decision, graph: Graph, hosts: Hosts): Served[] {
-  const follow = (others: readonly WorkRecord[], detail: string): Served[] =>
-    others
-      .flatMap((other) => (other.kind === 'decision' ? standInsFor(graph, other, hosts) : []))
-      .filter(hasTakenEffect)
-      .map((each) => ({ decision: each, reasons: [{ kind: 'link', detail }] }));
-  const refined = decision.refines.length > 0 ? graph.targets(decision, 'refines') : [];
-  const refining = graph.sources(decision, 'refines');
-  return [...follow(refined, `refined by ${decision.id}`), ...follow(refining, `refines ${decision.id}`)];
 }
