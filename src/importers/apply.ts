@@ -11,24 +11,24 @@ import { withPins } from '../store/write/pins.ts';
 import type { Writer } from '../store/write/writer.ts';
 import type { Skipped } from './draft.ts';
 import type { AttachmentStep } from './plan/attachments.ts';
-import type { LedgerEntry } from './plan/ledger.ts';
-import type { Plan, Step } from './plan/plan.ts';
-import { contentKeys, fingerprint } from './plan/provenance.ts';
-import { clearUnfinished, noteUnfinished } from './plan/unfinished.ts';
+import { contentKeys, fingerprint } from './plan/content.ts';
+import type { ImportLedgerEntry } from './plan/ledger.ts';
+import { clearUnfinished, noteUnfinished } from './plan/ledger.ts';
+import type { ImportPlan, ImportStep } from './plan/plan.ts';
 
-/** Between so many records the process attends to signals and to its client. */
+/** After this many records the import pauses, so that the process can handle signals and its client. */
 const RECORDS_BETWEEN_PAUSES = 50;
 
 /**
- * Carries a plan out, and returns what was done. A record that the store refuses costs only itself. Each record holds
+ * Carries a plan out, and returns what was done. A record that the store refuses is skipped. Each record holds
  * its own provenance when it is written, so a run that stops anywhere is finished by the next.
  */
 export async function applyPlan(
   writer: Writer,
-  plan: Plan,
+  plan: ImportPlan,
   progress: (done: number, total: number) => void,
-): Promise<Plan> {
-  const done: Plan = { ...plan, steps: [], skipped: [...plan.skipped] };
+): Promise<ImportPlan> {
+  const done: ImportPlan = { ...plan, steps: [], skipped: [...plan.skipped] };
   const records = new Map<string, WorkRecord>();
   const { workgraph, scope } = writer.store;
   noteUnfinished(
@@ -70,7 +70,7 @@ function unlessRefused<Result>(
   }
 }
 
-function writeRecord(writer: Writer, step: Step, written: ReadonlyMap<string, WorkRecord>): WorkRecord {
+function writeRecord(writer: Writer, step: ImportStep, written: ReadonlyMap<string, WorkRecord>): WorkRecord {
   const { id, draft, earlier, content, provenance } = step;
   if (earlier)
     return step.action === 'updated' ? writer.edit(earlier.record, (text) => rewritten(text, step)) : earlier.record;
@@ -78,12 +78,12 @@ function writeRecord(writer: Writer, step: Step, written: ReadonlyMap<string, Wo
   if (draft.kind === 'topic') return writer.createTopic(id, fresh);
   if (draft.kind === 'decision') return writer.createDecision({ ...fresh, id, resume: true });
   if (step.parent !== undefined && !written.has(step.parent)) {
-    throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Mend that, then import again.');
+    throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Fix that, then import again.');
   }
   return writer.createTask({ ...fresh, id, resume: true });
 }
 
-function rewritten(text: string, { id, earlier, content, provenance }: Step): string {
+function rewritten(text: string, { id, earlier, content, provenance }: ImportStep): string {
   const present = readFrontMatter(text);
   if (fingerprint(present) !== earlier?.provenance.wrote) {
     throw new StoreError('refused', `${id} was edited during the import, and is kept as it is.`, 'Import again.');
@@ -103,7 +103,7 @@ function writeAttachment(writer: Writer, task: Task, step: AttachmentStep): Atta
 }
 
 /** A reference to a record that came later in the run could not be pinned when it was written. */
-function pinLaterRecords(writer: Writer, steps: readonly Step[], records: ReadonlyMap<string, WorkRecord>): void {
+function pinLaterRecords(writer: Writer, steps: readonly ImportStep[], records: ReadonlyMap<string, WorkRecord>): void {
   const pinnable = new Set([...records.values()].flatMap(({ id, uid }) => (uid ? id : [])));
   for (const step of steps) {
     const record = records.get(step.id);
@@ -113,7 +113,7 @@ function pinLaterRecords(writer: Writer, steps: readonly Step[], records: Readon
   }
 }
 
-function ledgerEntries({ id, mark, attachments }: Step): LedgerEntry[] {
+function ledgerEntries({ id, mark, attachments }: ImportStep): ImportLedgerEntry[] {
   return [
     { label: id, mark },
     ...attachments.map((each) => ({ label: `${id}/${each.name}`, mark: each.mark, hash: each.hash })),

@@ -11,12 +11,12 @@ import { readInstructions } from './formats/instructions.ts';
 import { readMemory } from './formats/memory.ts';
 import { readNotes } from './formats/notes.ts';
 import { readLooseRules, readRules } from './formats/rules.ts';
-import { findLeadingId } from './formats/workspace/typed-id.ts';
+import { findLeadingId } from './formats/workspace/ids.ts';
 import { LIST_NAME, readWorkspaces } from './formats/workspace/workspace.ts';
-import { addEntry, inOrder, type Listing, listFiles } from './source/listing.ts';
-import { type Reader, Source } from './source/source.ts';
+import { addEntry, type FileListing, inOrder, listFiles } from './listing.ts';
+import { ImportSource, type SourceReader } from './source.ts';
 
-export interface ReadRequest extends Reader {
+export interface ReadRequest extends SourceReader {
   /** Absolute. */
   readonly path: string;
   /** What to make of markdown that has no format of its own. */
@@ -25,14 +25,14 @@ export interface ReadRequest extends Reader {
   readonly checkout: string;
 }
 
-export interface Found {
+export interface SourceContents {
   /** The real path of the folder that sources are relative to. */
   readonly root: string;
   readonly collections: Collection[];
   readonly skipped: Skipped[];
   /** False for the drafts that were read only because the one file asked for may refer to them. */
   readonly isAskedFor: (draft: Draft) => boolean;
-  /** False when one file of a folder was asked for, so that nothing can be called gone. */
+  /** False when one file of a folder was asked for, so that missing items are not reported as removed. */
   readonly isWhole: boolean;
   /** What the project's instruction file costs each conversation. */
   readonly instructionTokens: number;
@@ -43,13 +43,17 @@ const EVERYTHING = ['**', '**/*'];
 const TASK_FOLDERS = ['[Tt]{,-}[0-9]*', '[Tt]{,-}[0-9]*/**'];
 
 /** Finds out what a file or a folder holds, and drafts all of it. It only reads. */
-export function readSource(request: ReadRequest): Found {
+export function readSource(request: ReadRequest): SourceContents {
   const { path, checkout } = request;
-  refuseFragment(path, request.as);
+  refusePartialSource(path, request.as);
   const file = statSync(path).isDirectory() ? undefined : basename(path);
   const named = file === undefined ? path : dirname(path);
   const root = realpathSync(named);
-  const source = new Source(named, file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file), request);
+  const source = new ImportSource(
+    named,
+    file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file),
+    request,
+  );
   const base = isInside(checkout, root) ? relative(checkout, root) : '';
   const { collections, tokens } = readFormats(source, request.as, base);
   for (const left of source.left) source.skip(left.path, UNKNOWN_FORMAT);
@@ -64,9 +68,9 @@ export function readSource(request: ReadRequest): Found {
   };
 }
 
-/** The formats take their files in this order, the most telling names first. */
+/** The formats take their files in this order, those with the most specific file names first. */
 function readFormats(
-  source: Source,
+  source: ImportSource,
   as: ReadRequest['as'],
   base: string,
 ): { collections: Collection[]; tokens: number } {
@@ -79,13 +83,13 @@ function readFormats(
   return { collections: [...known, ...loose], tokens };
 }
 
-function readAs(source: Source, as: NonNullable<ReadRequest['as']>): Collection[] {
+function readAs(source: ImportSource, as: NonNullable<ReadRequest['as']>): Collection[] {
   if (as === 'topics') return readNotes(source, 'topic');
   if (as === 'rules') return [...readRules(source), ...readLooseRules(source, 'any')];
   return [...readRules(source), ...readDecisionRecords(source), ...readNotes(source, 'decision')];
 }
 
-function refuseFragment(path: string, as: ReadRequest['as']): void {
+function refusePartialSource(path: string, as: ReadRequest['as']): void {
   if (realpathSync(path).split('/').includes(STORE_FOLDER)) {
     throw new StoreError(
       'refused',
@@ -102,13 +106,13 @@ function refuseFragment(path: string, as: ReadRequest['as']): void {
   }
 }
 
-/** One file, with those beside it that it cannot be understood without: a list's folders, a record's fellows. */
-function listWith(root: string, file: string): Listing {
+/** One file, with the files needed to read it: a task list's folders, or the other records of a decision record's folder. */
+function listWith(root: string, file: string): FileListing {
   const isList = LIST_NAME.test(file);
   const beside = listFiles(root, isList ? TASK_FOLDERS : ['*.md']);
-  const isFellow = (name: string): boolean => isList || (RECORD_NAME.test(file) && RECORD_NAME.test(name));
-  const others: Listing = {
-    files: beside.files.filter(({ path, name }) => path !== file && isFellow(name)),
+  const isRelated = (name: string): boolean => isList || (RECORD_NAME.test(file) && RECORD_NAME.test(name));
+  const others: FileListing = {
+    files: beside.files.filter(({ path, name }) => path !== file && isRelated(name)),
     folders: beside.folders,
     skipped: beside.skipped.filter(({ source }) => source !== file),
   };

@@ -1,8 +1,8 @@
 import type { Kind } from '../model/records.ts';
-import type { SourceFile } from './source/listing.ts';
+import type { SourceFile } from './listing.ts';
 
 /** A place in a text that names another item of the same collection, whose id is known only once it is planned. */
-export interface Mention {
+export interface ItemMention {
   readonly item: string;
   /** As the source has it, which is what stays if that item is not imported. */
   readonly written: string;
@@ -10,11 +10,11 @@ export interface Mention {
   readonly label?: string;
 }
 
-export type Passage = readonly (string | Mention)[];
+export type LinkedText = readonly (string | ItemMention)[];
 
 export type ReferenceKey = 'depends_on' | 'supersedes' | 'superseded_by' | 'refines' | 'from' | 'related';
 
-export interface Attachment {
+export interface DraftAttachment {
   /** Its path under the task's `files/`. */
   readonly name: string;
   readonly file: SourceFile;
@@ -31,13 +31,13 @@ export interface Draft {
   readonly wanted?: string | undefined;
   /** The item of a turn's parent, which comes earlier in the collection. */
   readonly parent?: string | undefined;
-  readonly title: Passage;
+  readonly title: LinkedText;
   /** Front matter, apart from the title and the references. */
   readonly keys: Readonly<Record<string, string | boolean | readonly string[] | undefined>>;
   /** The items that each reference key names. */
   readonly references?: Partial<Record<ReferenceKey, readonly string[]>>;
-  readonly body: Passage;
-  readonly attachments?: readonly Attachment[];
+  readonly body: LinkedText;
+  readonly attachments?: readonly DraftAttachment[];
   /** What the person should know or check, for the report. */
   readonly note?: string | undefined;
 }

@@ -1,26 +1,26 @@
 import { withoutComments } from '../markdown/sections.ts';
 import { qualify, type Scope } from '../model/ids.ts';
 import { estimateTokens } from '../model/tokens.ts';
-import type { Found } from './detect.ts';
+import type { SourceContents } from './detect.ts';
 import type { Skipped } from './draft.ts';
 import { INSTRUCTIONS } from './formats/instructions.ts';
-import type { Action } from './plan/attachments.ts';
-import type { Plan, Step } from './plan/plan.ts';
-import { inOrder } from './source/listing.ts';
+import { inOrder } from './listing.ts';
+import type { ImportAction } from './plan/attachments.ts';
+import type { ImportPlan, ImportStep } from './plan/plan.ts';
 
 /** One source file's part in one record. A task has an entry for its line, each note and each attachment. */
-export interface Entry {
+export interface ImportedRecord {
   readonly id: string;
   readonly source: string;
-  readonly action: Action;
+  readonly action: ImportAction;
   readonly title: string;
   readonly status?: string;
   readonly note?: string;
 }
 
 /** What `--json` prints. */
-export interface Report {
-  readonly records: readonly Entry[];
+export interface ImportReport {
+  readonly records: readonly ImportedRecord[];
   readonly skipped: readonly Skipped[];
   /** The ids of records whose source is no longer there. They are kept. */
   readonly gone: readonly string[];
@@ -29,7 +29,7 @@ export interface Report {
   readonly tokens?: { readonly before: number; readonly after: number };
 }
 
-export function reportOn(found: Found, plan: Plan, scope: Scope, isDryRun: boolean): Report {
+export function reportOn(found: SourceContents, plan: ImportPlan, scope: Scope, isDryRun: boolean): ImportReport {
   const skipped = new Map([...found.skipped, ...plan.skipped].map((each) => [`${each.source}\0${each.reason}`, each]));
   const before = found.instructionTokens;
   return {
@@ -41,11 +41,11 @@ export function reportOn(found: Found, plan: Plan, scope: Scope, isDryRun: boole
   };
 }
 
-function entriesOf(step: Step, scope: Scope): Entry[] {
+function entriesOf(step: ImportStep, scope: Scope): ImportedRecord[] {
   const { draft, content, action, earlier } = step;
   const standing = action === 'created' || action === 'updated' ? undefined : earlier?.record;
   const status = standing && standing.kind !== 'topic' ? standing.status : content.keys.status;
-  const entry = (source: string, done: Action): Entry => ({
+  const entry = (source: string, done: ImportAction): ImportedRecord => ({
     id: qualify(step.id, scope),
     source,
     action: done,
@@ -59,7 +59,7 @@ function entriesOf(step: Step, scope: Scope): Entry[] {
   ];
 }
 
-function noteOn({ draft, id, action, content }: Step): Pick<Entry, 'note'> {
+function noteOn({ draft, id, action, content }: ImportStep): Pick<ImportedRecord, 'note'> {
   const former = draft.kind === 'task' && draft.wanted ? draft.item : draft.wanted;
   const notes = [
     action === 'created' && former !== undefined && former !== id ? `${former} in the source` : undefined,
@@ -69,7 +69,7 @@ function noteOn({ draft, id, action, content }: Step): Pick<Entry, 'note'> {
   return notes.length > 0 ? { note: notes.join('; ') } : {};
 }
 
-function alwaysOnTokens(steps: readonly Step[]): number {
+function alwaysOnTokens(steps: readonly ImportStep[]): number {
   const always = steps.filter(({ provenance, content }) => provenance.format === INSTRUCTIONS && content.keys.always);
   return estimateTokens(
     always.map(({ id, content }) => `[${id}] ${content.title}\n${withoutComments(content.body)}`).join('\n'),

@@ -3,14 +3,15 @@ import { normaliseId } from '../../model/ids.ts';
 import type { TaskStatus } from '../../model/records.ts';
 import { findTaskStatus } from '../../model/statuses.ts';
 import type { Collection, Draft } from '../draft.ts';
-import type { SourceFile } from '../source/listing.ts';
-import type { Source } from '../source/source.ts';
+import type { SourceFile } from '../listing.ts';
+import { byFolder, holds } from '../listing.ts';
+import type { ImportSource } from '../source.ts';
 import {
   asComment,
-  type Document,
   findDay,
   findString,
   joinParagraphs,
+  type MarkdownDocument,
   otherValues,
   parseDocument,
   sectionsOf,
@@ -18,9 +19,8 @@ import {
 import { withMentions } from '../text/mentions.ts';
 import { titleFromName, topicNameFor } from '../text/titles.ts';
 import { draftRecords } from './adr/adr.ts';
-import { byFolder, holds } from './by-folder.ts';
 import { draftNotes } from './notes.ts';
-import { placeOf, withParents } from './task-ids.ts';
+import { taskIdentity, withParents } from './task-ids.ts';
 
 /** `task-4.1 - Title.md`. A project may choose another prefix. */
 const FILE_NAME = /^([a-z]+)-(\d+(?:\.\d+)*) - (.*)\.md$/i;
@@ -35,7 +35,7 @@ const STANDARD_SECTIONS: readonly [RegExp, string][] = [
 const USED_KEYS = ['id', 'title', 'status', 'labels', 'dependencies', 'created_date'];
 
 /** The folder of a Backlog.md project: its tasks, its decisions, and its other documents as topics. */
-export function readBacklogs(source: Source): Collection[] {
+export function readBacklogs(source: ImportSource): Collection[] {
   const isDecision = ({ name }: SourceFile): boolean => /^decision-/i.test(name);
   const isTask = ({ name, folder }: SourceFile): boolean =>
     FILE_NAME.test(name) && (/^task-/i.test(name) || TASK_FOLDER.test(source.fullPath(folder)));
@@ -54,7 +54,7 @@ export function readBacklogs(source: Source): Collection[] {
   });
 }
 
-function draftTasks(source: Source, files: readonly SourceFile[]): Draft[] {
+function draftTasks(source: ImportSource, files: readonly SourceFile[]): Draft[] {
   const isArchived = ({ path }: SourceFile): boolean => /\/archive\/\w+\/[^/]+$/.test(source.fullPath(path));
   const drafts = new Map<string, Draft>();
   // Backlog.md issues an archived task's number again, and then the living task keeps it.
@@ -64,7 +64,7 @@ function draftTasks(source: Source, files: readonly SourceFile[]): Draft[] {
     const [, prefix = '', number = ''] = FILE_NAME.exec(file.name) ?? [];
     const id = normaliseId(`T${number}`);
     const keepsId = !drafts.has(id) && !/^draft$/i.test(prefix);
-    const place = keepsId ? placeOf(id) : { kind: 'task' as const, item: file.name };
+    const place = keepsId ? taskIdentity(id) : { kind: 'task' as const, item: file.name };
     const content = readTask(file, parseDocument(text.replace(MARKER, '')), prefix, isArchived(file));
     drafts.set(place.item, { ...place, ...content });
   }
@@ -81,7 +81,7 @@ function withMissingNoted(draft: Draft, drafts: ReadonlyMap<string, Draft>): Dra
 
 function readTask(
   file: SourceFile,
-  document: Document,
+  document: MarkdownDocument,
   prefix: string,
   isArchived: boolean,
 ): Omit<Draft, 'kind' | 'item'> {
@@ -109,7 +109,7 @@ function readTask(
   };
 }
 
-function withStandardSections(document: Document): string {
+function withStandardSections(document: MarkdownDocument): string {
   let text = document.body;
   for (const { name, depth, start, contentStart } of sectionsOf(document).reverse()) {
     const standard = depth === 2 && STANDARD_SECTIONS.find(([pattern]) => pattern.test(name))?.[1];

@@ -2,21 +2,21 @@ import { posix } from 'node:path';
 import { withoutComments } from '../../markdown/sections.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import type { Collection, Draft } from '../draft.ts';
-import type { SourceFile } from '../source/listing.ts';
-import type { Source } from '../source/source.ts';
+import type { SourceFile } from '../listing.ts';
+import { byFolder } from '../listing.ts';
+import type { ImportSource } from '../source.ts';
 import {
   asComment,
+  type DocumentSection,
   inside,
   joinParagraphs,
   otherValues,
   outermost,
   parseDocument,
-  type Section,
   sectionsOf,
   tidy,
 } from '../text/document.ts';
 import { partNamer } from '../text/titles.ts';
-import { byFolder } from './by-folder.ts';
 
 export const INSTRUCTIONS = 'instructions';
 
@@ -29,7 +29,7 @@ const ALWAYS_HEADING =
 /** A longer section is split again at its own headings. */
 const MOST_SECTION_TOKENS = 250;
 
-interface Part {
+interface InstructionPart {
   readonly headings: readonly string[];
   readonly text: string;
 }
@@ -41,7 +41,7 @@ export interface Instructions {
 }
 
 /** AGENTS.md and its like, a decision a section. `base` is the source's root, relative to the project's. */
-export function readInstructions(source: Source, base: string): Instructions {
+export function readInstructions(source: ImportSource, base: string): Instructions {
   let tokens = 0;
   const collections = [...byFolder(source.take(({ name }) => FILE_NAME.test(name)))].map(([folder, files]) => {
     const area = posix.join(base, folder, '.').replace(TOOL_FOLDER, '').replace(/^\.$/, '');
@@ -61,7 +61,7 @@ export function readInstructions(source: Source, base: string): Instructions {
   return { collections, tokens };
 }
 
-function draftsOf(source: Source, file: SourceFile, text: string, area: string): Draft[] {
+function draftsOf(source: ImportSource, file: SourceFile, text: string, area: string): Draft[] {
   const document = parseDocument(text);
   const { body, heading, values } = document;
   const sections = sectionsOf(document);
@@ -97,7 +97,12 @@ function draftsOf(source: Source, file: SourceFile, text: string, area: string):
   });
 }
 
-function partsOf(body: string, section: Section, all: readonly Section[], above: readonly string[]): Part[] {
+function partsOf(
+  body: string,
+  section: DocumentSection,
+  all: readonly DocumentSection[],
+  above: readonly string[],
+): InstructionPart[] {
   const headings = [...above, section.name];
   const text = tidy(body.slice(section.contentStart, section.end));
   const children = outermost(inside(all, section));

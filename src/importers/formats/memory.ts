@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Collection, Draft, Passage } from '../draft.ts';
-import type { SourceFile } from '../source/listing.ts';
-import { findSecret, type Source } from '../source/source.ts';
+import type { Collection, Draft, LinkedText } from '../draft.ts';
+import type { SourceFile } from '../listing.ts';
+import { findSecret, type ImportSource } from '../source.ts';
 import { topicNameFor } from '../text/titles.ts';
 
 const name = z.string().trim().min(1);
@@ -22,7 +22,7 @@ interface Entity {
 }
 
 /** The file of the reference MCP memory server. Each entity becomes a topic, related as the entities are. */
-export function readMemory(source: Source): Collection[] {
+export function readMemory(source: ImportSource): Collection[] {
   const isMemory = (file: SourceFile): boolean =>
     /\.jsonl$|memory.*\.json$/i.test(file.name) &&
     /^\{.*"type":\s*"(?:entity|relation)"/m.test(source.peek(file).slice(0, 65_536));
@@ -33,7 +33,7 @@ export function readMemory(source: Source): Collection[] {
   }));
 }
 
-function readEntities(source: Source, file: SourceFile): Map<string, Entity> {
+function readEntities(source: ImportSource, file: SourceFile): Map<string, Entity> {
   const entities = new Map<string, Entity>();
   const entityNamed = (title: string): Entity => {
     const entity = entities.get(title) ?? { type: '', observations: [], relations: [] };
@@ -66,7 +66,7 @@ function parseJson(text: string): unknown {
 }
 
 function toDraft(title: string, { type, observations, relations }: Entity, file: SourceFile): Draft {
-  const body: Passage = [
+  const body: LinkedText = [
     type ? `Type: ${type}\n\n` : '',
     ...observations.map((observation) => `- ${observation.trim().replaceAll('\n', '\n  ')}\n`),
     ...relations.flatMap(({ verb, to }) => [`- ${verb} `, { item: to, written: to }, '\n']),

@@ -1,25 +1,23 @@
 import { posix } from 'node:path';
 import { toList, toPhrases } from '../../markdown/lists.ts';
+import { proseOf, replaceSpans } from '../../markdown/prose.ts';
 import { fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
 import { EXPORT_ATTACHMENTS, EXPORT_MANIFEST } from '../../model/layout.ts';
-import type { Collection, Draft, Passage } from '../draft.ts';
-import { parentFolder, type SourceFile } from '../source/listing.ts';
-import type { Source } from '../source/source.ts';
+import type { Collection, Draft, LinkedText } from '../draft.ts';
+import { byFolder, holds, isMarkdown, parentFolder, pathWithin, type SourceFile } from '../listing.ts';
+import type { ImportSource } from '../source.ts';
 import {
   asComment,
-  type Document,
+  type FrontMatterValues,
   findString,
   joinParagraphs,
+  type MarkdownDocument,
   otherValues,
   parseDocument,
-  type Values,
 } from '../text/document.ts';
 import { withMentions } from '../text/mentions.ts';
 import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
-import { byFolder, holds, isMarkdown, pathWithin } from './by-folder.ts';
-import { findUnfitExport, withoutGenerated } from './exported-notes.ts';
-import { findUnfitNote, tagsOf, withHtmlComments } from './obsidian.ts';
 
 type NoteKind = 'decision' | 'topic';
 
@@ -31,7 +29,7 @@ const WIKI_LINK = /!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
 
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
-export function readNotes(source: Source, kind?: NoteKind): Collection[] {
+export function readNotes(source: ImportSource, kind?: NoteKind): Collection[] {
   const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian').map((each) => each.source);
   marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MANIFEST ? path : [])));
   const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
@@ -49,7 +47,7 @@ export function readNotes(source: Source, kind?: NoteKind): Collection[] {
 }
 
 export function draftNotes(
-  source: Source,
+  source: ImportSource,
   folder: string,
   files: readonly SourceFile[],
   kind: NoteKind | undefined,
@@ -80,10 +78,10 @@ export function draftNotes(
 
 /** A property whose values all name notes of the vault becomes a reference. Any other stays among the values. */
 function takeReferences(
-  all: Values,
+  all: FrontMatterValues,
   kind: NoteKind,
   findItem: (name: string) => string | undefined,
-): { references: NonNullable<Draft['references']>; values: Values } {
+): { references: NonNullable<Draft['references']>; values: FrontMatterValues } {
   const references: Record<string, string[]> = {};
   for (const key of REFERENCES[kind]) {
     const names = toPhrases(all[key]);
@@ -93,7 +91,7 @@ function takeReferences(
   return { references, values: Object.fromEntries(Object.entries(all).filter(([key]) => !(key in references))) };
 }
 
-function kindOf(item: string, document: Document): NoteKind {
+function kindOf(item: string, document: MarkdownDocument): NoteKind {
   const labels = [
     findString(document.values, 'kind', 'type') ?? '',
     ...tagsOf(document),
@@ -104,7 +102,7 @@ function kindOf(item: string, document: Document): NoteKind {
 
 function toDraft(
   file: SourceFile,
-  document: Document,
+  document: MarkdownDocument,
   kind: NoteKind,
 ): Omit<Draft, 'item' | 'body'> & { text: string } {
   const { values, heading, body } = document;
@@ -144,7 +142,7 @@ function toDraft(
   };
 }
 
-function linked(text: string, item: string, findItem: (name: string) => string | undefined): Passage {
+function linked(text: string, item: string, findItem: (name: string) => string | undefined): LinkedText {
   const findNear = (name: string): string | undefined =>
     findItem(posix.join(parentFolder(item), name)) ?? findItem(name);
   return withMentions(text, {
@@ -164,4 +162,52 @@ function linked(text: string, item: string, findItem: (name: string) => string |
       },
     },
   });
+}
+
+// What Obsidian adds to markdown.
+
+const TEMPLATE_FOLDER = /(?:^|\/)[\d\s._-]*(?:templates?|템플릿|テンプレート)\//i;
+const TAG_LINE = /^(?:#[\p{L}_][\p{L}\p{N}_/-]*[ \t]*)+$/gmu;
+const COMMENT = /%%[\s\S]*?%%/g;
+
+/** Why a note says nothing of its own. `item` is its path in the vault. */
+export function findUnfitNote(item: string, { values }: MarkdownDocument): string | undefined {
+  if (TEMPLATE_FOLDER.test(item)) return 'a template';
+  return 'excalidraw-plugin' in values ? 'a drawing' : undefined;
+}
+
+/** From its properties, and from lines that hold only tags: in a sentence, `#ops` is as often a channel. */
+export function tagsOf({ values, body }: MarkdownDocument): string[] {
+  return [...toList(values.tags), ...(proseOf(body).match(TAG_LINE) ?? [])]
+    .flatMap((tags) => tags.split(/\s+/))
+    .map((tag) => tag.replace(/^#/, ''))
+    .filter(Boolean);
+}
+
+/** What Obsidian hides from a reader is hidden from an agent too. */
+export function withHtmlComments(body: string): string {
+  const spans = [...proseOf(body).matchAll(COMMENT)].map(({ 0: { length }, index }) => ({
+    start: index,
+    end: index + length,
+  }));
+  return replaceSpans(
+    body,
+    spans,
+    ({ start, end }) => `<!--${body.slice(start + 2, end - 2).replaceAll('-->', '-- >')}-->`,
+  );
+}
+
+const NOTICE = /^> \[!warning\] .*(?:\n> Replaced by .*)*\n?/m;
+const LISTING = /^## (?:Topics|Decisions|Tasks|Retired decisions)(?:\n- \[\[.*\]\])+$\n?/gm;
+
+/** Why a note that `export obsidian` wrote can be neither a decision nor a topic. */
+export function findUnfitExport(values: FrontMatterValues): string | undefined {
+  const kind = findString(values, 'kind');
+  if (kind === 'index') return 'an index of other notes';
+  return kind === 'task' && 'id' in values ? 'an exported task: only decisions and topics come from notes' : undefined;
+}
+
+/** An exported note's text, without what the export made of the store's links. Any other note's is left whole. */
+export function withoutGenerated(text: string, values: FrontMatterValues): string {
+  return 'id' in values && 'kind' in values ? text.replace(NOTICE, '').replace(LISTING, '') : text;
 }

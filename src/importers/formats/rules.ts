@@ -2,13 +2,20 @@ import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { toList } from '../../markdown/lists.ts';
 import { findGlobFault } from '../../triggers/globs.ts';
 import type { Collection, Draft } from '../draft.ts';
-import type { SourceFile } from '../source/listing.ts';
-import type { Source } from '../source/source.ts';
-import { asComment, findString, joinParagraphs, otherValues, parseDocument, type Values } from '../text/document.ts';
+import type { SourceFile } from '../listing.ts';
+import { byFolder, isMarkdown } from '../listing.ts';
+import type { ImportSource } from '../source.ts';
+import {
+  asComment,
+  type FrontMatterValues,
+  findString,
+  joinParagraphs,
+  otherValues,
+  parseDocument,
+} from '../text/document.ts';
 import { titleFromName } from '../text/titles.ts';
-import { byFolder, isMarkdown } from './by-folder.ts';
 
-interface Activation {
+interface RuleActivation {
   readonly always: boolean;
   readonly paths: readonly string[];
   readonly keywords?: readonly string[];
@@ -18,7 +25,7 @@ interface Activation {
 interface Dialect {
   readonly path: RegExp;
   readonly keys: readonly string[];
-  activation(values: Values): Activation;
+  activation(values: FrontMatterValues): RuleActivation;
 }
 
 const isTrue = (value: unknown): boolean => /^true$/i.test(String(value));
@@ -72,7 +79,7 @@ const DIALECTS: readonly Dialect[] = [
 const RULES_HEADING = /^# .*(?:\b(?:rules|conventions|guidelines)|규칙|ルール|規約)\s*$/im;
 
 /** Rule files of Cursor, Copilot, Kiro, OpenHands and Claude Code, known by their names and folders. */
-export function readRules(source: Source): Collection[] {
+export function readRules(source: ImportSource): Collection[] {
   const dialectOf = (file: SourceFile): Dialect | undefined =>
     DIALECTS.find(({ path }) => path.test(source.fullPath(file.path)));
   return collect(
@@ -83,7 +90,7 @@ export function readRules(source: Source): Collection[] {
 }
 
 /** Rule files that were copied out of their tool's folder. `evidence` is the least that tells one from other markdown. */
-export function readLooseRules(source: Source, evidence: 'keys' | 'title' | 'any'): Collection[] {
+export function readLooseRules(source: ImportSource, evidence: 'keys' | 'title' | 'any'): Collection[] {
   const isAsked = evidence === 'any';
   const isRulesFolder = /\/(?:rules|steering|instructions)$/i.test(source.root);
   const dialectOf = (file: SourceFile): Dialect | undefined => {
@@ -103,7 +110,7 @@ function isReadme({ name }: SourceFile): boolean {
 }
 
 function collect(
-  source: Source,
+  source: ImportSource,
   files: SourceFile[],
   dialectOf: (file: SourceFile) => Dialect | undefined,
 ): Collection[] {
@@ -114,7 +121,7 @@ function collect(
   }));
 }
 
-function findDraft(source: Source, file: SourceFile, dialect: Dialect): Draft | undefined {
+function findDraft(source: ImportSource, file: SourceFile, dialect: Dialect): Draft | undefined {
   const text = source.findText(file);
   if (text === undefined) return undefined;
   const { values, heading, body } = parseDocument(text);
@@ -136,7 +143,10 @@ function findDraft(source: Source, file: SourceFile, dialect: Dialect): Draft | 
   };
 }
 
-function findNote({ always, paths, keywords = [] }: Activation, description: string | undefined): string | undefined {
+function findNote(
+  { always, paths, keywords = [] }: RuleActivation,
+  description: string | undefined,
+): string | undefined {
   const unusable = paths.find((glob) => glob.includes('${') || findGlobFault(glob) !== undefined);
   if (unusable) return `its glob ${unusable} matches no file here`;
   if (always) return 'always on';

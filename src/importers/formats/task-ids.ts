@@ -1,10 +1,10 @@
 import { normaliseId, parentId } from '../../model/ids.ts';
 import { isClosed, type TaskStatus } from '../../model/records.ts';
 import type { Draft } from '../draft.ts';
-import { inOrder } from '../source/listing.ts';
+import { inOrder } from '../listing.ts';
 
 /** The parts of a draft that follow from a task's id in its source, such as T1.B. */
-export function placeOf(id: string): Pick<Draft, 'kind' | 'item' | 'wanted' | 'parent'> {
+export function taskIdentity(id: string): Pick<Draft, 'kind' | 'item' | 'wanted' | 'parent'> {
   const parent = parentId(id);
   return { kind: 'task', item: id, parent, wanted: parent ? id.slice(parent.length + 1) : normaliseId(id) };
 }
@@ -20,7 +20,7 @@ export function withParents(tasks: readonly Draft[]): Draft[] {
     const isDone = isClosed(turn.keys.status as TaskStatus) && earlier?.keys.status !== 'todo';
     madeUp.add(parent);
     byItem.set(parent, {
-      ...placeOf(parent),
+      ...taskIdentity(parent),
       sources: earlier?.sources ?? turn.sources.slice(0, 1),
       title: earlier?.title ?? turn.title,
       keys: { status: isDone ? 'done' : 'todo' },

@@ -6,14 +6,14 @@ import { toStoreError } from '../../model/errors.ts';
 import { taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
 import { attachmentKey } from '../../store/write/names.ts';
-import type { Attachment } from '../draft.ts';
-import { findSecretInFile } from '../source/source.ts';
-import { type LedgerEntry, unlessMissing } from './ledger.ts';
+import type { DraftAttachment } from '../draft.ts';
+import { findSecretInFile } from '../source.ts';
+import { type ImportLedgerEntry, unlessMissing } from './ledger.ts';
 
-export type Action = 'created' | 'updated' | 'unchanged';
+export type ImportAction = 'created' | 'updated' | 'unchanged';
 
-export interface AttachmentStep extends Attachment {
-  readonly action: Action;
+export interface AttachmentStep extends DraftAttachment {
+  readonly action: ImportAction;
   /** Of the source's bytes. They are read again when written, so that a large import holds none of them. */
   readonly hash: string;
   readonly mark: string;
@@ -24,9 +24,9 @@ export interface AttachmentStep extends Attachment {
  * `history` what the ledger has under its mark.
  */
 export function planAttachment(
-  attachment: Attachment,
+  attachment: DraftAttachment,
   folder: string | undefined,
-  { mark, history }: { mark: string; history: readonly LedgerEntry[] },
+  { mark, history }: { mark: string; history: readonly ImportLedgerEntry[] },
 ): AttachmentStep | string {
   const { file } = attachment;
   if (file.size > MAX_ATTACHMENT_BYTES) return `larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB`;
@@ -37,7 +37,7 @@ export function planAttachment(
     const secret = findSecretInFile(textIn(bytes));
     if (secret) return secret;
     const hash = hashBytes(bytes);
-    const step = (action: Action): AttachmentStep => ({ ...attachment, action, hash, mark });
+    const step = (action: ImportAction): AttachmentStep => ({ ...attachment, action, hash, mark });
     if (folder === undefined) return step('created');
     const stored = join(folder, 'files', attachment.name);
     const storedHash = unlessMissing(() => hashBytes(readFileSync(stored)), undefined);

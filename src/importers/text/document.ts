@@ -1,12 +1,12 @@
 import { possibleDays } from '../../markdown/dates.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { toList } from '../../markdown/lists.ts';
-import { type Block, outlineOf, type Span } from './outline.ts';
+import { type MarkdownBlock, outlineOf, type Span } from './outline.ts';
 
-export type Values = Readonly<Record<string, unknown>>;
+export type FrontMatterValues = Readonly<Record<string, unknown>>;
 
 /** A heading with all that lies under it, deeper headings included. */
-export interface Section extends Span {
+export interface DocumentSection extends Span {
   readonly name: string;
   readonly depth: number;
   /** Where the text under the heading starts. */
@@ -14,16 +14,16 @@ export interface Section extends Span {
 }
 
 /** A foreign markdown file, taken apart. Offsets are into `body`. */
-export interface Document {
-  readonly values: Values;
+export interface MarkdownDocument {
+  readonly values: FrontMatterValues;
   /** The words of a first-level heading that opens the file. That heading is not in `blocks`. */
   readonly heading: string | undefined;
   /** What follows the front matter and that heading. */
   readonly body: string;
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly MarkdownBlock[];
 }
 
-export function parseDocument(text: string): Document {
+export function parseDocument(text: string): MarkdownDocument {
   const { values, body } = splitFrontMatter(text);
   const { blocks } = outlineOf(body);
   const first = blocks.find((block) => block.type !== 'html');
@@ -34,7 +34,7 @@ export function parseDocument(text: string): Document {
 }
 
 /** Front matter that cannot be read in full, or that stands under a heading, is kept as text too. */
-function splitFrontMatter(text: string): { values: Values; body: string } {
+function splitFrontMatter(text: string): { values: FrontMatterValues; body: string } {
   const { values, body, problems } = readFrontMatter(text);
   const above = text.slice(0, text.length - body.length);
   const opening = above.search(/^-{3}/m);
@@ -44,8 +44,8 @@ function splitFrontMatter(text: string): { values: Values; body: string } {
 }
 
 /** Every section, at any depth, in order. */
-export function sectionsOf({ blocks, body }: Document): Section[] {
-  const sections: { -readonly [Key in keyof Section]: Section[Key] }[] = [];
+export function sectionsOf({ blocks, body }: MarkdownDocument): DocumentSection[] {
+  const sections: { -readonly [Key in keyof DocumentSection]: DocumentSection[Key] }[] = [];
   let open: typeof sections = [];
   for (const { heading, start, end } of blocks) {
     if (!heading) continue;
@@ -58,14 +58,14 @@ export function sectionsOf({ blocks, body }: Document): Section[] {
 }
 
 /** Those of the sections that lie inside no other one of them. */
-export function outermost(sections: readonly Section[]): Section[] {
-  const outer: Section[] = [];
+export function outermost(sections: readonly DocumentSection[]): DocumentSection[] {
+  const outer: DocumentSection[] = [];
   for (const section of sections) if (section.start >= (outer.at(-1)?.end ?? 0)) outer.push(section);
   return outer;
 }
 
 /** Those of the spans, which are in order, that start under the section's heading. */
-export function inside<S extends Span>(spans: readonly S[], section: Section): S[] {
+export function inside<S extends Span>(spans: readonly S[], section: DocumentSection): S[] {
   return spans.slice(firstFrom(spans, section.contentStart), firstFrom(spans, section.end));
 }
 
@@ -92,7 +92,7 @@ export function joinParagraphs(parts: readonly (string | undefined)[]): string {
     .join('\n\n');
 }
 
-export function findString(values: Values, ...keys: string[]): string | undefined {
+export function findString(values: FrontMatterValues, ...keys: string[]): string | undefined {
   const found = keys.map((key) => values[key]).find((value) => typeof value === 'string' && value.trim() !== '');
   return (found as string | undefined)?.replace(/\s+/g, ' ').trim();
 }
@@ -104,7 +104,7 @@ export function findDay(text: string | undefined): string | undefined {
 }
 
 /** The values that no key of the record takes, as lines. */
-export function otherValues(values: Values, used: readonly string[]): string[] {
+export function otherValues(values: FrontMatterValues, used: readonly string[]): string[] {
   return Object.entries(values).flatMap(([key, value]) => {
     const isPlain = [value].flat().every((each) => typeof each !== 'object' || each === null);
     const text = typeof value === 'string' ? value : isPlain ? toList(value).join(', ') : JSON.stringify(value);

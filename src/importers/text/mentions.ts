@@ -1,16 +1,16 @@
-import type { Mention, Passage } from '../draft.ts';
-import { type Link, outlineOf, type Span } from './outline.ts';
+import type { ItemMention, LinkedText } from '../draft.ts';
+import { type MarkdownLink, outlineOf, type Span } from './outline.ts';
 
 /** How one format's texts name other items. A rule that returns nothing leaves the text as it is. */
 export interface MentionRules {
   /** For `[label](target)`. The target is decoded, and has no `#fragment`. A string is the link's new target. */
   readonly link?: (target: string) => { readonly item: string } | string | undefined;
   /** For running text. The pattern needs the `g` flag. */
-  readonly words?: { readonly pattern: RegExp; readonly read: (match: RegExpMatchArray) => Passage | undefined };
+  readonly words?: { readonly pattern: RegExp; readonly read: (match: RegExpMatchArray) => LinkedText | undefined };
 }
 
 interface Splice extends Span {
-  readonly parts: Passage;
+  readonly parts: LinkedText;
 }
 
 const RELATIVE_LINK = /\]\((?!<?(?:[a-z][a-z0-9+.-]*:|[#/]))/i;
@@ -18,7 +18,7 @@ const RELATIVE_LINK = /\]\((?!<?(?:[a-z][a-z0-9+.-]*:|[#/]))/i;
 const BARE_LABEL = /^(?:adr|t)?[\s#_-]*\d*(?:\.\w+)*$|\.md$/i;
 
 /** Finds the mentions in a markdown text. Code is left alone. */
-export function withMentions(text: string, { link, words }: MentionRules): Passage {
+export function withMentions(text: string, { link, words }: MentionRules): LinkedText {
   const mayLink = link !== undefined && RELATIVE_LINK.test(text);
   if (!mayLink && (!words || text.search(words.pattern) < 0)) return [text];
   const { links, prose } = outlineOf(text);
@@ -26,7 +26,7 @@ export function withMentions(text: string, { link, words }: MentionRules): Passa
     ...(link ? links.flatMap((each) => spliceLink(text, each, link) ?? []) : []),
     ...(words ? prose.flatMap((span) => spliceWords(text, span, words)) : []),
   ].sort((a, b) => a.start - b.start);
-  const parts: (string | Mention)[] = [];
+  const parts: (string | ItemMention)[] = [];
   let done = 0;
   for (const splice of splices) {
     parts.push(text.slice(done, splice.start), ...splice.parts);
@@ -46,7 +46,7 @@ function findLinkTarget(url: string): string | undefined {
   }
 }
 
-function spliceLink(text: string, link: Link, rule: NonNullable<MentionRules['link']>): Splice | undefined {
+function spliceLink(text: string, link: MarkdownLink, rule: NonNullable<MentionRules['link']>): Splice | undefined {
   const target = findLinkTarget(link.url);
   const found = target === undefined ? undefined : rule(target);
   if (found === undefined) return undefined;

@@ -2,13 +2,11 @@ import type { Nodes, RootContent } from 'mdast';
 import { toString as plainText } from 'mdast-util-to-string';
 import { remark } from 'remark';
 import { SKIP, visit } from 'unist-util-visit';
+import type { Span } from '../../markdown/lines.ts';
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+export type { Span };
 
-export interface Block extends Span {
+export interface MarkdownBlock extends Span {
   /** `opaque` is a stretch too long to parse, such as a pasted log. */
   readonly type: RootContent['type'] | 'opaque';
   /** For a heading: its level, and its words without the marks around them. */
@@ -17,7 +15,7 @@ export interface Block extends Span {
   readonly items?: readonly Span[];
 }
 
-export interface Link extends Span {
+export interface MarkdownLink extends Span {
   readonly url: string;
   readonly label: string;
   readonly isImage: boolean;
@@ -25,8 +23,8 @@ export interface Link extends Span {
 
 /** Where things are in a markdown text. Edits splice the text at these offsets, so nothing is ever reformatted. */
 interface Outline {
-  readonly blocks: Block[];
-  readonly links: Link[];
+  readonly blocks: MarkdownBlock[];
+  readonly links: MarkdownLink[];
   /** Running text: neither code, nor markup, nor a link. */
   readonly prose: Span[];
 }

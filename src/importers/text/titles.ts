@@ -42,7 +42,7 @@ export function partNamer(whole: string): (name: string) => string {
   };
 }
 
-/** Any name as a topic's, which is also a file's name and must not pass for an id. */
+/** Any name as a topic's, which is also a file's name and must not look like an id. */
 export function topicNameFor(name: string): string {
   const words = fold(name).match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['note'];
   const slug = [...words.join('-')].slice(0, 60).join('').replace(/-$/, '');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Report } from '../../importers/report.ts';
+import type { ImportReport } from '../../importers/report.ts';
 import { defineOperation } from '../operation.ts';
 import { holdsNothingKnown, renderReport } from './render.ts';
 
@@ -37,7 +37,7 @@ export const importFolder = defineOperation({
       ],
     },
   ],
-  async run(request, session): Promise<Report> {
+  async run(request, session): Promise<ImportReport> {
     const { runImport } = await import('./run.ts');
     return runImport(request, session);
   },

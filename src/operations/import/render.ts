@@ -1,7 +1,7 @@
 import { Budget } from '../../answers/budget.ts';
 import { counted, listed, oneLine, summaryLine } from '../../answers/lines.ts';
 import { type Skipped, UNKNOWN_FORMAT } from '../../importers/draft.ts';
-import type { Entry, Report } from '../../importers/report.ts';
+import type { ImportedRecord, ImportReport } from '../../importers/report.ts';
 import { isNumberedDecisionId, isTaskId } from '../../model/ids.ts';
 import type { Session } from '../session.ts';
 
@@ -11,13 +11,13 @@ const SHARE_OF_SKIPPED = 0.4;
 const KEPT_FOR_LAST_LINE =
   'And 10000 more records and 10000 more lines: `ctxstore import PATH --dry-run --json` lists all.';
 
-interface Outcome {
-  readonly entry: Entry;
-  readonly action: Entry['action'];
+interface RecordOutcome {
+  readonly entry: ImportedRecord;
+  readonly action: ImportedRecord['action'];
   readonly sources: string[];
 }
 
-export function renderReport(report: Report, session: Session): string {
+export function renderReport(report: ImportReport, session: Session): string {
   const budget = session.caller === 'agent' ? session.budget() : Budget.unlimited();
   const outcomes = outcomesOf(report.records);
   const [summary, advice] = [summarise(report, outcomes), adviceOn(report, outcomes)];
@@ -45,7 +45,7 @@ export function renderReport(report: Report, session: Session): string {
 }
 
 /** Whether no format recognised anything at the path. */
-export function holdsNothingKnown({ records, skipped }: Report): boolean {
+export function holdsNothingKnown({ records, skipped }: ImportReport): boolean {
   return (
     records.length === 0 &&
     skipped.every(({ source, reason }) => reason === UNKNOWN_FORMAT || !/\.(?:mdc?|list)$/i.test(source))
@@ -53,8 +53,8 @@ export function holdsNothingKnown({ records, skipped }: Report): boolean {
 }
 
 /** One for each record. It counts as updated when only an attachment of it changed. */
-function outcomesOf(entries: readonly Entry[]): Outcome[] {
-  const outcomes = new Map<string, Outcome>();
+function outcomesOf(entries: readonly ImportedRecord[]): RecordOutcome[] {
+  const outcomes = new Map<string, RecordOutcome>();
   for (const entry of entries) {
     const outcome = outcomes.get(entry.id) ?? { entry, action: entry.action, sources: [] };
     if (entry.action !== 'unchanged') outcome.sources.push(entry.source);
@@ -64,8 +64,8 @@ function outcomesOf(entries: readonly Entry[]): Outcome[] {
   return [...outcomes.values()];
 }
 
-function summarise({ skipped, dry_run }: Report, outcomes: readonly Outcome[]): string {
-  const count = (action: Entry['action']): number => outcomes.filter((each) => each.action === action).length;
+function summarise({ skipped, dry_run }: ImportReport, outcomes: readonly RecordOutcome[]): string {
+  const count = (action: ImportedRecord['action']): number => outcomes.filter((each) => each.action === action).length;
   const counts = Object.entries({
     new: count('created'),
     updated: count('updated'),
@@ -78,7 +78,7 @@ function summarise({ skipped, dry_run }: Report, outcomes: readonly Outcome[]): 
   return `${dry_run ? 'Dry run, nothing written' : verdict}${stated && `: ${stated}`}.`;
 }
 
-function recordLine({ entry: { id, title, status, note }, action, sources }: Outcome): string {
+function recordLine({ entry: { id, title, status, note }, action, sources }: RecordOutcome): string {
   const kind = isTaskId(id) ? 'task' : isNumberedDecisionId(id) ? 'decision' : 'topic';
   const notes = [...(action === 'updated' ? ['updated'] : []), ...(note ? [note] : [])];
   return `${summaryLine({ id, kind, title, status, notes })} ← ${oneLine(listed(sources, MOST_NAMED_FILES))}`;
@@ -99,7 +99,7 @@ function named(sources: readonly string[]): string {
   return `${sources.length} files (${listed(tops, MOST_NAMED_FILES)}; --json names each)`;
 }
 
-function adviceOn({ records, skipped, gone, tokens }: Report, outcomes: readonly Outcome[]): string[] {
+function adviceOn({ records, skipped, gone, tokens }: ImportReport, outcomes: readonly RecordOutcome[]): string[] {
   const doubtful = outcomes.flatMap(({ entry }) => (entry.status === 'proposed' && entry.note ? entry.id : []));
   const hasNotes =
     records.length === 0 && skipped.some(({ source, reason }) => /\.md$/i.test(source) && reason === UNKNOWN_FORMAT);

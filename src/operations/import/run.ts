@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Graph } from '../../graph/graph.ts';
 import { applyPlan } from '../../importers/apply.ts';
-import { type Found, type ReadRequest, readSource } from '../../importers/detect.ts';
-import { type Plan, planImport } from '../../importers/plan/plan.ts';
-import { type Report, reportOn } from '../../importers/report.ts';
+import { type ReadRequest, readSource, type SourceContents } from '../../importers/detect.ts';
+import { type ImportPlan, planImport } from '../../importers/plan/plan.ts';
+import { type ImportReport, reportOn } from '../../importers/report.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import { isInside, noStoreError } from '../../store/place.ts';
@@ -22,7 +22,7 @@ interface ImportRequest {
 
 const FILES_BETWEEN_PROGRESS = 25;
 
-export async function runImport(request: ImportRequest, session: Session): Promise<Report> {
+export async function runImport(request: ImportRequest, session: Session): Promise<ImportReport> {
   const caller = { isAgent: session.caller === 'agent', needsApproval: needsApproval(session) };
   if (caller.isAgent && !session.place.hasStore) throw noStoreError(session.place);
   const scope: Scope = request.global ? 'global' : 'project';
@@ -37,7 +37,7 @@ export async function runImport(request: ImportRequest, session: Session): Promi
     progress: progress('Reading'),
   });
   const host = request.host && fold(request.host.trim());
-  const plan = (): Plan =>
+  const plan = (): ImportPlan =>
     planImport(session.workgraph, found.collections, {
       ...found,
       scope,
@@ -61,7 +61,7 @@ function findExported(graph: Graph, { uid, id, kind, title }: Record<string, unk
   return (graph.findByUid(String(uid)) ?? namesake)?.id;
 }
 
-function isEmpty({ collections, isAskedFor }: Found): boolean {
+function isEmpty({ collections, isAskedFor }: SourceContents): boolean {
   return !collections.some(({ drafts }) => drafts.some(isAskedFor));
 }
 

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { proseOf } from '../../../markdown/prose.ts';
 import type { Collection, Draft } from '../../draft.ts';
-import type { SourceFile } from '../../source/listing.ts';
-import type { Source } from '../../source/source.ts';
+import type { SourceFile } from '../../listing.ts';
+import { byFolder, isMarkdown } from '../../listing.ts';
+import type { ImportSource } from '../../source.ts';
 import { withMentions } from '../../text/mentions.ts';
-import { byFolder, isMarkdown } from '../by-folder.ts';
 import { type DecisionRecord, parseDecisionRecord } from './record.ts';
 import { findRelation, type Relation } from './status.ts';
 
@@ -17,15 +17,15 @@ const STATUS = /^(?:#{2,3} *|[-*] +)?\**status\b/im;
 const NOT_A_RECORD =
   /^(?:readme|index|toc)\.|^(?:adr[-_])?(?:\d+[-_])?(?:adr[-_])?template(?:[-_](?:bare|minimal))*\./i;
 
-interface Entry {
+interface LinkedAdr {
   readonly file: SourceFile;
   readonly number: number | undefined;
   readonly record: DecisionRecord;
-  readonly related: Record<Relation, Set<Entry>>;
+  readonly related: Record<Relation, Set<LinkedAdr>>;
 }
 
 /** Architecture decision records, in Nygard's form or MADR's. */
-export function readDecisionRecords(source: Source): Collection[] {
+export function readDecisionRecords(source: ImportSource): Collection[] {
   const named = source.take(({ name }) => name === '.adr-dir').map((file) => namedFolder(source, file));
   const taken = new Set<SourceFile>();
   for (const [folder, files] of byFolder(source.left.filter(isMarkdown))) {
@@ -36,12 +36,12 @@ export function readDecisionRecords(source: Source): Collection[] {
   return [...byFolder(files)].map(([folder, each]) => ({ format: 'adr', folder, drafts: draftRecords(source, each) }));
 }
 
-function namedFolder(source: Source, file: SourceFile): string {
+function namedFolder(source: ImportSource, file: SourceFile): string {
   source.skip(file.path, 'it only names the folder of decision records');
   return posix.join(file.folder, source.peek(file).trim(), '.').replace(/^\.$/, '');
 }
 
-function recordsAmong(source: Source, files: SourceFile[], isHome: boolean): SourceFile[] {
+function recordsAmong(source: ImportSource, files: SourceFile[], isHome: boolean): SourceFile[] {
   const isNumbered = ({ name }: SourceFile): boolean => RECORD_NAME.test(name);
   const readsLikeOne = (file: SourceFile): boolean => {
     const text = source.peek(file);
@@ -49,17 +49,17 @@ function recordsAmong(source: Source, files: SourceFile[], isHome: boolean): Sou
   };
   const numbered = files.filter(isNumbered);
   if (isHome) return files.filter((file) => isNumbered(file) || NOT_A_RECORD.test(file.name) || readsLikeOne(file));
-  // Chapters and diaries are numbered too, so elsewhere the text has to tell.
+  // Chapters and diaries are numbered too, so in other folders the text must look like a record.
   const sample = numbered.filter(({ name }) => !RECORD_NAME.exec(name)?.[1]).slice(0, 20);
   return sample.length > 0 && sample.filter(readsLikeOne).length * 2 >= sample.length ? numbered : [];
 }
 
 /** Drafts for the records of one folder, which may refer to one another. */
-export function draftRecords(source: Source, files: readonly SourceFile[]): Draft[] {
+export function draftRecords(source: ImportSource, files: readonly SourceFile[]): Draft[] {
   const entries = files.flatMap((file) => findEntry(source, file) ?? []);
   const byName = new Map(entries.map((entry) => [entry.file.name, entry]));
   const byNumber = new Map(entries.toReversed().map((entry) => [entry.number, entry]));
-  const namedIn = (sentence: string): Entry[] => {
+  const namedIn = (sentence: string): LinkedAdr[] => {
     const linked = [...sentence.matchAll(/\]\(<?(?:[^()]*\/)?([^/()#>]+)/g)].flatMap(
       ([, name = '']) => byName.get(name.replaceAll('%20', ' ')) ?? [],
     );
@@ -72,7 +72,7 @@ export function draftRecords(source: Source, files: readonly SourceFile[]): Draf
   return entries.map((entry) => toDraft(entry, byName));
 }
 
-function findEntry(source: Source, file: SourceFile): Entry | undefined {
+function findEntry(source: ImportSource, file: SourceFile): LinkedAdr | undefined {
   if (NOT_A_RECORD.test(file.name)) return source.skip(file.path, 'an index or a template, not a decision record');
   const text = source.findText(file);
   if (text === undefined) return undefined;
@@ -80,10 +80,10 @@ function findEntry(source: Source, file: SourceFile): Entry | undefined {
   const number = digits === undefined ? undefined : Number(digits);
   const record = parseDecisionRecord(text, slug ? `${slug}.md` : file.name, number);
   const related = {
-    supersedes: new Set<Entry>(),
-    superseded_by: new Set<Entry>(),
-    refines: new Set<Entry>(),
-    refined_by: new Set<Entry>(),
+    supersedes: new Set<LinkedAdr>(),
+    superseded_by: new Set<LinkedAdr>(),
+    refines: new Set<LinkedAdr>(),
+    refined_by: new Set<LinkedAdr>(),
   };
   return { file, number, record, related };
 }
@@ -102,7 +102,7 @@ const INVERSE: Record<Relation, Relation> = {
  * The status is taken at its word. Elsewhere "superseded" may be said of one table or of some product, so only a
  * sentence about the record itself, or a line that starts with the verb, counts.
  */
-function relate(entry: Entry, namedIn: (sentence: string) => Entry[]): void {
+function relate(entry: LinkedAdr, namedIn: (sentence: string) => LinkedAdr[]): void {
   const { statusText, body } = entry.record;
   const own = proseOf(body).match(OWN_CLAIM);
   const clauses = [...statusText.split('\n'), ...(own ?? [])].flatMap((line) =>
@@ -118,7 +118,7 @@ function relate(entry: Entry, namedIn: (sentence: string) => Entry[]): void {
   }
 }
 
-function isPartlySuperseded({ record }: Entry): boolean {
+function isPartlySuperseded({ record }: LinkedAdr): boolean {
   return record.status === 'active' && record.statusText.split('\n').some(isPartial);
 }
 
@@ -126,9 +126,9 @@ function isPartial(line: string): boolean {
   return findRelation(line) === 'refined_by' && !/\b(?:amended|clarified|extended|refined)\b/i.test(line);
 }
 
-function toDraft(entry: Entry, byName: ReadonlyMap<string, Entry>): Draft {
+function toDraft(entry: LinkedAdr, byName: ReadonlyMap<string, LinkedAdr>): Draft {
   const { file, number, record, related } = entry;
-  const items = (entries: Entry[]): string[] => [...new Set(entries.map((each) => each.file.name))];
+  const items = (entries: LinkedAdr[]): string[] => [...new Set(entries.map((each) => each.file.name))];
   // A record that calls itself partly superseded stays in force, whatever its successor claims.
   const successors = isPartlySuperseded(entry)
     ? []

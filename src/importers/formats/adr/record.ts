@@ -1,13 +1,13 @@
 import {
   asComment,
-  type Document,
+  type DocumentSection,
   findDay,
   findString,
   joinParagraphs,
+  type MarkdownDocument,
   otherValues,
   outermost,
   parseDocument,
-  type Section,
   sectionsOf,
   tidy,
 } from '../../text/document.ts';
@@ -78,9 +78,14 @@ function readFields(preamble: string): { status?: string; date?: string; lines: 
   return { ...fields, rest };
 }
 
-function arrange({ body }: Document, sections: Section[], status: Section | undefined, preamble: string): string[] {
-  const rank = ({ name }: Section): number => LEADING_SECTIONS.findIndex((pattern) => pattern.test(name));
-  const textOf = ({ start, end }: Section): string => body.slice(start, end);
+function arrange(
+  { body }: MarkdownDocument,
+  sections: DocumentSection[],
+  status: DocumentSection | undefined,
+  preamble: string,
+): string[] {
+  const rank = ({ name }: DocumentSection): number => LEADING_SECTIONS.findIndex((pattern) => pattern.test(name));
+  const textOf = ({ start, end }: DocumentSection): string => body.slice(start, end);
   const others = sections.filter((section) => section !== status);
   const leading = others.filter((section) => rank(section) >= 0).sort((a, b) => rank(a) - rank(b));
   // Text above the sections is a summary or a warning, as a rule, so it stays on top.

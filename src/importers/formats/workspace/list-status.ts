@@ -2,7 +2,7 @@ import type { TaskStatus } from '../../../model/records.ts';
 import { findTaskStatus } from '../../../model/statuses.ts';
 
 /** A status, and the text that is left without it. */
-export interface Marked {
+export interface MarkedStatus {
   readonly status: TaskStatus;
   readonly rest: string;
   /** What stood beside the status, such as the day it was done. */
@@ -54,7 +54,7 @@ export function statusOfBox(mark: string): TaskStatus | undefined {
 }
 
 /** A status that may have a remark: `완료 2024-03-01`, `blocked: waiting for DNS`, `3/2 완료`, `wip -> done`. */
-export function findOpeningStatus(text: string): Omit<Marked, 'rest'> | undefined {
+export function findOpeningStatus(text: string): Omit<MarkedStatus, 'rest'> | undefined {
   const whole = findBareStatus(text);
   if (whole) return { status: whole };
   const [, day, former, latest = ''] = /^(?:(\d+[-/.]\d[\d\-/.]*)\s|(.+?)(?:[-=]>|→))(.+)$/.exec(text.trim()) ?? [];
@@ -67,7 +67,7 @@ export function findOpeningStatus(text: string): Omit<Marked, 'rest'> | undefine
 }
 
 /** The status in a task's line. Words count before emoji, which are decoration as often as not. */
-export function findMarkedStatus(text: string): Marked | undefined {
+export function findMarkedStatus(text: string): MarkedStatus | undefined {
   const emoji = [...text.matchAll(EMOJI)].find(([each]) => findTaskStatus(each));
   const plain = emoji ? text.replace(emoji[0], '  ').trim() : text.trim();
   const worded = inBrackets(plain) ?? setApart(plain);
@@ -78,7 +78,7 @@ export function findMarkedStatus(text: string): Marked | undefined {
   return last;
 }
 
-function inBrackets(text: string): Marked | undefined {
+function inBrackets(text: string): MarkedStatus | undefined {
   for (const { 0: written, 1: inner = '', index } of text.matchAll(BRACKETED)) {
     const rest = `${text.slice(0, index)} ${text.slice(index + written.length)}`;
     // In the middle of a title, round brackets hold an aside: "ports (open) review".
@@ -93,7 +93,7 @@ function inBrackets(text: string): Marked | undefined {
 }
 
 /** After the last separator but a remark's, or before the first. */
-function setApart(text: string): Marked | undefined {
+function setApart(text: string): MarkedStatus | undefined {
   const cuts = [...text.matchAll(SEPARATOR)].slice(0, 20);
   for (const { 0: separator, index } of cuts.toReversed()) {
     const found = findOpeningStatus(text.slice(index + separator.length));
@@ -104,7 +104,7 @@ function setApart(text: string): Marked | undefined {
   return status ? { status, rest: text.slice(first.index + first[0].length) } : undefined;
 }
 
-function asBareWord(text: string): Marked | undefined {
+function asBareWord(text: string): MarkedStatus | undefined {
   const [, tag = ''] = /(?:^|\s)([#@]\S+|[A-Z]{3,}|\*\*[^*]+\*\*)$/.exec(text) ?? [];
   const tagged = findBareStatus(tag);
   if (tagged) return { status: tagged, rest: text.slice(0, -tag.length) };

@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { TaskStatus } from '../../../model/records.ts';
-import { findSecret } from '../../source/source.ts';
-import { findListedTask, type ListedTask } from './list-line.ts';
+import { findSecret } from '../../source.ts';
+import { type Columns, findColumns, findListedTask, isRowOf, type ListedTask } from './list-line.ts';
 import { findHeadingStatus, findOpeningStatus } from './list-status.ts';
-import { type Columns, findColumns, isRowOf } from './list-table.ts';
 
 interface TaskList {
   readonly tasks: Map<string, ListedTask>;
@@ -19,7 +18,7 @@ const OWN_NUMBER = /^((?:[-*+] +(?:\[.\] +)?|\| *|#)?)(\d{1,4})(?=[.):,|\s])(?![
 const SEVERAL_IDS = /^(\W*?(?:\[.\] +)?)(?:T(\d{1,6})(?:-| ?[~～] ?)T(\d{1,6})|(T\d+(?:, ?T\d+)+)(?!.*,))(?=[\s:])/i;
 const MOST_IDS_IN_RANGE = 20;
 
-interface Line {
+interface ListLine {
   readonly text: string;
   readonly indent: number;
   readonly isUnderlined: boolean;
@@ -27,7 +26,7 @@ interface Line {
 }
 
 /** The tasks so far, and what the lines above mean for the next one. */
-interface Reading {
+interface ListState {
   readonly tasks: TaskList['tasks'];
   /** The ids of the lines that are not indented. */
   readonly outermost: ReadonlySet<string | undefined>;
@@ -49,7 +48,7 @@ function readLines(whole: string): TaskList {
   const texts = withQuotedCellsJoined(whole).split('\n');
   const unindented = texts.filter((text) => /^\S/.test(text) && text.length <= MOST_LINE_CHARACTERS);
   const outermost = new Set(unindented.map((text) => findListedTask(text, undefined)?.id));
-  const reading: Reading = { tasks: new Map(), outermost };
+  const reading: ListState = { tasks: new Map(), outermost };
   const unread = texts.flatMap((text, index) => {
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text)) return [];
     const obstacle = text.length > MOST_LINE_CHARACTERS ? 'too long to be a task' : findSecret(text);
@@ -76,7 +75,7 @@ function oneForEachId(line: string): string[] {
 }
 
 /** Returns why the line was of no use, if it was not. */
-function readLine(line: Line, reading: Reading): string | undefined {
+function readLine(line: ListLine, reading: ListState): string | undefined {
   const { tasks, last } = reading;
   const task = findListedTask(line.text, reading.columns);
   const above = last && tasks.get(last.id);
@@ -107,7 +106,7 @@ function withDetail(task: ListedTask, text: string): ListedTask {
   return task;
 }
 
-function readHeading({ text, isUnderlined, followsBlank }: Line, reading: Reading): string | undefined {
+function readHeading({ text, isUnderlined, followsBlank }: ListLine, reading: ListState): string | undefined {
   const found = findColumns(text);
   const columns = found && isRowOf(reading.columns, found) ? undefined : found;
   const status = findHeadingStatus(text);

@@ -1,9 +1,16 @@
 import { toList } from '../../../markdown/lists.ts';
 import type { DecisionStatus } from '../../../model/records.ts';
-import { type Document, inside, outermost, type Section, sectionsOf, tidy } from '../../text/document.ts';
-import type { Block, Span } from '../../text/outline.ts';
+import {
+  type DocumentSection,
+  inside,
+  type MarkdownDocument,
+  outermost,
+  sectionsOf,
+  tidy,
+} from '../../text/document.ts';
+import type { MarkdownBlock, Span } from '../../text/outline.ts';
 import { titleFromText } from '../../text/titles.ts';
-import { cellsOf } from './list-table.ts';
+import { cellsOf } from './list-line.ts';
 
 interface StatedDecision {
   readonly title: string;
@@ -14,12 +21,12 @@ interface StatedDecision {
   readonly doubt: string | undefined;
 }
 
-interface Line {
+interface NoteLine {
   readonly start: number;
   readonly text: string;
 }
 
-interface Statement extends Line {
+interface Statement extends NoteLine {
   readonly heading?: string;
   readonly doubt?: string | undefined;
 }
@@ -51,7 +58,7 @@ const WRAPPED = /^(.{40,400}[a-z,`])\n *(?=[a-z]|`[^`])(?!\w+:)/;
 const NOTHING = /^(?:none|n\/a|nothing|tbd|없음|없다|미정|なし|特になし|[^\p{L}]*)(?: yet)?\.?$/iu;
 
 /** The decisions that a note states: in a section named for them, or on a line that starts with "Decision:". */
-export function findStatedDecisions(document: Document): StatedDecision[] {
+export function findStatedDecisions(document: MarkdownDocument): StatedDecision[] {
   const sections = sectionsOf(document);
   const isWhole = SECTION_NAME.test(document.heading ?? '');
   const whole = { name: document.heading ?? '', depth: 1, start: 0, contentStart: 0, end: document.body.length };
@@ -72,8 +79,12 @@ export function findStatedDecisions(document: Document): StatedDecision[] {
     .flatMap((statement) => toDecision(statement) ?? []);
 }
 
-function inSection({ body, blocks }: Document, section: Section, sections: readonly Section[]): Statement[] {
-  const asStatement = ({ start, name, contentStart, end }: Section): Statement => ({
+function inSection(
+  { body, blocks }: MarkdownDocument,
+  section: DocumentSection,
+  sections: readonly DocumentSection[],
+): Statement[] {
+  const asStatement = ({ start, name, contentStart, end }: DocumentSection): Statement => ({
     start,
     heading: name.replace(/^\d+[.)] +/, '').replace(LABELLED_HEADING, '$1'),
     text: body.slice(contentStart, end),
@@ -90,7 +101,7 @@ function inSection({ body, blocks }: Document, section: Section, sections: reado
 }
 
 /** Each item of a list, and each paragraph with the code that follows it. */
-function inBlocks(body: string, blocks: readonly Block[]): Statement[] {
+function inBlocks(body: string, blocks: readonly MarkdownBlock[]): Statement[] {
   const spans: (Span & { doubt?: string | undefined })[] = [];
   const rows: Statement[] = [];
   const remark = blocks.some((block) => block.items) ? 'it may be only a remark on the list beside it' : undefined;
@@ -125,13 +136,13 @@ function inTable(table: string, start: number): Statement[] {
 }
 
 /** "Decision: …" with the lines indented under it, or a bare "Decisions:" with the items that follow. */
-function onLabelledLines(body: string, blocks: readonly Block[]): Statement[] {
+function onLabelledLines(body: string, blocks: readonly MarkdownBlock[]): Statement[] {
   const lines = blocks.flatMap((block) => linesOf(body, block));
   const textAt = (at: number): string => lines[at]?.text ?? '';
   return lines.flatMap(({ start, text }, at) => {
     const [, indent = '', stated] = LABELLED_LINE.exec(text) ?? [];
     if (stated === undefined) return [];
-    const following = (belongs: (line: string, before: string) => boolean): Line[] => {
+    const following = (belongs: (line: string, before: string) => boolean): NoteLine[] => {
       let end = at + 1;
       while (end < lines.length && belongs(textAt(end), textAt(end - 1)) && !LABELLED_LINE.test(textAt(end))) end++;
       return lines.slice(at + 1, end);
@@ -152,7 +163,7 @@ function onLabelledLines(body: string, blocks: readonly Block[]): Statement[] {
 }
 
 /** A line that is indented more than the first belongs to the item above it. */
-function asItems(lines: readonly Line[]): Statement[] {
+function asItems(lines: readonly NoteLine[]): Statement[] {
   const indent = lines[0]?.text.search(/\S/) ?? 0;
   const items: { start: number; text: string }[] = [];
   for (const { start, text } of lines) {
@@ -164,7 +175,7 @@ function asItems(lines: readonly Line[]): Statement[] {
 }
 
 /** Without the lines of fenced code, which a list may hold too. */
-function linesOf(body: string, { start, end }: Span): Line[] {
+function linesOf(body: string, { start, end }: Span): NoteLine[] {
   const from = body.lastIndexOf('\n', start) + 1;
   let isCode = false;
   return [...body.slice(from, end).matchAll(/^.+$/gm)].flatMap(({ 0: text, index }) => {

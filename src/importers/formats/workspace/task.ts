@@ -1,13 +1,23 @@
-import type { Attachment, Draft } from '../../draft.ts';
-import { parentFolder } from '../../source/listing.ts';
-import type { Source } from '../../source/source.ts';
-import { findString, parseDocument } from '../../text/document.ts';
-import { partNamer, titleFromName, titleFromText } from '../../text/titles.ts';
-import { placeOf } from '../task-ids.ts';
+import { posix } from 'node:path';
+import { fold } from '../../../model/ids.ts';
+import type { Draft, DraftAttachment, LinkedText } from '../../draft.ts';
+import { parentFolder } from '../../listing.ts';
+import type { ImportSource } from '../../source.ts';
+import {
+  asComment,
+  findString,
+  joinParagraphs,
+  type MarkdownDocument,
+  otherValues,
+  parseDocument,
+} from '../../text/document.ts';
+import { type MentionRules, withMentions } from '../../text/mentions.ts';
+import { partNamer, stemOf, titleFromName, titleFromText } from '../../text/titles.ts';
+import { taskIdentity } from '../task-ids.ts';
+import { findLeadingId } from './ids.ts';
 import type { ListedTask } from './list-line.ts';
 import { findBareStatus } from './list-status.ts';
 import { findStatedDecisions } from './stated-decisions.ts';
-import { findHeadingTitle, isMainNote, linked, linkedTitle, type Note, noteText, type Targets } from './task-text.ts';
 
 /** All that a Workspace holds under one id. */
 export interface TaskSource {
@@ -15,10 +25,10 @@ export interface TaskSource {
   listed?: ListedTask & { readonly source: string };
   /** Its folder, and any words that follow the id in that folder's name. */
   folder?: { readonly path: string; readonly words: string };
-  readonly files: Attachment[];
+  readonly files: DraftAttachment[];
 }
 
-type ReadNote = Note & { readonly source: string };
+type ReadNote = TaskNote & { readonly source: string };
 
 const NOTE_NAME = /^(?:(?:notes?|docs?|memos?|메모)\/)?(?:[^/]+\.(?:md|markdown|txt)|readme|notes?|memo|todo)$/i;
 const DATA_NAME = /(?:^|\/)(?:requirements.*|constraints|robots|cmakelists|license|.*(?:log|dump|output))\.txt$/i;
@@ -28,10 +38,10 @@ const MOST_NOTE_BYTES = 3 * 1024 * 1024;
 const STATUS_LINE = /^(?:[-*] +)?\**(?:status|상태|状態|ステータス)\**\s*[:：](.+)$/im;
 
 /** The task, then the decisions that its notes state. */
-export function draftTask(source: Source, task: TaskSource, tasks: ReadonlySet<string>): Draft[] {
+export function draftTask(source: ImportSource, task: TaskSource, tasks: ReadonlySet<string>): Draft[] {
   const { id, listed, folder } = task;
   const { notes, attachments } = sortFiles(source, task.files);
-  const targets: Targets = { tasks, attachments: new Set(attachments.map(({ name }) => name)) };
+  const targets: LinkTargets = { tasks, attachments: new Set(attachments.map(({ name }) => name)) };
   const title = listed?.title || findTitle(task, notes) || id;
   const status = listed?.status ?? findNotedStatus(notes);
   const texts = [
@@ -40,7 +50,7 @@ export function draftTask(source: Source, task: TaskSource, tasks: ReadonlySet<s
   ];
   const sources = [...(listed ? [listed.source] : []), ...notes.map((note) => note.source)];
   const draft: Draft = {
-    ...placeOf(id),
+    ...taskIdentity(id),
     sources: sources.length > 0 ? sources : [folder?.path ?? task.files[0]?.file.path ?? id],
     title: linkedTitle(title, tasks),
     keys: { status: status ?? 'todo' },
@@ -51,9 +61,12 @@ export function draftTask(source: Source, task: TaskSource, tasks: ReadonlySet<s
   return [draft, ...draftDecisions(draft, notes, tasks)];
 }
 
-function sortFiles(source: Source, files: readonly Attachment[]): { notes: ReadNote[]; attachments: Attachment[] } {
+function sortFiles(
+  source: ImportSource,
+  files: readonly DraftAttachment[],
+): { notes: ReadNote[]; attachments: DraftAttachment[] } {
   const notes: ReadNote[] = [];
-  const attachments: Attachment[] = [];
+  const attachments: DraftAttachment[] = [];
   let room = MOST_NOTE_BYTES;
   for (const each of files.toSorted((a, b) => rankOf(a.name) - rankOf(b.name))) {
     const { name, file } = each;
@@ -74,14 +87,14 @@ function rankOf(name: string): number {
   return /^readme\b/i.test(name) ? 0 : isMainNote(name) ? 1 : 2;
 }
 
-function findTitle({ id, folder }: TaskSource, [first]: readonly Note[]): string | undefined {
+function findTitle({ id, folder }: TaskSource, [first]: readonly TaskNote[]): string | undefined {
   const stated = first && (findString(first.document.values, 'title') ?? findHeadingTitle(first.document, id));
   const paragraph = first?.document.blocks.find(({ type }) => type === 'paragraph');
   const opening = paragraph && first?.document.body.slice(paragraph.start, paragraph.end);
   return stated || titleFromName(folder?.words ?? '') || titleFromText(opening ?? '');
 }
 
-function findNotedStatus([first]: readonly Note[]): string | undefined {
+function findNotedStatus([first]: readonly TaskNote[]): string | undefined {
   const { values = {}, body = '' } = first?.document ?? {};
   return findBareStatus(findString(values, 'status') ?? STATUS_LINE.exec(body.slice(0, 500))?.[1] ?? '');
 }
@@ -110,4 +123,80 @@ function draftDecisions(task: Draft, notes: readonly ReadNote[], tasks: Readonly
       };
     }),
   );
+}
+
+export interface TaskNote {
+  /** Its path inside the task's folder. */
+  readonly name: string;
+  readonly document: MarkdownDocument;
+}
+
+/** What a note's links may lead to. */
+export interface LinkTargets {
+  readonly tasks: ReadonlySet<string>;
+  /** The names of this task's attachments. */
+  readonly attachments: ReadonlySet<string>;
+}
+
+const MAIN_NOTE = /^(?:readme|index|task|notes?|memo|메모|노트|メモ|t\d[\w.]*)$/i;
+/** Capitals only: t3.small is a kind of machine. Nor is the T of a timestamp, or a folder deep in a path, a task. */
+const MENTION = /\[\[([Tt]\d[\w.]*)\]\]|(?<![\w/.\-[])T\d+(?:\.[A-Z0-9]+)*(?!\w|[.-][A-Za-z]|:\d\d)/g;
+
+export function isMainNote(name: string): boolean {
+  return MAIN_NOTE.test(stemOf(name));
+}
+
+/** A note's heading without the task's id in front. */
+export function findHeadingTitle({ heading }: MarkdownDocument, id: string): string | undefined {
+  const found = findLeadingId(heading?.replace(/^\[/, '') ?? '');
+  return (found?.id === id ? found.rest.replace(/^[\s\]:：.\-–—]+/, '') : heading) || undefined;
+}
+
+/** One note as part of its task's body. A note other than the main one gets a section of its own. */
+export function noteText({ name, document }: TaskNote, task: { id: string; title: string }, isFirst: boolean): string {
+  const heading = findHeadingTitle(document, task.id);
+  const isRepeated = heading === undefined || fold(task.title).includes(fold(heading));
+  const opensWithHeading = document.blocks[0]?.heading !== undefined;
+  const needsName = !opensWithHeading && !(isFirst && isMainNote(name)) && document.body.trim() !== '';
+  const label = isRepeated ? needsName && titleFromName(posix.basename(name)) : heading;
+  return joinParagraphs([
+    label ? `## ${label}` : '',
+    withoutTopHeadings(document),
+    asComment(otherValues(document.values, [])),
+  ]);
+}
+
+/** The first level is the record's title, and would swallow the sections after it. */
+function withoutTopHeadings({ body, blocks }: MarkdownDocument): string {
+  const tops = blocks.filter(({ heading, start }) => heading?.depth === 1 && body[start] === '#');
+  return [{ start: 0 }, ...tops].map(({ start }, at) => body.slice(start, tops[at]?.start)).join('#');
+}
+
+/** `folder` is where the text's note lies inside its task's folder. */
+export function linked(text: string, folder: string, targets: LinkTargets): LinkedText {
+  return withMentions(text, {
+    words: mentionsOf(targets.tasks),
+    link(target) {
+      const path = posix.join(folder, target);
+      if (targets.attachments.has(path)) return `files/${path}`;
+      const id = findLeadingId(/^\.\.\/(.*)/.exec(path)?.[1] ?? '')?.id;
+      return id && targets.tasks.has(id) ? { item: id } : undefined;
+    },
+  });
+}
+
+export function linkedTitle(title: string, tasks: ReadonlySet<string>): LinkedText {
+  return withMentions(title, { words: mentionsOf(tasks) });
+}
+
+function mentionsOf(tasks: ReadonlySet<string>): NonNullable<MentionRules['words']> {
+  return {
+    pattern: MENTION,
+    read([written, bracketed]) {
+      const item = findLeadingId(bracketed ?? written)?.id;
+      if (item && tasks.has(item)) return [{ item, written }];
+      // Left as a link, it would lead to whichever task has that id in the store.
+      return bracketed === undefined ? undefined : [bracketed];
+    },
+  };
 }

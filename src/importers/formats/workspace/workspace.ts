@@ -1,19 +1,17 @@
 import { posix } from 'node:path';
 import { fold } from '../../../model/ids.ts';
 import type { Collection } from '../../draft.ts';
-import { inOrder, parentFolder, type SourceFile } from '../../source/listing.ts';
-import type { Source } from '../../source/source.ts';
-import { holds, pathWithin } from '../by-folder.ts';
+import { holds, inOrder, parentFolder, pathWithin, type SourceFile } from '../../listing.ts';
+import type { ImportSource } from '../../source.ts';
 import { withParents } from '../task-ids.ts';
+import { findLeadingId, findOwner, type OwningTask } from './ids.ts';
 import { parseTaskList } from './list.ts';
-import { findOwner, type Owner } from './owner.ts';
 import { draftTask, type TaskSource } from './task.ts';
-import { findLeadingId } from './typed-id.ts';
 
 export const LIST_NAME = /^tasks?[._ -]?list(?:\.(?:txt|md|csv|tsv))?$/i;
 
 /** Hand-kept folders T1, T2, T1.B of notes and files, beside a Task.list. */
-export function readWorkspaces(source: Source): Collection[] {
+export function readWorkspaces(source: ImportSource): Collection[] {
   const lists = source.left.filter(({ name }) => LIST_NAME.test(name));
   const named = ['', ...source.folders.filter((path) => /(?:^|\/)workspace$/i.test(path))];
   const homes = [
@@ -29,21 +27,21 @@ export function readWorkspaces(source: Source): Collection[] {
 }
 
 /** A project's `t3-app`, or one `T5` among its other folders, makes no Workspace. */
-function holdsMostlyTasks(source: Source, folder: string): boolean {
+function holdsMostlyTasks(source: ImportSource, folder: string): boolean {
   const names = source.folders.flatMap((path) => (parentFolder(path) === folder ? posix.basename(path) : []));
   const tasks = names.filter((name) => name.startsWith('T') && findLeadingId(name));
   return tasks.length * 2 > names.filter((name) => !name.startsWith('.')).length;
 }
 
 /** The names of its folders such as `archive` that hold tasks' folders, and are no Workspace of their own. */
-function shelvesIn(source: Source, folder: string, homes: readonly string[]): Set<string> {
+function archivesIn(source: ImportSource, folder: string, homes: readonly string[]): Set<string> {
   const others = source.folders.filter(
     (path) => parentFolder(path) === folder && !homes.includes(path) && !findLeadingId(posix.basename(path)),
   );
   return new Set(others.flatMap((path) => (holdsMostlyTasks(source, path) ? pathWithin(folder, path) : [])));
 }
 
-function readWorkspace(source: Source, folder: string, homes: readonly string[]): Collection {
+function readWorkspace(source: ImportSource, folder: string, homes: readonly string[]): Collection {
   const tasks = new Map<string, TaskSource>();
   const taskWith = (id: string): TaskSource => {
     const task = tasks.get(id) ?? { id, files: [] };
@@ -53,8 +51,8 @@ function readWorkspace(source: Source, folder: string, homes: readonly string[])
   for (const file of source.take((each) => each.folder === folder && LIST_NAME.test(each.name))) {
     readList(source, file, taskWith);
   }
-  const layout = { shelves: shelvesIn(source, folder, homes), listed: new Set(tasks.keys()) };
-  const ownerOf = (path: string): Owner | undefined =>
+  const layout = { archives: archivesIn(source, folder, homes), listed: new Set(tasks.keys()) };
+  const ownerOf = (path: string): OwningTask | undefined =>
     holds(folder, path) ? findOwner(pathWithin(folder, path), layout) : undefined;
   for (const path of source.folders) {
     const owner = ownerOf(`${path}/`);
@@ -62,7 +60,7 @@ function readWorkspace(source: Source, folder: string, homes: readonly string[])
   }
   const owned = source
     .take(({ path }) => ownerOf(path) !== undefined)
-    .map((file) => ({ ...(ownerOf(file.path) as Owner), file }));
+    .map((file) => ({ ...(ownerOf(file.path) as OwningTask), file }));
   const names = new Set<string>();
   // T8 has the first claim to a name, before "T8 copy" and "T8.old".
   for (const { id, name, file } of owned.sort((a, b) => a.words.length - b.words.length)) {
@@ -80,7 +78,7 @@ function readWorkspace(source: Source, folder: string, homes: readonly string[])
   return { format: 'workspace', folder, drafts: [...withParents(taskDrafts), ...decisions] };
 }
 
-function readList(source: Source, file: SourceFile, taskWith: (id: string) => TaskSource): void {
+function readList(source: ImportSource, file: SourceFile, taskWith: (id: string) => TaskSource): void {
   const text = source.findRawText(file);
   if (text === undefined) return;
   const { tasks, unread } = parseTaskList(text);

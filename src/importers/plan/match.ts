@@ -6,20 +6,19 @@ import { MultiMap } from '../../graph/multi-map.ts';
 import { fold, type Scope } from '../../model/ids.ts';
 import { isFolder, isInside, type Place } from '../../store/place.ts';
 import type { Collection, Draft } from '../draft.ts';
-import { digest, type Imported } from './provenance.ts';
-import { plainText } from './render.ts';
+import { digest, type EarlierImport, plainText } from './content.ts';
 
-/** A collection, set beside what earlier runs made of it. */
-export interface Recognised {
+/** A collection, with the records that earlier runs made of it. */
+export interface MatchedCollection {
   readonly collection: Collection;
   /** Its name in provenance. */
   readonly folder: string;
-  readonly earlier: ReadonlyMap<Draft, Imported>;
+  readonly earlier: ReadonlyMap<Draft, EarlierImport>;
   /** Made by an earlier run, and no longer in the source. */
-  readonly gone: readonly Imported[];
+  readonly gone: readonly EarlierImport[];
 }
 
-export interface Surroundings {
+export interface ImportLocation {
   readonly place: Place;
   readonly scope: Scope;
   /** The real path of the folder that collections are relative to. */
@@ -28,24 +27,27 @@ export interface Surroundings {
 }
 
 /** The records that earlier runs made of one collection, by `memberName`. */
-interface Group {
+interface EarlierCollection {
   readonly format: string;
   readonly folder: string;
-  readonly members: Map<string, Imported>;
+  readonly members: Map<string, EarlierImport>;
 }
 
 /**
  * Decides which earlier import each collection continues. Ids prove nothing, since every Workspace has a T1: one in
  * the same place continues it unless its tasks are plainly others, and one elsewhere only if most of it is the same.
  */
-export function recognise(
+export function matchCollections(
   collections: readonly Collection[],
-  imported: Imported[],
-  around: Surroundings,
-): Recognised[] {
+  imported: EarlierImport[],
+  around: ImportLocation,
+): MatchedCollection[] {
   const groups = groupsOf(imported);
   const unclaimed = new Set(groups);
-  const claim = (collection: Collection, fits: (group: Group) => boolean): Group | undefined => {
+  const claim = (
+    collection: Collection,
+    fits: (group: EarlierCollection) => boolean,
+  ): EarlierCollection | undefined => {
     const found = [...unclaimed].find((group) => group.format === collection.format && fits(group));
     if (found) unclaimed.delete(found);
     return found;
@@ -54,7 +56,7 @@ export function recognise(
   const inPlace = collections.map((collection, at) =>
     claim(
       collection,
-      (group) => withoutSerial(group.folder) === locations[at] && !isAnother(collection, group, around),
+      (group) => withoutSerial(group.folder) === locations[at] && !isDifferentSource(collection, group, around),
     ),
   );
   return collections.map((collection, at) => {
@@ -69,8 +71,8 @@ function memberName({ kind, item }: Pick<Draft, 'kind' | 'item'>): string {
   return `${kind} ${item}`;
 }
 
-function groupsOf(imported: readonly Imported[]): Group[] {
-  const groups = new Map<string, Group>();
+function groupsOf(imported: readonly EarlierImport[]): EarlierCollection[] {
+  const groups = new Map<string, EarlierCollection>();
   for (const each of imported) {
     const { format, folder, item } = each.provenance;
     const group = groups.get(`${format} ${folder}`) ?? { format, folder, members: new Map() };
@@ -83,7 +85,7 @@ function groupsOf(imported: readonly Imported[]): Group[] {
 }
 
 /** A path inside the project, which is the same on every host. Any other is hashed, because the store is shared. */
-function locationOf({ folder }: Collection, { place, scope, root }: Surroundings): string {
+function locationOf({ folder }: Collection, { place, scope, root }: ImportLocation): string {
   const path = join(root, folder);
   if (scope === 'project' && isInside(place.checkout, path))
     return relative(place.checkout, path).normalize('NFC') || '.';
@@ -94,7 +96,7 @@ function withoutSerial(folder: string): string {
   return folder.replace(/~\d+$/, '');
 }
 
-function freeName({ format }: Collection, location: string, groups: readonly Group[]): string {
+function freeName({ format }: Collection, location: string, groups: readonly EarlierCollection[]): string {
   let name = location;
   for (let serial = 2; groups.some((group) => group.format === format && group.folder === name); serial++) {
     name = `${location}~${serial}`;
@@ -102,32 +104,36 @@ function freeName({ format }: Collection, location: string, groups: readonly Gro
   return name;
 }
 
-function isAnother(collection: Collection, group: Group, around: Surroundings): boolean {
+function isDifferentSource(collection: Collection, group: EarlierCollection, around: ImportLocation): boolean {
   if (changedOtherHost(group, around)) return !isMostlySame(collection, group, Math.min);
   const shared = collection.drafts.filter((draft) => draft.kind === 'task' && group.members.has(memberName(draft)));
-  const alike = shared.filter((draft) => likeness(draft, group.members.get(memberName(draft))) > 0);
+  const alike = shared.filter((draft) => similarity(draft, group.members.get(memberName(draft))) > 0);
   return shared.length > 1 && alike.length * 2 < shared.length;
 }
 
-function hasMoved(collection: Collection, group: Group, around: Surroundings): boolean {
+function hasMoved(collection: Collection, group: EarlierCollection, around: ImportLocation): boolean {
   if (changedOtherHost(group, around)) return false;
   // While the old folder is still there, a few items in common, such as a template's first record, show no move.
   const remains = around.scope === 'project' && isFolder(join(around.place.checkout, withoutSerial(group.folder)));
   return isMostlySame(collection, group, remains ? Math.max : Math.min);
 }
 
-function changedOtherHost({ members }: Group, { host }: Surroundings): boolean {
+function changedOtherHost({ members }: EarlierCollection, { host }: ImportLocation): boolean {
   const hosts = [...members.values()].flatMap(({ record }) => (record.kind === 'task' ? record.hosts : []));
   return host !== undefined && hosts.length > 0 && !hosts.some((each) => fold(each) === fold(host));
 }
 
-function isMostlySame({ drafts }: Collection, { members }: Group, sizeOf: (a: number, b: number) => number): boolean {
-  const scores = drafts.map((draft) => likeness(draft, members.get(memberName(draft))));
+function isMostlySame(
+  { drafts }: Collection,
+  { members }: EarlierCollection,
+  sizeOf: (a: number, b: number) => number,
+): boolean {
+  const scores = drafts.map((draft) => similarity(draft, members.get(memberName(draft))));
   return scores.includes(1) && scores.reduce((sum, score) => sum + score, 0) * 2 > sizeOf(drafts.length, members.size);
 }
 
 /** 1 for the same content, a half for much the same title, and otherwise 0. */
-function likeness(draft: Draft, earlier: Imported | undefined): number {
+function similarity(draft: Draft, earlier: EarlierImport | undefined): number {
   if (earlier?.record.kind !== draft.kind) return 0;
   if (earlier.provenance.read === digest(draft)) return 1;
   const [a, b] = [fold(plainText(draft.title)), fold(earlier.record.title)];
@@ -135,21 +141,21 @@ function likeness(draft: Draft, earlier: Imported | undefined): number {
 }
 
 /** By item; failing that, as a renamed file with the same content, or a reworded part of the same whole. */
-function pair(drafts: readonly Draft[], { members }: Group): Pick<Recognised, 'earlier' | 'gone'> {
-  const earlier = new Map<Draft, Imported>();
+function pair(drafts: readonly Draft[], { members }: EarlierCollection): Pick<MatchedCollection, 'earlier' | 'gone'> {
+  const earlier = new Map<Draft, EarlierImport>();
   const gone = new Set(members.values());
-  const settle = (draft: Draft, found: Imported | undefined): void => {
+  const settle = (draft: Draft, found: EarlierImport | undefined): void => {
     if (found?.record.kind === draft.kind && gone.delete(found)) earlier.set(draft, found);
   };
   for (const draft of drafts) settle(draft, members.get(memberName(draft)));
-  const [byDigest, byWhole] = [new MultiMap<Imported>(), new MultiMap<Imported>()];
+  const [byDigest, byWhole] = [new MultiMap<EarlierImport>(), new MultiMap<EarlierImport>()];
   for (const each of gone) {
     byDigest.add(each.provenance.read, each);
-    byWhole.add(wholeOf(each.provenance.item), each);
+    byWhole.add(stablePartOf(each.provenance.item), each);
   }
-  // Two tasks may well say the same, such as "Review", so only its id tells a task.
+  // Two tasks may well say the same, such as "Review", so a task is matched by its id alone.
   for (const draft of gone.size > 0 ? drafts.filter((each) => each.kind !== 'task' && !earlier.has(each)) : []) {
-    const reworded = byWhole.get(wholeOf(draft.item)).filter((each) => likeness(draft, each) > 0);
+    const reworded = byWhole.get(stablePartOf(draft.item)).filter((each) => similarity(draft, each) > 0);
     settle(
       draft,
       [...byDigest.get(digest(draft)), ...reworded].find((each) => gone.has(each)),
@@ -159,6 +165,6 @@ function pair(drafts: readonly Draft[], { members }: Group): Pick<Recognised, 'e
 }
 
 /** What stays of an item when its words change: `T1#` of `T1#use-tabs`, and `0007` of `0007-use-tabs.md`. */
-function wholeOf(item: string): string {
+function stablePartOf(item: string): string {
   return /^.*#|^\d+(?=-\D)/.exec(item)?.[0] ?? item;
 }

@@ -1,11 +1,10 @@
 import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import fastGlob from 'fast-glob';
-import { compareText, sortKey } from '../../model/ids.ts';
-import { isTemporaryName, STORE_FOLDER } from '../../model/layout.ts';
-import { isInside } from '../../store/place.ts';
-import type { Skipped } from '../draft.ts';
-import { isSecretPath, LIKELY_SECRET } from './secret-names.ts';
+import { compareText, sortKey } from '../model/ids.ts';
+import { isTemporaryName, STORE_FOLDER } from '../model/layout.ts';
+import { isInside } from '../store/place.ts';
+import type { Skipped } from './draft.ts';
 
 export interface SourceFile {
   /** Relative to the source's root. */
@@ -19,7 +18,7 @@ export interface SourceFile {
   readonly executable: boolean;
 }
 
-export interface Listing {
+export interface FileListing {
   readonly files: SourceFile[];
   readonly folders: string[];
   readonly skipped: Skipped[];
@@ -47,7 +46,7 @@ export function inOrder<Item>(items: readonly Item[], nameOf: (item: Item) => st
 }
 
 /** What the patterns match under `root`, a real path, in natural order. A link is never followed out of it. */
-export function listFiles(root: string, patterns: string[]): Listing {
+export function listFiles(root: string, patterns: string[]): FileListing {
   const entries = fastGlob.sync(patterns, {
     cwd: root,
     dot: true,
@@ -58,7 +57,7 @@ export function listFiles(root: string, patterns: string[]): Listing {
     // A closed folder itself is still listed, so that the report can name it.
     ignore: CLOSED.flatMap(({ name }) => [`**/${name}/*`, `**/${name}/*/**`]),
   });
-  const listing: Listing = { files: [], folders: [], skipped: [] };
+  const listing: FileListing = { files: [], folders: [], skipped: [] };
   for (const entry of inOrder(entries, ({ path }) => path)) {
     const reason =
       findObstacle(entry.path) ?? (entry.dirent.isSymbolicLink() ? checkLink(root, entry.path) : undefined);
@@ -69,7 +68,7 @@ export function listFiles(root: string, patterns: string[]): Listing {
 }
 
 /** Adds a path that may be read, as a file or a folder, or else the reason why it cannot be. */
-export function addEntry(listing: Listing, root: string, path: string): void {
+export function addEntry(listing: FileListing, root: string, path: string): void {
   const absolute = join(root, path);
   try {
     accessSync(absolute, constants.R_OK);
@@ -101,4 +100,55 @@ function checkLink(root: string, path: string): string | undefined {
   } catch {
     return 'a link that leads nowhere';
   }
+}
+
+export const LIKELY_SECRET = 'likely a secret';
+
+const SECRET_FOLDER = /(?:^|\/)\.(?:ssh|gnupg|aws|kube|oci|docker)\//i;
+const SECRET_NAMES = [
+  /^\.env(?:rc|[._-].*)?$|\.env$/,
+  /^id_(?:rsa|dsa|ecdsa|ed25519)|^ssh_host_.*_key$/,
+  /\.(?:key|p12|pfx|jks|keystore|ppk|kdbx|ovpn|tfstate|tfvars)$|key\w*\.pem$/,
+  /^[._]?(?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|g?shadow)$|^\.my\.cnf$|^wp-config\.php$/,
+  /(?:^|[._-])(?:secrets?|credentials?|passwords?|passwd|tokens?|api[_-]?keys?)(?:\.(?:txt|json|ya?ml|toml|ini|conf|cfg|csv))?$/,
+  /^(?:비밀번호|암호|パスワード)\.\w+$/,
+];
+/** Made to be shared. Their text is still checked for credentials. */
+const PUBLIC_NAME = /\.(?:example|sample|template|dist|pub)$/;
+
+/** Whether a file's path alone says that it should never be committed or synced. */
+export function isSecretPath(path: string): boolean {
+  const name = path
+    .slice(path.lastIndexOf('/') + 1)
+    .normalize('NFC')
+    .toLowerCase();
+  return SECRET_FOLDER.test(path) || (!PUBLIC_NAME.test(name) && SECRET_NAMES.some((pattern) => pattern.test(name)));
+}
+
+/** Files under the folder that each belongs to. One that belongs to none is left out. */
+export function byFolder(
+  files: readonly SourceFile[],
+  folderOf: (file: SourceFile) => string | undefined = (file) => file.folder,
+): Map<string, SourceFile[]> {
+  const groups = new Map<string, SourceFile[]>();
+  for (const file of files) {
+    const folder = folderOf(file);
+    if (folder === undefined) continue;
+    if (!groups.has(folder)) groups.set(folder, []);
+    groups.get(folder)?.push(file);
+  }
+  return groups;
+}
+
+/** A path relative to a folder that holds it, composed like a file's name. */
+export function pathWithin(folder: string, path: string): string {
+  return path.slice(folder === '' ? 0 : folder.length + 1).normalize('NFC');
+}
+
+export function isMarkdown({ name }: SourceFile): boolean {
+  return /\.(?:md|markdown)$/i.test(name);
+}
+
+export function holds(folder: string, path: string): boolean {
+  return folder === '' || path.startsWith(`${folder}/`);
 }

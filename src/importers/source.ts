@@ -1,35 +1,35 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { decode } from '../../markdown/encoding.ts';
-import { readFrontMatter } from '../../markdown/front-matter.ts';
-import { findCredential } from '../../markdown/secrets.ts';
-import { toStoreError } from '../../model/errors.ts';
-import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
-import type { Skipped } from '../draft.ts';
-import type { Listing, SourceFile } from './listing.ts';
-import { LIKELY_SECRET } from './secret-names.ts';
+import { decode } from '../markdown/encoding.ts';
+import { readFrontMatter } from '../markdown/front-matter.ts';
+import { findCredential } from '../markdown/secrets.ts';
+import { toStoreError } from '../model/errors.ts';
+import { MAX_ATTACHMENT_BYTES } from '../model/limits.ts';
+import type { Skipped } from './draft.ts';
+import type { FileListing, SourceFile } from './listing.ts';
+import { LIKELY_SECRET } from './listing.ts';
 
 const BLOCK_START = '<!-- ctxstore:start';
 const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
 
-export interface Reader {
+export interface SourceReader {
   /** The id of the record that a file with this front matter is a copy of. */
   readonly findExported: (values: Record<string, unknown>) => string | undefined;
   readonly progress: (done: number, total: number) => void;
 }
 
 /** The files of an import. Each format takes those that it knows, so that none is read twice or goes unreported. */
-export class Source {
+export class ImportSource {
   /** The folder that paths are relative to, as the person named it: its name may tell the format. */
   readonly root: string;
   readonly folders: readonly string[];
   readonly skipped: Skipped[];
-  readonly #reader: Reader;
+  readonly #reader: SourceReader;
   #left: SourceFile[];
   #read = 0;
   readonly #total: number;
 
-  constructor(root: string, { files, folders, skipped }: Listing, reader: Reader) {
+  constructor(root: string, { files, folders, skipped }: FileListing, reader: SourceReader) {
     this.root = root;
     this.folders = folders;
     this.skipped = skipped;

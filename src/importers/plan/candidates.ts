@@ -1,0 +1,117 @@
+import { bare, fold, qualify, type Scope } from '../../model/ids.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
+import { findUnwrittenClaim, type IssuedIds, issuedIds } from '../../store/write/issued-ids.ts';
+import type { Draft } from '../draft.ts';
+import { digest, type EarlierImport, type Provenance } from './content.ts';
+import { type ImportLedger, markOf, readUnfinished } from './ledger.ts';
+import type { MatchedCollection } from './match.ts';
+
+/** A draft, with what is known about it before its step is planned. */
+export interface ImportCandidate {
+  readonly draft: Draft;
+  /** The slots of its collection, by item. */
+  readonly siblings: ReadonlyMap<string, ImportCandidate>;
+  readonly earlier: EarlierImport | undefined;
+  readonly origin: Omit<Provenance, 'wrote'>;
+  /** Its name in the ledger. */
+  readonly mark: string;
+  id?: string | undefined;
+  /** Why it is left out. */
+  obstacle?: string | undefined;
+}
+
+export function candidatesOf(
+  { collection, folder, earlier }: MatchedCollection,
+  ledger: ImportLedger,
+  scope: Scope,
+): ImportCandidate[] {
+  const siblings = new Map<string, ImportCandidate>();
+  for (const draft of collection.drafts) {
+    const origin = { format: collection.format, folder, item: draft.item, read: digest(draft) };
+    const candidate: ImportCandidate = {
+      draft,
+      siblings,
+      earlier: earlier.get(draft),
+      origin,
+      mark: markOf(origin.format, folder, draft.kind, draft.item),
+    };
+    // A removed record keeps its id here, so that what refers to it does not change.
+    candidate.id = candidate.earlier ? bare(candidate.earlier.record.id) : ledger.entries(candidate.mark).at(-1)?.label;
+    if (candidate.id !== undefined && !candidate.earlier) {
+      candidate.obstacle = `imported before as ${candidate.id}, since removed or broken: see \`ctxstore restore ${qualify(candidate.id, scope)}\``;
+    }
+    siblings.set(draft.item, candidate);
+  }
+  return [...siblings.values()];
+}
+
+export function parentOf({ draft, siblings }: ImportCandidate): ImportCandidate | undefined {
+  return draft.parent === undefined ? undefined : siblings.get(draft.parent);
+}
+
+export function isSourceUnchanged({ earlier, origin }: ImportCandidate): boolean {
+  return earlier?.provenance.read === origin.read;
+}
+
+/** A level at a time, since a turn's id starts with its parent's. Free ids go first, so that a newly numbered record does not take one. */
+export function assignIds(candidates: readonly ImportCandidate[], ids: IdPlan): void {
+  const waiting = candidates.filter((candidate) => candidate.id === undefined && !candidate.obstacle);
+  const ready = waiting.filter((candidate) => !parentOf(candidate) || parentOf(candidate)?.id !== undefined);
+  if (ready.length === 0) return;
+  for (const candidate of ready)
+    candidate.id = ids.findBegun(candidate.mark) ?? ids.findWanted(candidate.draft, parentOf(candidate)?.id);
+  for (const candidate of ready) candidate.id ??= ids.next(candidate.draft, parentOf(candidate)?.id);
+  assignIds(waiting, ids);
+}
+
+/** Gives drafts their ids, bare, before anything is written, so that a dry run shows the ids of the real one. */
+export class IdPlan {
+  readonly #workgraph: Workgraph;
+  readonly #issued: IssuedIds;
+  readonly #unfinished: ReadonlyMap<string, string>;
+  readonly #scope: Scope;
+  readonly #planned = new Set<string>();
+  /** The highest number planned after each prefix: `t`, `d`, `t7.`. */
+  readonly #highest = new Map<string, number>();
+
+  constructor(workgraph: Workgraph, scope: Scope) {
+    this.#issued = issuedIds(workgraph);
+    this.#workgraph = workgraph;
+    this.#unfinished = readUnfinished(workgraph.place, scope);
+    this.#scope = scope;
+  }
+
+  /** The id that an interrupted run claimed for the item with this mark, and did not get to write. */
+  findBegun(mark: string): string | undefined {
+    const id = this.#unfinished.get(mark);
+    if (id === undefined || !this.#issued.has(qualify(id, this.#scope))) return undefined;
+    return findUnwrittenClaim(this.#workgraph, qualify(id, this.#scope)) ? this.#take(id) : undefined;
+  }
+
+  /** The id that the draft has in its source, if that is free. `parent` is the id of a turn's parent. */
+  findWanted({ wanted }: Draft, parent: string | undefined): string | undefined {
+    const id = parent ? `${parent}.${wanted}` : wanted;
+    return wanted !== undefined && id !== undefined && this.#isFree(id) ? this.#take(id) : undefined;
+  }
+
+  next({ kind, wanted }: Draft, parent: string | undefined): string {
+    const prefix = parent ? `${parent}.` : { task: 'T', decision: 'D', topic: `${wanted}-` }[kind];
+    const [unissued = ''] = this.#issued.next(prefix, this.#scope);
+    const planned = this.#highest.get(fold(prefix)) ?? 0;
+    // The second topic with one name is `name-2`.
+    let number = Math.max(Number(bare(unissued).slice(prefix.length)), planned + 1, kind === 'topic' ? 2 : 1);
+    while (!this.#isFree(prefix + number)) number++;
+    return this.#take(prefix + number);
+  }
+
+  #isFree(id: string): boolean {
+    return !this.#planned.has(fold(id)) && !this.#issued.has(qualify(id, this.#scope));
+  }
+
+  #take(id: string): string {
+    this.#planned.add(fold(id));
+    const [, prefix, digits] = /^(.*\D)(\d{1,15})$/.exec(fold(id)) ?? [];
+    if (prefix) this.#highest.set(prefix, Math.max(Number(digits), this.#highest.get(prefix) ?? 0));
+    return id;
+  }
+}
