@@ -12,6 +12,7 @@ const STEPS = [
   ['answers'],
   ['importers', 'exporters', 'clients'],
   ['operations'],
+  ['toolsets'],
   ['mcp', 'cli', 'hooks', 'web'],
   ['main.ts'],
 ];

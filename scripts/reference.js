@@ -19,7 +19,7 @@ string or as JSON text.`;
 
 async function loadDefinitions() {
   const contents = `
-    export { OPERATIONS } from './src/operations/registry.ts';
+    export { ALL_OPERATIONS } from './src/toolsets/registry.ts';
     export { schemaOf, withoutArguments } from './src/operations/schema.ts';
     export { buildProgram } from './src/cli/program.ts';`;
   const stdin = { contents, resolveDir: '.' };
@@ -31,7 +31,7 @@ async function loadDefinitions() {
   }
 }
 
-const { OPERATIONS, schemaOf, withoutArguments, buildProgram } = await loadDefinitions();
+const { ALL_OPERATIONS, schemaOf, withoutArguments, buildProgram } = await loadDefinitions();
 
 function table(headings, rows) {
   const line = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
@@ -86,7 +86,7 @@ function commandSections(command, path = []) {
 const parts = [
   INTRO,
   '## Tools',
-  ...OPERATIONS.filter((each) => each.tool).flatMap(toolSection),
+  ...ALL_OPERATIONS.filter((each) => each.tool).flatMap(toolSection),
   '## Commands',
   ...commandSections(buildProgram()),
 ];

@@ -1,12 +1,14 @@
 import { planItems } from '../markdown/plan.ts';
+import { type HostEntry, itemsOf, labelOf, ledgerOf, stepOf } from '../model/ledger.ts';
 import type { LogEntry, Task } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { oneLine } from './lines.ts';
+import { listed, oneLine } from './lines.ts';
 import { goalOf, labelledSection } from './task-brief.ts';
-import { thinkingLines } from './thinking.ts';
 
 const MAX_ITEM_CHARACTERS = 200;
 const MAX_ENTRY_CHARACTERS = 400;
+const MAX_DETAIL_CHARACTERS = 160;
+const MAX_INVARIANTS = 8;
 /** The latest entry of each of these kinds says where the work stands. */
 const STANDING_LOG_KINDS = ['stage', 'checkpoint', 'note'];
 
@@ -44,4 +46,21 @@ function planLines(body: string): string[] {
   const open = openItemLines(body);
   if (total === 0) return [labelledSection(body, 'Plan')];
   return [`Plan: ${total - open.length} of ${total} done${open.length > 0 ? '. Left:' : ''}`, ...open];
+}
+
+/** The latest `think` entry, which holds every invariant in force. It is shown even where its toolset is off. */
+export function thinkingLines(log: readonly HostEntry[]): string[] {
+  const steps = ledgerOf(log, ['think'])
+    .filter((entry) => stepOf(entry) !== undefined && entry.text.trim() !== '')
+    .map((entry) => ({ ...entry, name: String(stepOf(entry)) }));
+  const latest = steps.at(-1);
+  if (!latest) return [];
+  const invariants = itemsOf(latest.fields.invariants).map((each) => `"${oneLine(each, MAX_DETAIL_CHARACTERS)}"`);
+  // An effect on the world remains, even if its step was revised or its branch was left.
+  const effect = steps.findLast((step) => step.fields.effect)?.fields.effect;
+  return [
+    `Thinking, step ${labelOf(latest, steps)}: ${oneLine(latest.text, MAX_ENTRY_CHARACTERS)}`,
+    ...(invariants.length > 0 ? [`Invariants: ${listed(invariants, MAX_INVARIANTS)}`] : []),
+    ...(effect ? [`Last effect: ${oneLine(effect, MAX_DETAIL_CHARACTERS)}`] : []),
+  ];
 }

@@ -5,8 +5,8 @@ import { VERSION } from '../model/version.ts';
 import { dispatch } from '../operations/dispatch.ts';
 import { OpenStore } from '../operations/open-store.ts';
 import type { Command, Operation } from '../operations/operation.ts';
-import { OPERATIONS } from '../operations/registry.ts';
 import { Session } from '../operations/session.ts';
+import { ALL_OPERATIONS } from '../toolsets/registry.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
 import { inputOf, parametersOf } from './flags.ts';
 import { printAnswer } from './output.ts';
@@ -48,7 +48,7 @@ export function buildProgram(servers: Servers): Commander {
       `${examplesHelp(FIRST_STEPS)}\n\nA list is comma-separated, and replaces the old one. A text of - is read from\nstandard input, and every word after -- is text.`,
     )
     .exitOverride();
-  for (const operation of OPERATIONS) {
+  for (const operation of ALL_OPERATIONS) {
     for (const command of operation.commands) addCommand(program, operation, command);
   }
   addServerCommands(program, servers);
@@ -80,7 +80,7 @@ function addCommand(program: Commander, operation: Operation, command: Command):
 function groupOf(program: Commander, name: string): Commander {
   const known = program.commands.find((each) => each.name() === name);
   if (known) return known;
-  const members = OPERATIONS.flatMap((operation) => operation.commands).filter((each) =>
+  const members = ALL_OPERATIONS.flatMap((operation) => operation.commands).filter((each) =>
     each.name.startsWith(`${name} `),
   );
   const group = program
@@ -94,7 +94,7 @@ function groupOf(program: Commander, name: string): Commander {
 function refuseUnknownCommand(group: Commander): (words: string[]) => never {
   return ([typed = '']) => {
     const own = group.commands.map((each) => each.name());
-    const names = OPERATIONS.flatMap((operation) => operation.commands.map(({ name }) => name));
+    const names = ALL_OPERATIONS.flatMap((operation) => operation.commands.map(({ name }) => name));
     const nearest = findNearest(typed, own);
     const elsewhere = names.filter((name) => name.split(' ').at(-1) === typed);
     const meant = nearest ? [nearest] : elsewhere.map((name) => `\`ctxstore ${name}\``);

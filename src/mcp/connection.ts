@@ -4,9 +4,9 @@ import { decode } from '../markdown/encoding.ts';
 import type { Toolset } from '../model/config.ts';
 import { dispatch, withWarnings } from '../operations/dispatch.ts';
 import type { Tool } from '../operations/operation.ts';
-import { OPERATIONS } from '../operations/registry.ts';
 import type { Session } from '../operations/session.ts';
 import { type Place, pathOf } from '../store/place.ts';
+import { ALL_OPERATIONS } from '../toolsets/registry.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Connection } from './sdk.ts';
 import { toolDefinition } from './tools.ts';
@@ -16,12 +16,12 @@ export function connectionFor(session: Session, toolsets: readonly Toolset[]): C
   const isOn = ({ toolset }: Tool): boolean =>
     toolset === 'core' || toolsets.includes(toolset) || configuredToolsets(session.place).includes(toolset);
   const listTools: Connection['listTools'] = () =>
-    OPERATIONS.flatMap((each) => (each.tool && isOn(each.tool) ? toolDefinition(each, each.tool) : []));
+    ALL_OPERATIONS.flatMap((each) => (each.tool && isOn(each.tool) ? toolDefinition(each, each.tool) : []));
   return {
     instructions: INSTRUCTIONS,
     listTools,
     async callTool(name, args) {
-      const operation = OPERATIONS.find((each) => each.tool && each.name === name);
+      const operation = ALL_OPERATIONS.find((each) => each.tool && each.name === name);
       if (!operation?.tool) {
         const names = listTools().map((tool) => tool.name);
         return { text: `There is no tool ${JSON.stringify(name)}. The tools are: ${names.join(', ')}.`, isError: true };

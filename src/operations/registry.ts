@@ -2,8 +2,6 @@ import { exportAgents } from './clients/export-agents.ts';
 import { setup } from './clients/setup.ts';
 import { getContext } from './context/get-context.ts';
 import { saveDecision } from './decisions/save-decision.ts';
-import { investigate } from './diagnosis/investigate.ts';
-import { triage } from './diagnosis/triage.ts';
 import { doctor } from './doctor/doctor.ts';
 import { exportMediawiki } from './export/mediawiki.ts';
 import { exportMermaid } from './export/mermaid.ts';
@@ -18,10 +16,6 @@ import { removeRecord } from './records/remove-record.ts';
 import { searchWorkgraph } from './records/search-workgraph.ts';
 import { createTasks } from './tasks/create-tasks.ts';
 import { updateTask } from './tasks/update-task.ts';
-import { brief } from './team/brief.ts';
-import { report } from './team/report.ts';
-import { wait } from './team/wait.ts';
-import { think } from './thinking/think.ts';
 import { addSynonyms } from './topics/add-synonyms.ts';
 import { saveTopic } from './topics/save-topic.ts';
 import { checkUpdates } from './updates/check-updates.ts';
@@ -31,7 +25,7 @@ import { runbook } from './upkeep/runbook.ts';
 import { tidy } from './upkeep/tidy.ts';
 import { verify } from './upkeep/verify.ts';
 
-/** Every operation, in the order in which tools and commands are listed. */
+/** The core operations, in the order in which tools and commands are listed. */
 export const OPERATIONS: readonly Operation[] = [
   checkUpdates,
   getContext,
@@ -58,10 +52,4 @@ export const OPERATIONS: readonly Operation[] = [
   tidy,
   verify,
   approve,
-  think,
-  triage,
-  investigate,
-  brief,
-  report,
-  wait,
 ];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { coloured } from '../../src/cli/terminal.ts';
-import { OPERATIONS } from '../../src/operations/registry.ts';
+import { ALL_OPERATIONS } from '../../src/toolsets/registry.ts';
 import { cli } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
@@ -88,7 +88,7 @@ test('what a command left out is pointed to by commands, not by tools', () => {
 
 test("every example in the help uses its command's own flags", () => {
   const program = buildProgram();
-  for (const { name, examples } of OPERATIONS.flatMap((operation) => operation.commands)) {
+  for (const { name, examples } of ALL_OPERATIONS.flatMap((operation) => operation.commands)) {
     const command = name
       .split(' ')
       .reduce((parent, word) => parent.commands.find((each) => each.name() === word), program);

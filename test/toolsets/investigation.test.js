@@ -1,10 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/model/config.ts';
-import { intakeEntry } from '../../src/model/diagnosis/intake.ts';
-import { investigationOf } from '../../src/model/diagnosis/investigation.ts';
-import { Likeness } from '../../src/model/diagnosis/likeness.ts';
-import { nextStep, stepEntry } from '../../src/model/diagnosis/rules.ts';
-import { conceptReader } from '../../src/operations/diagnosis/concepts.ts';
+import { intakeEntry } from '../../src/toolsets/diagnosis/intake.ts';
+import { investigationOf } from '../../src/toolsets/diagnosis/investigation.ts';
+import { conceptReader, Likeness } from '../../src/toolsets/diagnosis/likeness.ts';
+import { nextStep, stepEntry } from '../../src/toolsets/diagnosis/rules.ts';
 import { hostLog, refusalOf, sync } from './logs.js';
 
 const rows = (...names) => names.map((name) => ({ name, text: name }));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { thinkingLines } from '../../src/answers/thinking.ts';
-import { transition } from '../../src/model/thinking/transition.ts';
+import { thinkingLines } from '../../src/answers/task-progress.ts';
+import { transition } from '../../src/toolsets/thinking/steps.ts';
 import { open } from '../support/drive.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 import { hostLog, refusalOf, sync } from './logs.js';

@@ -3,7 +3,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, it } from 'vitest';
 import { formatLogEntry } from '../../src/markdown/log.ts';
 import { TOOLSETS } from '../../src/model/config.ts';
-import { ACTIONS } from '../../src/model/diagnosis/investigation.ts';
+import { ACTIONS } from '../../src/toolsets/diagnosis/investigation.ts';
 import { connect, open } from '../support/drive.js';
 import { runExample } from '../support/example.js';
 import { scratchProject } from '../support/scratch.js';

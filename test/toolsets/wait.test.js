@@ -2,8 +2,7 @@ import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { formatLogEntry } from '../../src/markdown/log.ts';
-import { watchFolders } from '../../src/operations/team/alarm.ts';
-import { waitForReports } from '../../src/operations/team/waiting.ts';
+import { waitForReports, watchFolders } from '../../src/toolsets/team/waiting.ts';
 import { cli, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { dispatch } from '../../src/operations/dispatch.ts';
-import { OPERATIONS } from '../../src/operations/registry.ts';
+import { ALL_OPERATIONS } from '../../src/toolsets/registry.ts';
 import { BIN, cli, open } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { filesIn, scratchHost } from './host.js';
@@ -12,7 +12,7 @@ import { filesIn, scratchHost } from './host.js';
 /** Runs an operation that has a command and no tool. */
 function run({ session }, name, input = {}) {
   return dispatch(
-    OPERATIONS.find((operation) => operation.name === name),
+    ALL_OPERATIONS.find((operation) => operation.name === name),
     input,
     session,
   );

@@ -1,19 +1,17 @@
 import { z } from 'zod';
 import { recordLine } from '../../answers/lines.ts';
-import { holdsIntake, INTAKE_OR_SKIP, intakeEntry } from '../../model/diagnosis/intake.ts';
-import { investigationOf } from '../../model/diagnosis/investigation.ts';
-import { getRowName } from '../../model/diagnosis/system.ts';
-import { STATUS_AFTER, triageEntry, VERDICTS, type Vision } from '../../model/diagnosis/triage.ts';
 import { type NewEntry, refuse, withEntry } from '../../model/ledger.ts';
 import { isClosed, type TaskStatus } from '../../model/records.ts';
-import { defineOperation } from '../operation.ts';
-import { phrases, text } from '../schema.ts';
-import type { Session } from '../session.ts';
+import { defineOperation } from '../../operations/operation.ts';
+import { phrases, text } from '../../operations/schema.ts';
+import type { Session } from '../../operations/session.ts';
+import { closingLines, closingOf } from '../../operations/tasks/closing.ts';
+import { planTaskEdit } from '../../operations/tasks/task-edit.ts';
 import { type TaskLog, withTaskLog } from '../task-log.ts';
-import { closingLines, closingOf } from '../tasks/closing.ts';
-import { planTaskEdit } from '../tasks/task-edit.ts';
-import { INTAKE_ARGUMENTS } from './intake-input.ts';
-import { readSystem, systemLines } from './system-tables.ts';
+import { holdsIntake, INTAKE_ARGUMENTS, INTAKE_OR_SKIP, intakeEntry } from './intake.ts';
+import { investigationOf } from './investigation.ts';
+import { getRowName, readSystem, systemLines } from './system.ts';
+import { STATUS_AFTER, triageEntry, VERDICTS, type Vision } from './verdict.ts';
 import { getVision, visionLines } from './vision.ts';
 
 const triageInput = z.object({

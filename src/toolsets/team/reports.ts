@@ -1,3 +1,4 @@
+import { oneLine } from '../../answers/lines.ts';
 import {
   type HostEntry,
   isGiven,
@@ -10,7 +11,9 @@ import {
   refuse,
   refuseIfMissing,
   saysNone,
-} from '../ledger.ts';
+} from '../../model/ledger.ts';
+
+const MAX_PART_CHARACTERS = 1500;
 
 export const REPORT_STATES = ['working', 'blocked', 'idle', 'done', 'consult', 'ruling'] as const;
 export type ReportState = (typeof REPORT_STATES)[number];
@@ -88,3 +91,33 @@ const RULES: Partial<Record<ReportState, (report: NewReport, earlier: readonly R
     refuseIfMissing('A ruling', report, { text: 'what is decided, and why' });
   },
 };
+
+/** The later reports that make each kind old news. A worker goes idle after finishing, so `idle` leaves `done` standing. */
+const OVERTAKEN_BY: Record<Exclude<ReportState, 'consult'>, readonly ReportState[]> = {
+  working: ['working', 'blocked', 'idle', 'done'],
+  blocked: ['working', 'blocked', 'idle', 'done'],
+  idle: ['working', 'blocked', 'idle', 'done'],
+  done: ['working', 'blocked', 'done', 'consult'],
+  ruling: ['consult', 'done'],
+};
+
+/** The reports that are still true, in order. Only these are worth waking anyone for. */
+export function standingReports(reports: readonly Report[]): Report[] {
+  const lastOf = new Map(reports.map(({ state }, at) => [state, at]));
+  const open = openConsultations(reports);
+  return reports.filter((report, at) =>
+    report.state === 'consult'
+      ? open.includes(report)
+      : OVERTAKEN_BY[report.state].every((later) => (lastOf.get(later) ?? 0) <= at),
+  );
+}
+
+export function reportLines({ state, host, text, insight, options = [], recommendation }: Report): string[] {
+  const shown = (part: string): string => oneLine(part, MAX_PART_CHARACTERS);
+  return [
+    `${state}, from ${host}${text ? `: ${shown(text)}` : ''}`,
+    ...options.map((option, at) => `${at + 1}. ${shown(option)}`),
+    ...(recommendation ? [`Recommends: ${shown(recommendation)}`] : []),
+    ...(insight ? [`Insight: ${shown(insight)}`] : []),
+  ];
+}

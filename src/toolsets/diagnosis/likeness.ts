@@ -1,5 +1,5 @@
 import type { Config } from '../../model/config.ts';
-import type { ReadConcepts } from '../../model/diagnosis/likeness.ts';
+import { plain } from '../../model/ledger.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { Synonyms } from '../../model/records.ts';
 import { chunksOf } from '../../search/analysis/chunks.ts';
@@ -8,6 +8,52 @@ import { remember } from '../../search/analysis/remember.ts';
 import { Thesaurus } from '../../search/analysis/thesaurus.ts';
 import { type Lexicon, wordsOf } from '../../search/analysis/words.ts';
 import { GLOSSARY } from '../../search/glossary/terms.ts';
+
+/** The things that a text speaks of, with one spelling for a word's inflections, synonyms and translations. */
+export type ReadConcepts = (text: string) => ReadonlySet<string>;
+
+/** Of the shorter text's concepts. To err high costs only a piece of evidence. */
+const REWORDING_SHARE = 0.6;
+const LEAST_SHARED = 2;
+
+/** Tells whether two texts say the same. It sees words, not meaning. */
+export class Likeness {
+  readonly #read: ReadConcepts;
+
+  constructor(read: ReadConcepts) {
+    this.#read = read;
+  }
+
+  /** `Caching`, `캐시` and `page cache` are each the class `cache`. */
+  isSameClass(a: string, b: string): boolean {
+    return plain(a) === plain(b) || this.#isWithin(a, b) || this.#isWithin(b, a);
+  }
+
+  /** In any order. Short texts, such as commands, may differ in a mere letter, and must match as typed. */
+  isSame(a: string, b: string): boolean {
+    return plain(a) === plain(b) || (this.#read(a).size > 3 && this.#isWithin(a, b) && this.#isWithin(b, a));
+  }
+
+  /** Every hypothesis ends in the symptom, so its words make no two alike. */
+  isRewording(a: string, b: string, symptom: string): boolean {
+    const common = this.#read(symptom);
+    const [first = [], second = []] = [a, b].map((text) => [...this.#read(text)].filter((each) => !common.has(each)));
+    const shared = first.filter((each) => second.includes(each)).length;
+    return (
+      this.isSame(a, b) || shared >= Math.max(LEAST_SHARED, Math.min(first.length, second.length) * REWORDING_SHARE)
+    );
+  }
+
+  /** Whether the text says nothing that `known` does not. */
+  addsNothing(text: string, known: string): boolean {
+    return plain(known).includes(plain(text)) || this.#isWithin(text, known);
+  }
+
+  #isWithin(part: string, whole: string): boolean {
+    const [some, all] = [this.#read(part), this.#read(whole)];
+    return some.size > 0 && [...some].every((each) => all.has(each));
+  }
+}
 
 /** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
 export function conceptReader(language: { vocabulary: readonly Synonyms[]; config: Config }): ReadConcepts {

@@ -1,10 +1,10 @@
 import { StoreError } from '../model/errors.ts';
 import type { HostEntry } from '../model/ledger.ts';
 import type { Task } from '../model/records.ts';
+import { getForWrite, scopeOfTyped } from '../operations/lookup.ts';
+import type { Session } from '../operations/session.ts';
 import { hostName } from '../store/host.ts';
 import type { Writer } from '../store/write/writer.ts';
-import { getForWrite, scopeOfTyped } from './lookup.ts';
-import type { Session } from './session.ts';
 
 export interface TaskLog {
   readonly task: Task;

@@ -2,15 +2,12 @@ import { z } from 'zod';
 import { type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { folderOf } from '../../model/layout.ts';
 import type { Task } from '../../model/records.ts';
-import { findInsight, REPORT_STATES, type Report, type ReportState, reportsOf } from '../../model/team/reports.ts';
+import { getTask } from '../../operations/lookup.ts';
+import { defineOperation } from '../../operations/operation.ts';
+import type { Session } from '../../operations/session.ts';
 import { pathOf } from '../../store/place.ts';
-import { getTask } from '../lookup.ts';
-import { defineOperation } from '../operation.ts';
-import type { Session } from '../session.ts';
-import { watchFolders } from './alarm.ts';
-import { reportLines } from './report-lines.ts';
-import { markReportsSeen, reportKey } from './seen-reports.ts';
-import { findAgain, waitForReports } from './waiting.ts';
+import { findInsight, REPORT_STATES, type Report, type ReportState, reportLines, reportsOf } from './reports.ts';
+import { findAgain, markReportsSeen, reportKey, waitForReports, watchFolders } from './waiting.ts';
 
 const WHAT_A_LEAD_AWAITS: readonly ReportState[] = ['done', 'blocked', 'consult'];
 

@@ -1,4 +1,5 @@
-import { isGiven, type NewEntry, nextEntry, plain, refuse, refuseIfMissing } from '../ledger.ts';
+import { isGiven, type NewEntry, nextEntry, plain, refuse, refuseIfMissing } from '../../model/ledger.ts';
+import { text } from '../../operations/schema.ts';
 import { type Investigation, mustRedoIntake } from './investigation.ts';
 import { getRowName, type System } from './system.ts';
 
@@ -64,3 +65,13 @@ function isLater(first = '', second = ''): boolean {
   );
   return Boolean(a && b && !a[1] === !b[1] && Date.parse(a[0]) > Date.parse(b[0]));
 }
+
+/** The arguments that both tools start from. */
+export const INTAKE_ARGUMENTS = {
+  symptom: text("The request or symptom, in the reporter's own words"),
+  seen: text('What they saw that made them say so'),
+  event_time: text('When it happened, or "unknown"'),
+  observed_time: text('When they noticed'),
+  stage: text("Where in the system it belongs: one of the topic's stages"),
+  skip_intake: text('Why there is no intake'),
+};

@@ -8,15 +8,15 @@ import {
   plain,
   refuse,
   saysNone,
-} from '../ledger.ts';
-import type { TaskStatus } from '../records.ts';
+} from '../../model/ledger.ts';
+import type { TaskStatus } from '../../model/records.ts';
 import { refuseWithoutIntake } from './intake.ts';
 import { investigationOf } from './investigation.ts';
 
 export const VERDICTS = ['pass', 'defer', 'reject'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export type TriageVerdict = (typeof VERDICTS)[number];
 
-export const STATUS_AFTER: Record<Verdict, TaskStatus> = { pass: 'todo', defer: 'postponed', reject: 'obsolete' };
+export const STATUS_AFTER: Record<TriageVerdict, TaskStatus> = { pass: 'todo', defer: 'postponed', reject: 'obsolete' };
 
 export interface Vision {
   readonly purpose: string;
@@ -26,7 +26,7 @@ export interface Vision {
 }
 
 export interface Judgement {
-  readonly verdict: Verdict;
+  readonly verdict: TriageVerdict;
   readonly grounds?: readonly string[];
   readonly forbidden?: string;
 }

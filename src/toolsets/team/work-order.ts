@@ -15,9 +15,8 @@ import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf } from '../../graph/task-relations.ts';
 import { findSection } from '../../markdown/sections.ts';
 import type { Task } from '../../model/records.ts';
-import { type Report, reportsOf } from '../../model/team/reports.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { reportLines } from './report-lines.ts';
+import { type Report, reportLines, reportsOf } from './reports.ts';
 
 const CONSTRAINT_HEADINGS = ['Constraints', '제약', '제약 조건', '제약 사항', '제약조건', '제약사항', '制約'];
 const MAX_REPORTS = 8;

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { listed } from '../../answers/lines.ts';
 import { refuse } from '../../model/ledger.ts';
 import { isClosed } from '../../model/records.ts';
-import { transition } from '../../model/thinking/transition.ts';
-import { defineOperation } from '../operation.ts';
-import { phrases, text } from '../schema.ts';
+import { defineOperation } from '../../operations/operation.ts';
+import { phrases, text } from '../../operations/schema.ts';
 import { withTaskLog } from '../task-log.ts';
+import { transition } from './steps.ts';
 
 export const think = defineOperation({
   name: 'think',

@@ -1,4 +1,5 @@
 import {
+  findReferred,
   getNamed,
   type HostEntry,
   isGiven,
@@ -6,14 +7,59 @@ import {
   labelOf,
   ledgerOf,
   listField,
+  type Named,
   type NewEntry,
   nextEntry,
   plain,
   referenceFrom,
   refuse,
   refuseIfMissing,
-} from '../ledger.ts';
-import { type Step, stepsOf, stepsRestingOn, THINKING_KIND } from './steps.ts';
+  stepOf,
+} from '../../model/ledger.ts';
+
+export const THINKING_KIND = 'think';
+
+/** One recorded transition. Its entry holds every invariant in force, so a damaged earlier one takes none away. */
+export interface ThinkingStep extends Named {
+  readonly entry: HostEntry;
+  readonly state: string;
+  readonly nextState: string;
+  readonly invariants: readonly string[];
+  /** The step whose next state it starts from. */
+  readonly follows: ThinkingStep | undefined;
+  readonly revises: ThinkingStep | undefined;
+}
+
+/** In order, so the last is the latest. An entry that has lost its number or its next state is passed over. */
+export function stepsOf(log: readonly HostEntry[]): ThinkingStep[] {
+  const steps: ThinkingStep[] = [];
+  for (const entry of ledgerOf(log, [THINKING_KIND])) {
+    const { host, text, fields } = entry;
+    if (stepOf(entry) === undefined || text.trim() === '') continue;
+    const earlier = (reference?: string): ThinkingStep | undefined =>
+      reference ? findReferred(steps, host, reference) : undefined;
+    const revises = earlier(fields.revises);
+    steps.push({
+      name: String(stepOf(entry)),
+      host,
+      entry,
+      state: fields.state ?? '',
+      nextState: text,
+      invariants: itemsOf(fields.invariants),
+      follows: revises ? revises.follows : earlier(fields.branches_from ?? fields.follows),
+      revises,
+    });
+  }
+  return steps;
+}
+
+/** The later steps that were reasoned from this one, and have not been revised. */
+export function stepsRestingOn(steps: readonly ThinkingStep[], base: ThinkingStep): ThinkingStep[] {
+  const resting = new Set([base]);
+  for (const step of steps) if (step.follows && resting.has(step.follows)) resting.add(step);
+  const revised = new Set(steps.map((step) => step.revises));
+  return [...resting].filter((step) => step !== base && !revised.has(step));
+}
 
 export interface Thought {
   readonly state?: string;
@@ -69,7 +115,10 @@ export function transition(log: readonly HostEntry[], host: string, thought: Tho
   };
 }
 
-function baseOf(steps: readonly Step[], thought: Thought): { relation: string; base: Step | undefined } {
+function baseOf(
+  steps: readonly ThinkingStep[],
+  thought: Thought,
+): { relation: string; base: ThinkingStep | undefined } {
   const { revises, branches_from } = thought;
   if (revises && branches_from) {
     refuse('A step cannot both revise and branch.', 'Use revises if the old step was wrong, else branches_from.');

@@ -1,4 +1,4 @@
-import { refuse, refuseIfMissing } from '../ledger.ts';
+import { refuse, refuseIfMissing } from '../../model/ledger.ts';
 
 const LOG = '(?:logs?|logged|logfile|journal(?:ctl|d)?|syslog|dmesg|stderr)';
 const NEAR = String.raw`[^\n]{0,60}?`;
@@ -16,7 +16,7 @@ const SILENCE = new RegExp(
   'i',
 );
 
-export interface Finding {
+export interface Evidence {
   readonly evidence?: string;
   readonly route?: string;
   readonly route_carries?: boolean;
@@ -26,7 +26,7 @@ export interface Finding {
  * "Nothing in the log" must name the log, and say whether the event would have reached it. If it would not, that may
  * be noted, but it decides nothing.
  */
-export function refuseEmptySilence({ evidence = '', route, route_carries }: Finding, decides: boolean): void {
+export function refuseEmptySilence({ evidence = '', route, route_carries }: Evidence, decides: boolean): void {
   // Some models fill every flag, so route_carries means nothing without a route.
   if (!SILENCE.test(evidence) && (route === undefined || route_carries === undefined)) return;
   refuseIfMissing(

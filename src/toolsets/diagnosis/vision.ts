@@ -1,11 +1,11 @@
 import type { Budget } from '../../answers/budget.ts';
 import { headed, oneLine } from '../../answers/lines.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
-import { numbered, type Vision } from '../../model/diagnosis/triage.ts';
 import { StoreError } from '../../model/errors.ts';
 import { scopeOf } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
+import { numbered, type Vision } from './verdict.ts';
 
 /** The first match wins, so "Non-goals" is not taken for "Goals". */
 const HEADINGS = {

@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { isOpen } from '../../graph/task-relations.ts';
 import { refuse } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
-import { dispatch } from '../dispatch.ts';
-import { getTask } from '../lookup.ts';
-import { OpenStore } from '../open-store.ts';
-import { defineOperation } from '../operation.ts';
-import { text } from '../schema.ts';
-import { Session } from '../session.ts';
-import { updateTask } from '../tasks/update-task.ts';
+import { dispatch } from '../../operations/dispatch.ts';
+import { getTask } from '../../operations/lookup.ts';
+import { OpenStore } from '../../operations/open-store.ts';
+import { defineOperation } from '../../operations/operation.ts';
+import { text } from '../../operations/schema.ts';
+import { Session } from '../../operations/session.ts';
+import { updateTask } from '../../operations/tasks/update-task.ts';
 import { type WorkOrder, workOrderLines, workOrderOf } from './work-order.ts';
 
 export const brief = defineOperation({

@@ -3,6 +3,13 @@ import { oneLine, type Summary, summarise, summaryLine } from '../../answers/lin
 import { StoreError } from '../../model/errors.ts';
 import { refuse } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
+import { saveDecision } from '../../operations/decisions/save-decision.ts';
+import { getForWrite } from '../../operations/lookup.ts';
+import { defineOperation } from '../../operations/operation.ts';
+import { phrases, text } from '../../operations/schema.ts';
+import type { Session } from '../../operations/session.ts';
+import { refuseUnlessDoable } from '../../operations/tasks/closing.ts';
+import { currentId, withTaskLog } from '../task-log.ts';
 import {
   findInsight,
   type NewReport,
@@ -11,14 +18,7 @@ import {
   type ReportState,
   reportEntry,
   reportsOf,
-} from '../../model/team/reports.ts';
-import { saveDecision } from '../decisions/save-decision.ts';
-import { getForWrite } from '../lookup.ts';
-import { defineOperation } from '../operation.ts';
-import { phrases, text } from '../schema.ts';
-import type { Session } from '../session.ts';
-import { currentId, withTaskLog } from '../task-log.ts';
-import { refuseUnlessDoable } from '../tasks/closing.ts';
+} from './reports.ts';
 
 const MAX_QUESTION_CHARACTERS = 160;
 

@@ -5,9 +5,9 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { oneLine } from '../../answers/lines.ts';
 import { withoutComments } from '../../markdown/sections.ts';
-import type { Row } from '../../model/diagnosis/system.ts';
 import { fold } from '../../model/ids.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
+import type { ListedRow } from './system.ts';
 
 const MAX_LABEL_CHARACTERS = 60;
 const SECTION_DEPTH = 2;
@@ -17,12 +17,12 @@ const LABEL = /^(?:(\*\*|__)(.+?)\1:?|([^:：|]+)[:：](?=\s|$))\s*(.*)$/;
 const COUNTING_COLUMN = /^(?:#|no\.?|번호|순서|)$/i;
 
 /** What stands under one heading. */
-interface Listing {
+interface HeadedList {
   readonly name: string | undefined;
   readonly depth: number;
-  readonly items: Row[];
-  readonly subheadings: Row[];
-  readonly prose: Row[];
+  readonly items: ListedRow[];
+  readonly subheadings: ListedRow[];
+  readonly prose: ListedRow[];
 }
 
 const parser = remark().use(remarkGfm).freeze();
@@ -31,19 +31,22 @@ const parser = remark().use(remarkGfm).freeze();
  * The rows under each heading or `Label:` that matches a name, and of each table whose first column does. Where a
  * section has no list or table, its subheadings are its rows, and failing that its lines.
  */
-export function readListings<Name extends string>(body: string, names: Record<Name, RegExp>): Record<Name, Row[]> {
+export function readListings<Name extends string>(
+  body: string,
+  names: Record<Name, RegExp>,
+): Record<Name, ListedRow[]> {
   const text = withoutComments(body).slice(0, MAX_INDEXED_CHARACTERS);
   const reader = new ListingReader(text, names);
   for (const node of parser.parse(text).children) reader.read(node);
-  const rowsFor = (name: string): Row[] => reader.listings.filter((each) => each.name === name).flatMap(rowsOf);
-  return Object.fromEntries(Object.keys(names).map((name) => [name, rowsFor(name)])) as Record<Name, Row[]>;
+  const rowsFor = (name: string): ListedRow[] => reader.listings.filter((each) => each.name === name).flatMap(rowsOf);
+  return Object.fromEntries(Object.keys(names).map((name) => [name, rowsFor(name)])) as Record<Name, ListedRow[]>;
 }
 
 class ListingReader {
-  readonly listings: Listing[] = [];
+  readonly listings: HeadedList[] = [];
   readonly #text: string;
   readonly #names: Readonly<Record<string, RegExp>>;
-  #open: Listing;
+  #open: HeadedList;
 
   constructor(text: string, names: Readonly<Record<string, RegExp>>) {
     this.#text = text;
@@ -81,7 +84,7 @@ class ListingReader {
     add(this.#open, 'prose', [rowOf(name ? rest : line)]);
   }
 
-  #begin(name: string | undefined, depth: number): Listing {
+  #begin(name: string | undefined, depth: number): HeadedList {
     const listing = { name, depth, items: [], subheadings: [], prose: [] };
     this.listings.push(listing);
     return listing;
@@ -98,20 +101,20 @@ class ListingReader {
   }
 }
 
-function rowsOf({ items, subheadings, prose }: Listing): Row[] {
+function rowsOf({ items, subheadings, prose }: HeadedList): ListedRow[] {
   // Items that recur under each subheading, such as "logs to:", describe it. Otherwise it only groups them.
   const areDetails = subheadings.length > 0 && new Set(items.map(({ name }) => name)).size < items.length;
   const choices = [areDetails ? [] : items, subheadings, prose].map((rows) => rows.filter(({ name }) => name !== ''));
   return choices.find((rows) => rows.length > 0) ?? [];
 }
 
-function add(listing: Listing, part: 'items' | 'prose', rows: readonly Row[]): void {
+function add(listing: HeadedList, part: 'items' | 'prose', rows: readonly ListedRow[]): void {
   listing[part].push(...rows);
   const above = listing.subheadings.pop();
   if (above) listing.subheadings.push({ ...above, text: [above, ...rows].map(({ text }) => text).join('; ') });
 }
 
-function readTable(table: Table, textOf: (cell: Parents) => string): { firstHeader: string; rows: Row[] } {
+function readTable(table: Table, textOf: (cell: Parents) => string): { firstHeader: string; rows: ListedRow[] } {
   const [headers = [], ...body] = table.children.map((row) => row.children.map((cell) => oneLine(textOf(cell))));
   const isCounted = COUNTING_COLUMN.test(headers[0] ?? '') && body.every(([first = '']) => /^\d*\.?$/.test(first));
   const first = isCounted ? 1 : 0;
@@ -123,7 +126,7 @@ function readTable(table: Table, textOf: (cell: Parents) => string): { firstHead
 }
 
 /** An item's name is what stands before its colon or dash. */
-function rowOf(source: string): Row {
+function rowOf(source: string): ListedRow {
   const text = oneLine(source);
   const marked = /^(\*\*|`)(.+?)\1/.exec(text)?.[2];
   return { name: withoutMarks(marked ?? text.split(/[:：;](?:\s|$)| [-–—→|] | -> /, 1)[0] ?? ''), text };

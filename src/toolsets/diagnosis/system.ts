@@ -2,9 +2,47 @@ import type { Budget } from '../../answers/budget.ts';
 import { headed, idsOf, listed } from '../../answers/lines.ts';
 import { inIdOrder } from '../../graph/graph.ts';
 import { ancestorsOf } from '../../graph/task-relations.ts';
-import type { Row, System } from '../../model/diagnosis/system.ts';
+import { plain, refuse } from '../../model/ledger.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
+import { findNearest } from '../../model/suggest.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
+
+const MAX_NAMED_ROWS = 30;
+
+/** A row of a table, or an item of a list, that a person wrote. */
+export interface ListedRow {
+  readonly name: string;
+  /** All of it, on one line. */
+  readonly text: string;
+}
+
+/** What the topics say of the system that a task is about. */
+export interface System {
+  readonly stages: readonly ListedRow[];
+  readonly routes: readonly ListedRow[];
+  readonly gates: readonly ListedRow[];
+}
+
+/** The name as the table spells it. With no table, any name will do. */
+export function getRowName(rows: readonly ListedRow[], noun: string, typed: string | undefined): string | undefined {
+  if (typed === undefined || rows.length === 0) return typed;
+  const row =
+    rows.find(({ name }) => plain(name) === plain(typed)) ??
+    rows.find(({ name }) => spellingsOf(name).includes(plain(typed)));
+  if (row) return row.name;
+  const names = rows.map(({ name }) => name);
+  const nearest = findNearest(typed, names);
+  return refuse(
+    `"${typed}" is not a ${noun} of this system.${nearest ? ` The nearest is "${nearest}".` : ''}`,
+    `Use one of: ${names.slice(0, MAX_NAMED_ROWS).join(', ')}. Or add it to the topic, or give the task its right topic.`,
+  );
+}
+
+/** `2. 결제 (payment)` answers to each of its parts. */
+function spellingsOf(name: string): string[] {
+  const [, number = '', rest = ''] = /^([A-Z]?\d+[.)]? )?(.*)$/s.exec(name) ?? [];
+  return [number, rest, ...rest.split(/[()]/)].map(plain).filter(Boolean);
+}
 
 /** Whole headings only: a topic on nginx has "Routes", and a routine has "Stage the files". */
 const HEADINGS = {
@@ -32,7 +70,7 @@ export async function readSystem(workgraph: Workgraph, task: Task): Promise<Syst
     const tables = readListings(body, HEADINGS);
     if (Object.values(tables).some((rows) => rows.length > 0)) found.push({ id: topic.id, ...tables });
   }
-  const rowsOf = (name: keyof System): Row[] => found.flatMap((each) => each[name]);
+  const rowsOf = (name: keyof System): ListedRow[] => found.flatMap((each) => each[name]);
   return { topics: idsOf(found), stages: rowsOf('stages'), routes: rowsOf('routes'), gates: rowsOf('gates') };
 }
 

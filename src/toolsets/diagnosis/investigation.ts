@@ -1,4 +1,4 @@
-import { findReferred, type HostEntry, isGiven, itemsOf, labelOf, ledgerOf, type Named } from '../ledger.ts';
+import { findReferred, type HostEntry, isGiven, itemsOf, labelOf, ledgerOf, type Named } from '../../model/ledger.ts';
 
 /** Each is also the kind of the log entry that records it. */
 export const ACTIONS = [
@@ -13,7 +13,7 @@ export const ACTIONS = [
   'person-rejected',
   'person-answered',
 ] as const;
-export type Action = (typeof ACTIONS)[number];
+export type InvestigationAction = (typeof ACTIONS)[number];
 
 export const MAX_STRIKES = 3;
 const MAX_REJECTIONS = 2;
@@ -25,7 +25,7 @@ export interface Hypothesis extends Named {
   /** The two designs that it says collide, or none. */
   readonly designs: readonly string[];
   /** `open`, or the last action taken on it. */
-  status: 'open' | Action;
+  status: 'open' | InvestigationAction;
   /** Its class's one fix has been used. */
   hadFix: boolean;
   /** How much evidence there was when it got its status. */
@@ -94,7 +94,7 @@ function apply(state: Investigation, entry: HostEntry): void {
   const evidence = fields.seen ?? fields.evidence;
   if (isGiven(evidence) && fields.route_carries !== 'false') state.evidence.push(evidence);
   if (kind !== 'hypothesis') {
-    applyVerdict(state, kind as Action, findReferred(state.hypotheses, host, fields.hypothesis));
+    applyVerdict(state, kind as InvestigationAction, findReferred(state.hypotheses, host, fields.hypothesis));
   } else if (/^H\d{1,9}$/.test(fields.hypothesis ?? '')) {
     const { hypothesis: name = '', class: group = '', test = '' } = fields;
     const stated = { name, host, class: group, mechanism: text, test, designs: itemsOf(fields.designs) };
@@ -112,7 +112,7 @@ function applyIntake(state: Investigation, entry: HostEntry): void {
   state.intake = entry;
 }
 
-function applyVerdict(state: Investigation, action: Action, hypothesis: Hypothesis | undefined): void {
+function applyVerdict(state: Investigation, action: InvestigationAction, hypothesis: Hypothesis | undefined): void {
   if (action === 'intake' || action === 'evidence') return;
   if (action === 'person-answered') {
     if (mustAskPerson(state)) state.strikes = 0;
