@@ -51,7 +51,7 @@ const options = {
   // `npm run build -- --names` keeps them, for a profile or a stack trace.
   minifyIdentifiers: !process.argv.includes('--names'),
   // They are large, and only rare files need them.
-  external: ['yaml', 'iconv-lite'],
+  external: ['yaml', 'iconv-lite', 'jschardet'],
   plugins: [withoutUnused],
   define: {
     'import.meta.url': 'scriptUrl',

@@ -1,21 +1,26 @@
 import { MAX_FRONT_MATTER_BYTES } from '../model/limits.ts';
 import { type Entry, findDuplicates, findKey, readEntries } from './entries.ts';
 import { isRecordKey, keyName } from './key-spelling.ts';
-import { grayMatter } from './libraries.ts';
 import { error, type Fault, lineAt, nextLine, type Span, withLineFeeds } from './lines.ts';
 
 interface FrontMatter {
   /** The lines between the two `---`, if there are such lines. */
   readonly block?: Span;
+  /** Their offsets count from the start of the block. */
+  readonly entries: Entry[];
   readonly bodyStart: number;
-  readonly faults: readonly Fault[];
+  readonly body: string;
+  readonly faults: Fault[];
 }
 
-const ABSENT: FrontMatter = { bodyStart: 0, faults: [] };
+type ParseBlock = typeof readEntries;
+
 const OPENING = /^-{3,}[ \t]*([a-z]*)$|^\+{3}$/i;
-// gray-matter only finds the block. Given options it keeps no cache, and given a bare "---" it picks no other engine,
-// so `---js` never runs. The block is read afterwards, entry by entry, and only when its values are wanted.
-const FIND_ONLY = { engines: { yaml: () => ({}), javascript: () => ({}) } };
+/** gray-matter takes quadratic time over a run of blank lines. */
+const MAX_BLANK_LINES = 200;
+
+// Loaded on demand: a hook that finds everything in the cache parses nothing.
+const grayMatter = (): typeof import('gray-matter') => require('gray-matter');
 
 /** For any markdown file. Keys are as `keyName` spells them if they are a record's, and otherwise in lower case. */
 export function readFrontMatter(text: string): { values: Record<string, unknown>; body: string; problems: Fault[] } {
@@ -25,35 +30,45 @@ export function readFrontMatter(text: string): { values: Record<string, unknown>
   return { values: Object.fromEntries(pairs), body, problems: faults };
 }
 
-/** The entries' offsets count from the start of the block. */
-export function splitRecord(text: string): FrontMatter & { entries: Entry[]; body: string; faults: Fault[] } {
-  const { block, bodyStart, faults } = findFrontMatter(text);
-  const body = text.slice(bodyStart);
-  if (!block) return { bodyStart, body, entries: [], faults: [...faults] };
-  const read = readEntries(text.slice(block.start, block.end), lineAt(text, block.start));
-  const duplicates = findDuplicates(read.entries, isRecordKey);
-  return { block, bodyStart, body, entries: read.entries, faults: [...read.faults, ...duplicates] };
+/** Where the front matter and the body are. It reads no YAML, so there are no entries. */
+export function findFrontMatter(text: string): FrontMatter {
+  return split(text, () => ({ entries: [], faults: [] }));
 }
 
-export function findFrontMatter(text: string): FrontMatter {
+export function splitRecord(text: string): FrontMatter {
+  const parts = split(text, readEntries);
+  return { ...parts, faults: [...parts.faults, ...findDuplicates(parts.entries, isRecordKey)] };
+}
+
+function split(text: string, parseBlock: ParseBlock): FrontMatter {
   const { offset, passedHeading } = skipPreamble(text);
   const start = nextLine(text, offset);
   const opening = OPENING.exec(text.slice(offset, start).trim());
+  const absent: FrontMatter = { entries: [], bodyStart: 0, body: text, faults: [] };
   // Under a heading, "---" is as likely a rule across the page.
-  if (!opening || (passedHeading && !looksLikeKeys(text.slice(start, start + 1000)))) return ABSENT;
-  const refuse = (code: string, message: string): FrontMatter => ({
-    bodyStart: 0,
-    faults: [error(lineAt(text, offset), code, message)],
-  });
+  if (!opening || (passedHeading && !looksLikeKeys(text.slice(start, start + 1000)))) return absent;
+  const line = lineAt(text, offset);
+  const refuse = (code: string, message: string): FrontMatter => ({ ...absent, faults: [error(line, code, message)] });
   if (!/^(?:ya?ml)?$/i.test(opening[1] ?? 'toml')) {
     return refuse(
       'bad-front-matter',
       `Front matter that starts with "${opening[0]}" is not read. Write YAML under "---".`,
     );
   }
-  const end = start + blockLength(text.slice(start, start + MAX_FRONT_MATTER_BYTES + 4));
+  const head = text.slice(text.indexOf('-', offset), start + MAX_FRONT_MATTER_BYTES + 4);
+  if (hasLongGap(head)) {
+    return refuse('limit', `The front matter has more than ${MAX_BLANK_LINES} blank lines in a row. Remove them.`);
+  }
+  const { matter, data } = grayMatter()(head, {
+    // The whole opening line is the delimiter, so nothing on it can choose another engine.
+    delimiters: [opening[0], '---'],
+    engines: {
+      yaml: (block) => parseBlock(`${block}\n`.slice(nextLine(`${block}\n`, 0)), line + 1),
+      javascript: () => ({}),
+    },
+  });
+  const end = Math.min(text.indexOf('-', offset) + opening[0].length + matter.length + 1, text.length);
   const bodyStart = nextLine(text, end);
-  const isClosed = /^-{3,}\s*$/.test(text.slice(end, bodyStart));
   if (Buffer.byteLength(text.slice(start, end)) > MAX_FRONT_MATTER_BYTES) {
     const limit = `${MAX_FRONT_MATTER_BYTES / 1024} KB`;
     return refuse(
@@ -61,15 +76,17 @@ export function findFrontMatter(text: string): FrontMatter {
       `The front matter does not end within ${limit}. Close it with "---", and keep long text below it.`,
     );
   }
-  if (isClosed) return { block: { start, end }, bodyStart, faults: [] };
-  return refuse('unclosed-front-matter', 'The front matter is never closed. Add a line of "---" after its last key.');
+  if (!/^-{3,}\s*$/.test(text.slice(end, bodyStart))) {
+    return refuse('unclosed-front-matter', 'The front matter is never closed. Add a line of "---" after its last key.');
+  }
+  const { entries = [], faults = [] }: Partial<ReturnType<ParseBlock>> = data;
+  return { block: { start, end }, entries, bodyStart, body: text.slice(bodyStart), faults };
 }
 
-/** Up to the first line that starts with "---", or all of it. */
-function blockLength(rest: string): number {
-  // gray-matter takes quadratic time over a run of blank lines, so it sees a stand-in of the same length.
-  const standIn = rest.replace(/\n\s{16,}/g, (run) => `\n${'x'.repeat(run.length - 2)}${run.at(-1)}`);
-  return grayMatter()(`---\n${standIn}`, FIND_ONLY).matter.length;
+function hasLongGap(head: string): boolean {
+  const [block = ''] = head.split('\n---', 1);
+  const gaps = block.match(/\s{200,}/g) ?? [];
+  return gaps.some((gap) => gap.split(/\r\n|[\r\n\u2028\u2029]/).length > MAX_BLANK_LINES + 2);
 }
 
 /** Blank lines, comments and a heading may stand above the front matter. */

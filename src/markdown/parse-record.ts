@@ -50,8 +50,7 @@ export function parseRecord(
 
 /** The text after the front matter, with `\n` endings. It reads no YAML. */
 export function bodyOf(saved: string): string {
-  const text = withLineFeeds(saved);
-  return text.slice(findFrontMatter(text).bodyStart);
+  return findFrontMatter(withLineFeeds(saved)).body;
 }
 
 function buildRecord(

@@ -1,5 +1,7 @@
 import { MAX_YAML_ALIASES, MAX_YAML_DEPTH } from '../model/limits.ts';
-import { yaml } from './libraries.ts';
+
+// Loaded on demand: most files have only plain values, which `values.ts` reads.
+const yaml = (): typeof import('yaml') => require('yaml');
 
 export type Reading =
   | { readonly value: unknown; readonly fault?: undefined }

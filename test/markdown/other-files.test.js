@@ -6,6 +6,8 @@ import { formatLogEntry, parseLog } from '../../src/markdown/log.ts';
 import { findCredential } from '../../src/markdown/secrets.ts';
 import { parseVocabulary } from '../../src/markdown/vocabulary.ts';
 import { DEFAULT_CONFIG } from '../../src/model/config.ts';
+import { open } from '../support/drive.js';
+import { scratchProject } from '../support/scratch.js';
 import { summary } from './parsing.js';
 
 describe('encodings', () => {
@@ -28,9 +30,25 @@ describe('encodings', () => {
   test.each([
     ['It’s the café’s', 'windows-1252'],
     ['証明書を更新する', 'shift_jis'],
+    ['# 重启之前测试配置\n否则所有网站都会中断', 'gbk'],
+    ['# 証明書を更新する', 'euc-jp'],
     ['# Title', 'utf-32le'],
   ])('%s in %s is refused, not misread', (words, name) => {
     expect(() => decode(iconv.encode(words, name))).toThrow('not text in UTF-8');
+  });
+
+  test.each([
+    ['# 部署\n', 'gbk'],
+    ['# Use nginx for all the sites that we have here\nRun the test, then reload the server. 주의\n', 'cp949'],
+  ])('%j in %s is too short to tell, so the store warns of it', async (words, name) => {
+    const { call } = open(scratchProject({ 'decisions/D1.md': iconv.encode(words, name) }));
+    const { ids, text: answer } = await call('read_records', { ids: 'D1' });
+    expect(ids).toEqual(['D1']);
+    expect(answer).toMatch(/^! .*D1\.md.*read as Korean \(CP949\), which may be wrong/m);
+  });
+
+  test('plain Korean in CP949 draws no warning', () => {
+    expect(decode(iconv.encode('# 설정을 바꾸면 먼저 검사한다\n', 'cp949')).doubt).toBeUndefined();
   });
 
   test('a character that CP949 lacks is refused, not replaced', () => {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashBytes } from '../../fs/hash.ts';
-import { decode } from '../../markdown/encoding.ts';
+import { decodeLossy } from '../../markdown/encoding.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
@@ -34,7 +34,7 @@ export function planAttachment(
     // Any task would refuse a name that this one does.
     attachmentKey(taskFolder('T1'), attachment.name);
     const bytes = readFileSync(file.absolute);
-    const secret = findSecretInFile(textIn(bytes));
+    const secret = findSecretInFile(decodeLossy(bytes));
     if (secret) return secret;
     const hash = hashBytes(bytes);
     const step = (action: ImportAction): AttachmentStep => ({ ...attachment, action, hash, mark });
@@ -49,13 +49,5 @@ export function planAttachment(
     return "its task's copy was edited since the import, so that one is kept";
   } catch (error) {
     return toStoreError(error).message.replace(file.absolute, 'it');
-  }
-}
-
-function textIn(bytes: Buffer): string {
-  try {
-    return decode(bytes).text;
-  } catch {
-    return bytes.toString('latin1');
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { decodeLossy } from '../../markdown/encoding.ts';
 import { findCredential } from '../../markdown/secrets.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
@@ -42,6 +43,6 @@ export function attach(session: Session, writer: Writer, task: Task, { name, byt
   if (session.workgraph.attachmentsOf(task).some((file) => fold(file.name) === fold(name)))
     session.warn(`${name} replaced the attachment of that name. To keep both, give one another name.`);
   writer.attach(task, name, bytes, { executable });
-  const found = findCredential(bytes.toString('utf8', 0, MAX_INDEXED_CHARACTERS));
+  const found = findCredential(decodeLossy(bytes.subarray(0, MAX_INDEXED_CHARACTERS)));
   if (found) session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
 }

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { hashBytes } from '../../fs/hash.ts';
-import { decode } from '../../markdown/encoding.ts';
+import { type Decoded, decode, decodeLossy } from '../../markdown/encoding.ts';
 import { StoreError, systemCode } from '../../model/errors.ts';
 import { roleOf } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_INDEXED_CHARACTERS, MAX_RECORD_BYTES } from '../../model/limits.ts';
@@ -66,22 +66,25 @@ export function readStart(place: Place, key: string, limit: number): Start {
 }
 
 /** Nothing for a binary file. */
-export function findText({ bytes, isWhole }: Start): string | undefined {
+export function findDecoded({ bytes, isWhole }: Start): Decoded | undefined {
   // A character cut in half would make the whole text undecodable. An ASCII byte at an even place ends one.
   const end = isWhole ? bytes.length : bytes.findLastIndex((byte, index) => byte < 0x80 && index % 2 === 1) + 1;
   try {
-    const { text } = decode(bytes.subarray(0, end));
-    return text.includes('\0') ? undefined : text;
+    const decoded = decode(bytes.subarray(0, end));
+    return decoded.text.includes('\0') ? undefined : decoded;
   } catch {
     return undefined;
   }
 }
 
+export function findText(start: Start): string | undefined {
+  return findDecoded(start)?.text;
+}
+
 /** What can be read of a log: a few damaged bytes cost only their own entry. The damage is among the store's problems. */
 export function readLogText(place: Place, key: string): string {
   try {
-    const start = readStart(place, key, MAX_ATTACHMENT_BYTES);
-    return findText(start) ?? new TextDecoder().decode(start.bytes);
+    return decodeLossy(readStart(place, key, MAX_ATTACHMENT_BYTES).bytes);
   } catch {
     // It has gone or become unreadable since the last refresh, and the next one will say so.
     return '';

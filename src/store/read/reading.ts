@@ -10,7 +10,7 @@ import type { Problem } from '../../model/problems.ts';
 import type { Synonyms, WorkRecord } from '../../model/records.ts';
 import type { Place } from '../place.ts';
 import { toProblem } from './fault.ts';
-import { findText, readStart, readWhole, SEARCHABLE_BYTES, type Start } from './read-file.ts';
+import { findDecoded, readStart, readWhole, SEARCHABLE_BYTES, type Start } from './read-file.ts';
 
 /**
  * `hash` changes whenever the content does. It is `hashBytes` of the file, except for long attachments, logs and
@@ -67,18 +67,21 @@ function understand(file: StoredFile, content: Start): Omit<Reading, 'key' | 'fi
   const { key } = file;
   const { bytes } = content;
   switch (file.role) {
-    case 'record': {
-      const { record, problems } = parseRecord(key, decode(bytes).text, file.hash);
-      return { record, problems };
-    }
-    case 'vocabulary': {
-      const { groups, problems } = parseVocabulary(key, decode(bytes).text);
-      return { synonyms: groups, problems };
-    }
+    case 'record':
+      return parseText(key, bytes, (text) => {
+        const { record, problems } = parseRecord(key, text, file.hash);
+        return { record, problems };
+      });
+    case 'vocabulary':
+      return parseText(key, bytes, (text) => {
+        const { groups, problems } = parseVocabulary(key, text);
+        return { synonyms: groups, problems };
+      });
     case 'config':
-      return scopeOf(key) === 'project' ? parseConfig(key, decode(bytes).text) : {};
+      return scopeOf(key) === 'project' ? parseText(key, bytes, (text) => parseConfig(key, text)) : {};
     case 'log': {
-      if (findText(content) !== undefined) return {};
+      const decoded = findDecoded(content);
+      if (decoded) return { ...(decoded.doubt && { problems: [doubtful(key, decoded.doubt)] }) };
       const message = 'Some of this log is not text, so entries may be missing. Mend it, and save it as UTF-8.';
       return { problems: [{ key, severity: 'warning', code: 'undecodable', message }] };
     }
@@ -94,4 +97,14 @@ function understand(file: StoredFile, content: Start): Omit<Reading, 'key' | 'fi
     default:
       return {};
   }
+}
+
+function parseText<T extends { problems: Problem[] }>(key: string, bytes: Uint8Array, parse: (text: string) => T): T {
+  const { text, doubt } = decode(bytes);
+  const parsed = parse(text);
+  return doubt ? { ...parsed, problems: [doubtful(key, doubt), ...parsed.problems] } : parsed;
+}
+
+function doubtful(key: string, message: string): Problem {
+  return { key, severity: 'warning', code: 'doubtful-encoding', message };
 }
