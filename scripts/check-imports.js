@@ -16,11 +16,14 @@ const STEPS = [
   ['mcp', 'cli', 'hooks', 'web'],
   ['main.ts'],
 ];
+/** Inside store/, each of these imports only from itself and from those before it. */
+const STORE_ORDER = ['place.ts', 'state-folder.ts', 'host.ts', 'read', 'hosts', 'workgraph.ts', 'write', 'sync'];
 const PURE = ['model', 'markdown', 'graph', 'triggers', 'search'];
 const IO = /^node:(fs|child_process|net|https?|os)\b/;
 const SDK_MODULE = 'src/mcp/sdk.ts';
 
 const folderOf = (path) => relative('src', path).split(sep)[0];
+const placeInStore = (path) => STORE_ORDER.indexOf(relative('src/store', path).split(sep)[0]);
 const stepOf = (folder) => STEPS.findIndex((step) => step.includes(folder));
 
 function findFault(file, specifier) {
@@ -30,6 +33,11 @@ function findFault(file, specifier) {
     return `only ${SDK_MODULE} imports the SDK`;
   if (!specifier.startsWith('.')) return undefined;
   const to = folderOf(join(dirname(file), specifier));
+  if (from === 'store' && to === 'store') {
+    const [importer, imported] = [file, join(dirname(file), specifier)].map(placeInStore);
+    if (importer < 0) return 'it has no place in STORE_ORDER';
+    return imported <= importer ? undefined : `store/ is ordered ${STORE_ORDER.join(', ')}`;
+  }
   return to === from || stepOf(to) < stepOf(from) ? undefined : `${from} may import only from earlier steps`;
 }
 

@@ -4,7 +4,7 @@ import { isOpen, isSupersededTask } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import { type Decision, isClosed, type Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
-import { otherHostsWork } from '../store/sync/now.ts';
+import { otherHostsWork } from '../store/hosts/now.ts';
 import { findWorktreeEdits } from '../store/sync/worktree.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Budget } from './budget.ts';

@@ -13,11 +13,11 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { systemCode } from '../model/errors.ts';
-import { atPath, exists, findStats, followLinks, giveTo, makeFolder, type Owner, syncFolder } from './disk.ts';
+import { atPath, exists, type FileOwner, findStats, followLinks, giveTo, makeFolder, syncFolder } from './disk.ts';
 
 export interface WriteOptions {
   /** Of a new file, when running as root. By default, the owner of its folder. */
-  readonly owner?: Owner;
+  readonly owner?: FileOwner;
   readonly executable?: boolean;
   /** Under a lock one name serves every write, so that the next write clears what a crash left. */
   readonly temporaryName?: string;

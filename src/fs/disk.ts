@@ -15,7 +15,7 @@ import {
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../model/errors.ts';
 
-export interface Owner {
+export interface FileOwner {
   readonly uid: number;
   readonly gid: number;
 }
@@ -66,7 +66,7 @@ export function followLinks(path: string): string {
 }
 
 /** Root's files would lock out the person, and their sync. For anyone else this keeps the group, where it may. */
-export function giveTo(path: string, owner: Owner | undefined): void {
+export function giveTo(path: string, owner: FileOwner | undefined): void {
   if (!owner || !process.geteuid) return;
   try {
     lchownSync(path, process.geteuid() === 0 ? owner.uid : -1, owner.gid);
@@ -76,7 +76,7 @@ export function giveTo(path: string, owner: Owner | undefined): void {
 }
 
 /** Makes a folder and those above it, durably. By default each takes the owner of the one that holds it. */
-export function makeFolder(path: string, owner?: Owner): void {
+export function makeFolder(path: string, owner?: FileOwner): void {
   if (findStats(path)?.isDirectory()) return;
   makeFolder(dirname(path), owner);
   mkdirSync(path, { recursive: true });

@@ -19,7 +19,7 @@ export interface Lock {
   touch(): void;
 }
 
-interface Ticket extends ProcessName {
+interface LockTicket extends ProcessName {
   readonly name: string;
   readonly isHeld: boolean;
 }
@@ -84,7 +84,7 @@ async function acquire(folder: string, deadline: number): Promise<string> {
   const { namespace, pid, start } = thisProcess();
   const stem = [site, Date.now(), namespace, pid, start, ++ticketsIssued].join('-');
   const [waiting, held] = [join(folder, `${stem}.wait`), join(folder, `${stem}.lock`)];
-  const rivals = (): Ticket[] => liveTickets(folder, site).filter(({ name }) => !name.startsWith(`${stem}.`));
+  const rivals = (): LockTicket[] => liveTickets(folder, site).filter(({ name }) => !name.startsWith(`${stem}.`));
   const courteousUntil = performance.now() + COURTESY_MS;
   try {
     for (;;) {
@@ -105,7 +105,7 @@ async function acquire(folder: string, deadline: number): Promise<string> {
   }
 }
 
-function liveTickets(folder: string, site: string): Ticket[] {
+function liveTickets(folder: string, site: string): LockTicket[] {
   return readdirSync(folder).flatMap((name) => {
     const [, ticketSite, namespace = '', pid, start = '', state] = TICKET.exec(name) ?? [];
     if (ticketSite !== site) return [];
@@ -119,7 +119,7 @@ function liveTickets(folder: string, site: string): Ticket[] {
   });
 }
 
-function busyError(holder: Ticket | undefined): StoreError {
+function busyError(holder: LockTicket | undefined): StoreError {
   return new StoreError(
     'io',
     `The store is still locked by ${holder ? `process ${holder.pid}` : 'another process'}, so nothing was written.`,

@@ -6,7 +6,7 @@ import { warningLine } from '../answers/lines.ts';
 import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
-import { findCurrentTask } from '../store/sync/now.ts';
+import { findCurrentTask } from '../store/hosts/now.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Deliveries } from './deliveries.ts';
 import { findAgain, fingerprint, type Memory } from './memory.ts';

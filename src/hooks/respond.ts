@@ -1,8 +1,8 @@
 import { reach } from '../graph/walk.ts';
 import { parentId, qualify, scopeOf } from '../model/ids.ts';
 import { taskFolder } from '../model/layout.ts';
+import { currentTaskId } from '../store/hosts/now.ts';
 import type { Place } from '../store/place.ts';
-import { currentTaskId } from '../store/sync/now.ts';
 import { Workgraph } from '../store/workgraph.ts';
 import type { Action } from '../triggers/actions.ts';
 import { actionOf, addForAction, addRefusal, dependsOnHosts } from './action.ts';

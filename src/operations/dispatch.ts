@@ -2,7 +2,6 @@ import { asText, warningLine } from '../answers/lines.ts';
 import { findCredential } from '../markdown/secrets.ts';
 import { type StoreError, toStoreError } from '../model/errors.ts';
 import { isFolder, noStoreError, storeFolder } from '../store/place.ts';
-import { reconcile } from '../store/sync/reconcile.ts';
 import { readArguments } from './arguments.ts';
 import type { Operation } from './operation.ts';
 import type { Session } from './session.ts';
@@ -53,7 +52,7 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
   }
   await session.workgraph.refresh();
   if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
-    for (const sentence of await reconcile(session.workgraph)) session.warn(sentence);
+    for (const sentence of await session.store.reconcile()) session.warn(sentence);
   }
   // The session settles on its current task now, before another connection can activate a different one.
   if (place.hasStore) session.currentTask();

@@ -5,7 +5,7 @@ import { roleOf } from '../model/layout.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/records.ts';
 import { findNearest } from '../model/suggest.ts';
-import { claimsOf, isRemoved } from '../store/sync/claims.ts';
+import { isRemoved } from '../store/hosts/claims.ts';
 import type { Session } from './session.ts';
 
 const MAX_SHOWN_ID_CHARACTERS = 80;
@@ -83,7 +83,7 @@ function missingError(session: Session, id: string, kind: Kind | undefined): Sto
   if (other) return new StoreError('usage', `${id} is a ${other.kind}, not a ${kind}.`, `Give a ${kind}'s id.`);
   const records = [...session.graph.records()].filter((record) => kind === undefined || record.kind === kind);
   const moved = records.find((record) => record.formerly.includes(id));
-  const removal = moved ? undefined : claimsOf(session.workgraph).on(id).find(isRemoved);
+  const removal = moved ? undefined : session.workgraph.claims().on(id).find(isRemoved);
   // A neighbouring id would be taken for a correction, and the write would go to an unrelated record.
   if (removal)
     return new StoreError(

@@ -1,4 +1,5 @@
 import { findPlace, isFolder, type Place, type PlaceRequest, storeFolder } from '../store/place.ts';
+import { Reconciler } from '../store/sync/reconcile.ts';
 import { Workgraph } from '../store/workgraph.ts';
 
 const WARM_AFTER_MS = 100;
@@ -8,6 +9,7 @@ export class OpenStore {
   readonly #request: PlaceRequest;
   readonly #watch: boolean;
   #workgraph: Workgraph;
+  #reconciler: Reconciler | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #isUnused = true;
 
@@ -33,6 +35,13 @@ export class OpenStore {
     if (!place.hasStore && !this.place.hasStore) return;
     this.#workgraph.close();
     this.#workgraph = new Workgraph(place, { watch: this.#watch });
+    this.#reconciler = undefined;
+  }
+
+  /** Heals what a sync has left, and returns what to tell the caller. Refresh first. */
+  reconcile(): Promise<string[]> {
+    this.#reconciler ??= new Reconciler(this.#workgraph);
+    return this.#reconciler.run();
   }
 
   /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */

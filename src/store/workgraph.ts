@@ -8,15 +8,16 @@ import { compareText } from '../model/ids.ts';
 import type { FileRole } from '../model/layout.ts';
 import type { Problem } from '../model/problems.ts';
 import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
-import type { SearchIndex } from '../search/search-index.ts';
+import { Claims } from './hosts/claims.ts';
+import { IssuedIds } from './hosts/issued-ids.ts';
 import type { Place } from './place.ts';
-import { PARTS } from './read/keys.ts';
-import { type Change, Mirror } from './read/mirror.ts';
-import { readListed, readLogText, readWhole } from './read/read-file.ts';
-import type { FileOf, StoredFile } from './read/reading.ts';
-import { Refresher } from './read/refresher.ts';
+import { readListed, readLogText, readWhole } from './read/files.ts';
+import { type FileChange, Indexer } from './read/indexer.ts';
+import type { FileOf, StoredFile } from './read/parse.ts';
+import type { Searcher } from './read/searcher.ts';
+import { PARTS } from './read/tree.ts';
 
-export type { Change, FileOf, StoredFile };
+export type { FileChange, FileOf, StoredFile };
 
 export interface WorkgraphOptions {
   /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
@@ -32,55 +33,68 @@ export interface WorkgraphOptions {
 export class Workgraph {
   readonly place: Place;
   readonly graph: Graph;
-  readonly search: SearchIndex;
-  readonly #mirror: Mirror;
-  readonly #refresher: Refresher;
+  readonly search: Searcher;
+  readonly #indexer: Indexer;
+  #claims: Claims | undefined;
+  #issuedIds: IssuedIds | undefined;
 
   constructor(place: Place, { watch = false, only }: WorkgraphOptions = {}) {
     this.place = place;
-    this.#mirror = new Mirror(place, only ? [only] : PARTS);
-    this.#refresher = new Refresher(place, this.#mirror, watch);
-    this.graph = this.#mirror.catalog.graph;
-    this.search = this.#mirror.search.facade;
+    this.#indexer = new Indexer(place, only ? [only] : PARTS, watch);
+    this.graph = this.#indexer.catalog.graph;
+    this.search = this.#indexer.searcher;
   }
 
   /** The project's. */
   get config(): Config {
-    return this.#mirror.catalog.settings.config;
+    return this.#indexer.catalog.settings.config;
   }
 
   /** Of both stores. */
   get vocabulary(): readonly Synonyms[] {
-    return this.#mirror.catalog.settings.vocabulary;
+    return this.#indexer.catalog.settings.vocabulary;
   }
 
   get mode(): 'watch' | 'sweep' {
-    return this.#refresher.mode;
+    return this.#indexer.mode;
   }
 
   /** Afterwards, every edit that was saved before the call is seen. Calls may overlap. */
   refresh(): Promise<void> {
-    return this.#refresher.refresh();
+    return this.#indexer.refresh();
   }
 
-  /** Takes in files that were just written or removed, by the same route as a hand edit. */
+  /** Reads files that were just written or removed, by the same route as a hand edit. */
   reload(keys: readonly string[]): void {
-    this.#mirror.lookAt(keys);
-    this.#mirror.takeIn();
+    this.#indexer.reload(keys);
+  }
+
+  /** Every host's claims on ids, in both stores, as they are on disk now. */
+  claims(): Claims {
+    this.#claims ??= new Claims(this.place);
+    this.#claims.refresh();
+    return this.#claims;
+  }
+
+  /** It takes no lock and creates nothing, so a preview can use it. Refresh first. */
+  issuedIds(): IssuedIds {
+    const claims = this.claims();
+    this.#issuedIds ??= new IssuedIds(this.place, this.#indexer, claims);
+    return this.#issuedIds;
   }
 
   /** By key. The role `record` includes broken files, and is the only one whose cost follows the store's size. */
   files<Role extends FileRole['role']>(role: Role): FileOf<Role>[] {
-    return this.#mirror.catalog.files(role);
+    return this.#indexer.catalog.files(role);
   }
 
   findFile(key: string): StoredFile | undefined {
-    return this.#mirror.catalog.findFile(key);
+    return this.#indexer.catalog.findFile(key);
   }
 
   /** Its logs and attachments, by key, without those of its turns and those that cannot be read. */
   filesOf(task: Task): FileOf<'log' | 'attachment'>[] {
-    return this.#mirror.catalog.filesOf(task);
+    return this.#indexer.catalog.filesOf(task);
   }
 
   attachmentsOf(task: Task): FileOf<'attachment'>[] {
@@ -89,7 +103,7 @@ export class Workgraph {
 
   /** Those of single files, and ids that two files hold, by key. */
   problems(): Problem[] {
-    return this.#mirror.catalog.problems();
+    return this.#indexer.catalog.problems();
   }
 
   /** Read from disk now. It refuses a pipe or device, a file over the limit, and an attachment linked from outside. */
@@ -115,16 +129,14 @@ export class Workgraph {
   }
 
   /** Tells of each file whose content changes after the first refresh. Returns the way to stop. */
-  onChange(listener: (change: Change) => void): () => void {
-    this.#refresher.listeners.add(listener);
-    return () => this.#refresher.listeners.delete(listener);
+  onChange(listener: (change: FileChange) => void): () => void {
+    this.#indexer.listeners.add(listener);
+    return () => this.#indexer.listeners.delete(listener);
   }
 
   /** Stops watching, and saves the cache if that is worth it. It never throws. */
   close(): void {
-    this.#refresher.stop();
-    if (this.#mirror.isWorthSaving) this.#mirror.save();
-    this.#mirror.close();
+    this.#indexer.close();
   }
 
   #read(key: string): Uint8Array {

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, readFileSync, rmSync, statSync, truncateSync,
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { wordFor } from '../../bench/speed/edits.js';
-import { SectionReader, writeSections } from '../../src/store/read/sections.ts';
+import { SectionReader, writeSections } from '../../src/store/read/cache.ts';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
 import { answersOf, CAN_WATCH, cacheFolder, idsFor, listTree, openWorkgraph, settle } from './support.js';
 

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { burst, EDITS, wordFor } from '../../bench/speed/edits.js';
-import { probeWatching } from '../../src/store/read/probe.ts';
+import { probeWatching } from '../../src/store/read/indexer.ts';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { CAN_WATCH, idsFor, listTree, openWorkgraph, placeOf, settle } from './support.js';
 

@@ -2,7 +2,7 @@ import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
-import { findCurrentTask } from '../../src/store/sync/now.ts';
+import { findCurrentTask } from '../../src/store/hosts/now.ts';
 import { findSyncProblems } from '../../src/store/sync/repairs.ts';
 import { restore } from '../../src/store/sync/restore.ts';
 import { call, MODES, twoHosts } from './two-hosts.js';

@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { reconcile } from '../../src/store/sync/reconcile.ts';
+import { Reconciler } from '../../src/store/sync/reconcile.ts';
 import { scratchHost } from '../writing/host.js';
 
 export const MODES = ['two-way-safe', 'two-way-resolved'];
@@ -61,10 +61,13 @@ export class MutagenModel {
   }
 }
 
+const reconcilers = new WeakMap();
+
 /** What every tool call and command does first. Returns what it tells the agent. */
 export async function call(host) {
   await host.workgraph.refresh();
-  return (await reconcile(host.workgraph)).join('\n');
+  if (!reconcilers.has(host.workgraph)) reconcilers.set(host.workgraph, new Reconciler(host.workgraph));
+  return (await reconcilers.get(host.workgraph).run()).join('\n');
 }
 
 /** `mac` is alpha. */

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findCurrentTask } from '../../src/store/sync/now.ts';
+import { findCurrentTask } from '../../src/store/hosts/now.ts';
 import { findWorktreeEdits } from '../../src/store/sync/worktree.ts';
 import { createStore } from '../../src/store/write/create-store.ts';
 import { cli } from '../support/drive.js';

@@ -1,6 +1,6 @@
 import { bare, fold, qualify, type Scope } from '../../model/ids.ts';
+import type { IssuedIds } from '../../store/hosts/issued-ids.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { findUnwrittenClaim, type IssuedIds, issuedIds } from '../../store/write/issued-ids.ts';
 import type { Draft } from '../draft.ts';
 import { digest, type EarlierImport, type Provenance } from './content.ts';
 import { type ImportLedger, markOf, readUnfinished } from './ledger.ts';
@@ -75,7 +75,7 @@ export class IdPlan {
   readonly #highest = new Map<string, number>();
 
   constructor(workgraph: Workgraph, scope: Scope) {
-    this.#issued = issuedIds(workgraph);
+    this.#issued = workgraph.issuedIds();
     this.#workgraph = workgraph;
     this.#unfinished = readUnfinished(workgraph.place, scope);
     this.#scope = scope;
@@ -85,7 +85,7 @@ export class IdPlan {
   findBegun(mark: string): string | undefined {
     const id = this.#unfinished.get(mark);
     if (id === undefined || !this.#issued.has(qualify(id, this.#scope))) return undefined;
-    return findUnwrittenClaim(this.#workgraph, qualify(id, this.#scope)) ? this.#take(id) : undefined;
+    return this.#workgraph.issuedIds().findUnwrittenClaim(qualify(id, this.#scope)) ? this.#take(id) : undefined;
   }
 
   /** The id that the draft has in its source, if that is free. `parent` is the id of a turn's parent. */

@@ -25,7 +25,7 @@ export const doctor = defineOperation({
   async run({ fix, dry_run }, session) {
     const { workgraph, place } = session;
     const { findProblems } = await import('./problems.ts');
-    const { probeWatching } = await import('../../store/read/probe.ts');
+    const { probeWatching } = await import('../../store/read/indexer.ts');
     const { planRepairs } = await import('../../store/sync/repairs.ts');
     const { reportClients } = await import('../../clients/report.ts');
     const repaired = fix && !dry_run ? await repair(workgraph) : [];

@@ -5,13 +5,12 @@ import { compareText, fold } from '../../model/ids.ts';
 import { type FileRole, folderOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Synonyms, Task, WorkRecord } from '../../model/records.ts';
-import { type Part, partOf } from './keys.ts';
-import type { FileOf, Reading, StoredFile } from './reading.ts';
-import { sharedIdProblems } from './shared-ids.ts';
+import type { FileOf, ParsedFile, StoredFile } from './parse.ts';
+import { partOf, type StorePart } from './tree.ts';
 
 export interface SavedCatalog {
   readonly records: WorkRecord[];
-  readonly others: Reading[];
+  readonly others: ParsedFile[];
   readonly sharedIds: string[];
 }
 
@@ -19,7 +18,7 @@ export interface SavedCatalog {
 export class Catalog {
   readonly graph = new Graph();
   /** Whatever else is known of a file. These never hold a record. */
-  readonly #others = new Map<string, Reading>();
+  readonly #others = new Map<string, ParsedFile>();
   readonly #byRole = new Map<FileRole['role'], Map<string, StoredFile>>();
   readonly #byTask = new MultiMap<FileOf<'log' | 'attachment'>>();
   readonly #problems = new Map<string, readonly Problem[]>();
@@ -29,11 +28,11 @@ export class Catalog {
 
   restore({ records, others, sharedIds }: SavedCatalog): void {
     for (const record of records) this.graph.set(record);
-    for (const reading of others) this.#keep(reading);
+    for (const parsed of others) this.#keep(parsed);
     for (const id of sharedIds) this.#sharedIds.add(id);
   }
 
-  save(part: Part): SavedCatalog {
+  save(part: StorePart): SavedCatalog {
     const isInPart = ({ key }: { key: string }): boolean => partOf(key) === part;
     return {
       records: [...this.graph.records()].filter(isInPart),
@@ -43,7 +42,7 @@ export class Catalog {
   }
 
   /** Replaces all that is known of a file. A reading with nothing but its key removes it. */
-  set({ record, ...rest }: Reading): void {
+  set({ record, ...rest }: ParsedFile): void {
     const before = this.graph.atKey(rest.key);
     this.#drop(rest.key);
     if (record) this.graph.set(record);
@@ -86,36 +85,36 @@ export class Catalog {
 
   /** The same object for as long as neither the config nor a vocabulary changes. */
   get settings(): { config: Config; vocabulary: readonly Synonyms[] } {
-    const readings = (role: FileRole['role']): Reading[] =>
+    const parsedFiles = (role: FileRole['role']): ParsedFile[] =>
       this.files(role).flatMap(({ key }) => this.#others.get(key) ?? []);
     this.#settings ??= {
-      config: readings('config').find((each) => each.config)?.config ?? DEFAULT_CONFIG,
-      vocabulary: readings('vocabulary').flatMap((each) => each.synonyms ?? []),
+      config: parsedFiles('config').find((each) => each.config)?.config ?? DEFAULT_CONFIG,
+      vocabulary: parsedFiles('vocabulary').flatMap((each) => each.synonyms ?? []),
     };
     return this.#settings;
   }
 
-  #keep(reading: Reading): void {
-    const { key, file, problems } = reading;
-    this.#others.set(key, reading);
+  #keep(parsed: ParsedFile): void {
+    const { key, file, problems } = parsed;
+    this.#others.set(key, parsed);
     if (problems?.length) this.#problems.set(key, problems);
     if (file) this.#byRole.set(file.role, (this.#byRole.get(file.role) ?? new Map()).set(key, file));
     if (file && 'task' in file) this.#byTask.add(file.task, file);
-    this.#outdate(reading);
+    this.#outdate(parsed);
   }
 
   #drop(key: string): void {
-    const reading = this.#others.get(key);
-    if (!reading) return;
-    const { file } = reading;
+    const parsed = this.#others.get(key);
+    if (!parsed) return;
+    const { file } = parsed;
     this.#others.delete(key);
     this.#problems.delete(key);
     if (file) this.#byRole.get(file.role)?.delete(key);
     if (file && 'task' in file) this.#byTask.remove(file.task, (each) => each === file);
-    this.#outdate(reading);
+    this.#outdate(parsed);
   }
 
-  #outdate({ problems, config, synonyms }: Reading): void {
+  #outdate({ problems, config, synonyms }: ParsedFile): void {
     if (problems?.length) this.#allProblems = undefined;
     if (config || synonyms) this.#settings = undefined;
   }
@@ -127,4 +126,25 @@ function fileOf({ key, hash, kind, id }: WorkRecord): StoredFile {
 
 function byKey(a: { key: string }, b: { key: string }): number {
   return compareText(a.key, b.key);
+}
+
+/** A warning on each file but the first of those that hold one id. All of them are served. */
+export function sharedIdProblems([first, ...others]: readonly WorkRecord[]): Problem[] {
+  if (!first) return [];
+  return others.map((record) => ({
+    key: record.key,
+    severity: 'warning',
+    code: 'duplicate-id',
+    message: describeSharedId(first, record),
+  }));
+}
+
+function describeSharedId(first: WorkRecord, second: WorkRecord): string {
+  if (first.kind === 'topic' && second.kind === 'topic') {
+    return `This and ${first.key} are one topic, "${first.id}": names that differ only in case, spacing or Unicode form are one name. Merge the two files.`;
+  }
+  if (first.uid !== undefined && first.uid === second.uid) {
+    return `This and ${first.key} are copies of one record, ${first.id} (they have the same uid), and both are served. Merge them, or give one a free id and delete its uid line.`;
+  }
+  return `This and ${first.key} both have the id ${first.id}, and both are served. Rename one, or see what \`ctxstore doctor --fix\` offers.`;
 }

@@ -1,48 +1,72 @@
 import { readdirSync, type Stats, statSync } from 'node:fs';
 import { systemCode } from '../../model/errors.ts';
 import { bare, qualify, scopeOf } from '../../model/ids.ts';
+import { isTemporaryName, LOCAL_FOLDER, roleOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import { bisect } from '../../search/postings/sorted-strings.ts';
 import { type Place, pathOf, storeFolder } from '../place.ts';
-import { notRegularFault, toProblem } from './fault.ts';
-import { childKey, isRootKey, isWorthReading, type Part, partOf, ROOT_KEYS } from './keys.ts';
-import { findStats, followLink, refuseOutsideAttachment } from './links.ts';
-import { stampOf, stampToKeep, UNSETTLED } from './stamp.ts';
+import { findLinkStats, followLink, notRegularError, refuseOutsideAttachment, toProblem } from './files.ts';
 import type { Watcher } from './watcher.ts';
 
+/** A folder has a key like a file's. These are the keys of the two stores' own folders. */
+export const ROOT_KEYS = ['', qualify('', 'global')] as const;
+
+/** A store is read and cached in two parts, because a hook before a tool call needs only the first. */
+export const PARTS = ['triggers', 'work'] as const;
+export type StorePart = (typeof PARTS)[number];
+
+export function isRootKey(key: string): boolean {
+  return key === ROOT_KEYS[0] || key === ROOT_KEYS[1];
+}
+
+export function childKey(folder: string, name: string): string {
+  return isRootKey(folder) ? folder + name : `${folder}/${name}`;
+}
+
+export function partOf(key: string): StorePart {
+  return /^(?:tasks|hosts)(?:\/|$)/i.test(bare(key)) ? 'work' : 'triggers';
+}
+
+/** Whether this entry of a folder can be, or hold, a file with a role. */
+export function isWorthReading(folder: string, name: string): boolean {
+  if (['', '.', '..', LOCAL_FOLDER].includes(name) || isTemporaryName(name)) return false;
+  if (!isRootKey(folder)) return true;
+  return scopeOf(name) === 'project' && [name, `${name}/a.md`].some((key) => roleOf(key).role !== 'ignored');
+}
+
 /** A file, or with `children` (sorted by name) a folder. Plain data, so that the cache holds it as it is. */
-export interface Node {
+export interface TreeNode {
   readonly name: string;
   stamp: number;
-  children?: Node[];
+  children?: TreeNode[];
   isLink?: boolean;
 }
 
 /** What a look at the disk found for a key: a file to read, none any more, or something that cannot be read. */
-export type Finding = 'changed' | 'gone' | Problem;
+export type ScanResult = 'changed' | 'gone' | Problem;
 
 /** The stores' files as last seen. Comparing it with the disk gives the keys that have to be read again. */
-export class Tree {
+export class FileTree {
   /** Grows with each look, until its reader clears it. */
-  readonly findings = new Map<string, Finding>();
+  readonly changes = new Map<string, ScanResult>();
   /** The keys whose stamps differ from the cache's. Each is work for the next process that starts from it. */
   readonly unsaved = new Set<string>();
   watcher: Watcher | undefined;
   readonly #place: Place;
-  readonly #parts: readonly Part[];
-  readonly #roots: Map<string, Node>;
+  readonly #parts: readonly StorePart[];
+  readonly #roots: Map<string, TreeNode>;
   readonly #rootIdentities = new Map<string, string>();
   /** What no watch covers: links, files with a second name, mounts and whatever could not be read. */
   readonly #unwatched = new Set<string>();
 
-  constructor(place: Place, parts: readonly Part[], saved: readonly SavedTree[]) {
+  constructor(place: Place, parts: readonly StorePart[], saved: readonly SavedTree[]) {
     this.#place = place;
     this.#parts = parts;
-    const childrenOf = (index: number): Node[] => saved.flatMap((tree) => tree[index] ?? []).sort(byName);
+    const childrenOf = (index: number): TreeNode[] => saved.flatMap((tree) => tree[index] ?? []).sort(byName);
     this.#roots = new Map(ROOT_KEYS.map((key, at) => [key, { name: '', stamp: UNSETTLED, children: childrenOf(at) }]));
   }
 
-  save(part: Part): SavedTree {
+  save(part: StorePart): SavedTree {
     return [...this.#roots.values()].map((root) => root.children?.filter(({ name }) => partOf(name) === part) ?? []);
   }
 
@@ -78,10 +102,10 @@ export class Tree {
   }
 
   /** The node for this key, added if it is new. Nothing, if the key is not one to read. */
-  #locate(wanted: string): { node: Node; key: string; siblings: Node[]; linksAbove: number } | undefined {
+  #locate(wanted: string): { node: TreeNode; key: string; siblings: TreeNode[]; linksAbove: number } | undefined {
     let key = qualify('', scopeOf(wanted));
-    let node = this.#roots.get(key) as Node;
-    let siblings: Node[] = [];
+    let node = this.#roots.get(key) as TreeNode;
+    let siblings: TreeNode[] = [];
     let linksAbove = 0;
     for (const name of isRootKey(wanted) ? [] : bare(wanted).split('/')) {
       if (!node.children) break;
@@ -94,7 +118,7 @@ export class Tree {
         // A disk that ignores case may spell the name otherwise, which the next listing puts right.
         node.stamp = UNSETTLED;
       }
-      node = siblings[place] as Node;
+      node = siblings[place] as TreeNode;
       key = childKey(key, name);
     }
     return { node, key, siblings, linksAbove };
@@ -108,7 +132,7 @@ export class Tree {
   }
 
   /** False if nothing is there. */
-  #visit(node: Node, key: string, path: string, linksAbove: number, needsWatch: boolean): boolean {
+  #visit(node: TreeNode, key: string, path: string, linksAbove: number, needsWatch: boolean): boolean {
     if (this.#unwatched.size > 0) this.#unwatched.delete(key);
     try {
       const stats = this.#stat(node, key, path, linksAbove);
@@ -126,13 +150,13 @@ export class Tree {
       this.#dropChildren(node, key);
       node.stamp = UNSETTLED;
       this.#unwatched.add(key);
-      this.findings.set(key, toProblem(key, error));
+      this.changes.set(key, toProblem(key, error));
     }
     return true;
   }
 
-  #stat(node: Node, key: string, path: string, linksAbove: number): Stats | undefined {
-    const own = findStats(path);
+  #stat(node: TreeNode, key: string, path: string, linksAbove: number): Stats | undefined {
+    const own = findLinkStats(path);
     if (!own) return undefined;
     const isLink = own.isSymbolicLink();
     if (isLink !== (node.isLink === true) && !isRootKey(key)) node.isLink = isLink;
@@ -141,15 +165,15 @@ export class Tree {
     return stats;
   }
 
-  #visitFile(node: Node, key: string, stats: Stats): void {
+  #visitFile(node: TreeNode, key: string, stats: Stats): void {
     if (stampOf(stats) === node.stamp) return;
-    if (!stats.isFile() || isRootKey(key)) throw notRegularFault();
+    if (!stats.isFile() || isRootKey(key)) throw notRegularError();
     this.#dropChildren(node, key);
     this.#restamp(node, key, stats);
-    this.findings.set(key, 'changed');
+    this.changes.set(key, 'changed');
   }
 
-  #visitFolder(node: Node, key: string, path: string, stats: Stats, links: number, needsWatch: boolean): void {
+  #visitFolder(node: TreeNode, key: string, path: string, stats: Stats, links: number, needsWatch: boolean): void {
     const watcher = needsWatch ? this.watcher : undefined;
     if (!needsWatch) this.watcher?.remove(key);
     let current = stats;
@@ -170,7 +194,7 @@ export class Tree {
     children.length = kept;
   }
 
-  #list(node: Node, key: string, path: string, stats: Stats): void {
+  #list(node: TreeNode, key: string, path: string, stats: Stats): void {
     const known = new Map(this.#childrenOf(node, key).map((child) => [child.name, child]));
     this.#restamp(node, key, stats);
     const names = readdirSync(path)
@@ -181,46 +205,46 @@ export class Tree {
     for (const child of known.values()) this.#forget(child, childKey(key, child.name));
   }
 
-  #restamp(node: Node, key: string, stats: Stats): void {
+  #restamp(node: TreeNode, key: string, stats: Stats): void {
     node.stamp = stampToKeep(stats);
     if (!isRootKey(key)) this.unsaved.add(key);
   }
 
   /** A node that was a file until now becomes a folder. */
-  #childrenOf(node: Node, key: string): Node[] {
+  #childrenOf(node: TreeNode, key: string): TreeNode[] {
     if (!node.children) {
       node.children = [];
-      this.findings.set(key, 'gone');
+      this.changes.set(key, 'gone');
     }
     return node.children;
   }
 
-  #dropChildren(node: Node, key: string): void {
+  #dropChildren(node: TreeNode, key: string): void {
     if (!node.children) return;
     for (const child of node.children) this.#forget(child, childKey(key, child.name));
     node.children = undefined;
     this.watcher?.remove(key);
   }
 
-  #forget(node: Node, key: string): false {
+  #forget(node: TreeNode, key: string): false {
     this.#dropChildren(node, key);
     if (node.stamp !== UNSETTLED) this.unsaved.add(key);
     else this.unsaved.delete(key);
     node.stamp = UNSETTLED;
     this.#unwatched.delete(key);
-    this.findings.set(key, 'gone');
+    this.changes.set(key, 'gone');
     return false;
   }
 }
 
 /** For each store, the entries of its folder that belong to one part. */
-export type SavedTree = Node[][];
+export type SavedTree = TreeNode[][];
 
-function byName(a: Node, b: Node): number {
+function byName(a: TreeNode, b: TreeNode): number {
   return a.name < b.name ? -1 : 1;
 }
 
-function placeAmong(siblings: readonly Node[], name: string): number {
+function placeAmong(siblings: readonly TreeNode[], name: string): number {
   return bisect(siblings.length, (index) => siblings[index]?.name ?? '', name);
 }
 
@@ -231,4 +255,40 @@ function identityOf(path: string): string {
   } catch {
     return 'unreadable';
   }
+}
+
+/** Equals no file's stamp, so whatever carries it is read again. */
+export const UNSETTLED = 0;
+
+/** How long two writes can share one timestamp: a kernel tick, or two seconds where times have no fraction. */
+const FINE_TICK_MS = 50;
+const COARSE_TICK_MS = 2500;
+
+const fields = new Float64Array(4);
+const words = new Uint32Array(fields.buffer);
+
+/** Size, inode and both times mixed into 53 bits. A sync tool can set the modification time back, but not `ctime`. */
+export function stampOf(stats: Stats): number {
+  fields[0] = stats.ctimeMs;
+  fields[1] = stats.mtimeMs;
+  fields[2] = stats.size;
+  fields[3] = stats.ino;
+  let high = 1;
+  let low = 2;
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] ?? 0;
+    high = Math.imul(high ^ (high >>> 15) ^ word, 0x9e3779b1);
+    low = Math.imul(low ^ (low >>> 13) ^ word, 0x85ebca6b);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
+}
+
+/**
+ * The stamp to remember for something that is about to be read. If it changed a moment ago, it can change again
+ * without its times moving, so it is left unsettled. Git treats such "racy" files alike.
+ */
+export function stampToKeep(stats: Stats): number {
+  const tick = stats.mtimeMs % 1000 === 0 && stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+  const now = Date.now();
+  return Math.min(Math.abs(now - stats.ctimeMs), Math.abs(now - stats.mtimeMs)) < tick ? UNSETTLED : stampOf(stats);
 }

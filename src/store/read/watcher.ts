@@ -1,11 +1,9 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { closeSync, type FSWatcher, openSync, statfsSync, unlinkSync, watch, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { systemCode } from '../../model/errors.ts';
-import type { Place } from '../place.ts';
-import { childKey } from './keys.ts';
-import { Marker } from './marker.ts';
-import { findReasonToSweep, isOnLocalDisk } from './watchable.ts';
+import { type Place, storeFolder } from '../place.ts';
+import { childKey } from './tree.ts';
 
 /** The kernel's queue overflows in silence, by default at 16,384 events. Well before that, we stop trusting it. */
 const BURST_EVENTS = 1000;
@@ -21,7 +19,7 @@ export class Watcher {
   readonly #onEvent: () => void;
   readonly #watches = new Map<string, FSWatcher>();
   readonly #isLocal = new Map<number, boolean>();
-  #marker: Marker | undefined;
+  #marker: EventMarker | undefined;
   #touched = new Set<string>();
   #events = 0;
 
@@ -72,7 +70,7 @@ export class Watcher {
     // The sweep that follows a burst needs no marker, and a full queue would drop it.
     if (this.#events >= BURST_EVENTS) return this.#drain();
     try {
-      this.#marker ??= new Marker([IN_MEMORY, this.#place.env.TMPDIR || tmpdir(), this.#place.home]);
+      this.#marker ??= new EventMarker([IN_MEMORY, this.#place.env.TMPDIR || tmpdir(), this.#place.home]);
       if (!(await this.#marker.roundTrip())) this.stop('file events do not arrive');
     } catch (error) {
       this.stop(`no temporary file can be written and watched (${systemCode(error)})`);
@@ -105,4 +103,97 @@ export class Watcher {
     }
     this.#onEvent();
   }
+}
+
+const PATIENCE_MS = 2000;
+
+/**
+ * A file that we write in order to see its event come back. Linux delivers all of a process's events in one queue, so
+ * every edit saved before the write has been delivered by then. The file is unlinked at once: nothing can sync it,
+ * and a killed process leaves nothing behind.
+ */
+export class EventMarker {
+  readonly #descriptor: number;
+  readonly #watcher: FSWatcher;
+  #finish: ((hasCome: boolean) => void) | undefined;
+
+  /** It is made in the first of these folders that can be written. */
+  constructor(folders: readonly string[]) {
+    this.#descriptor = openNameless(folders);
+    try {
+      this.#watcher = watch(`/proc/self/fd/${this.#descriptor}`, { persistent: false }, () => this.#finish?.(true));
+      this.#watcher.on('error', () => this.#finish?.(false));
+    } catch (error) {
+      closeSync(this.#descriptor);
+      throw error;
+    }
+  }
+
+  /** False if the event does not come. Only one round trip may be under way. */
+  roundTrip(): Promise<boolean> {
+    return new Promise((resolve) => {
+      writeSync(this.#descriptor, '.', 0);
+      const finish = (hasCome: boolean): void => {
+        clearTimeout(timer);
+        resolve(hasCome);
+      };
+      // Timers run before events are read, so a process that was merely busy or suspended gets one more look.
+      const timer = setTimeout(() => setImmediate(finish, false), PATIENCE_MS);
+      this.#finish = finish;
+    });
+  }
+
+  /** For a queue that may have overflowed and dropped the event: the wait ends once the queue has been read. */
+  stopWaiting(): void {
+    const finish = this.#finish;
+    this.#finish = undefined;
+    if (finish) setImmediate(finish, true);
+  }
+
+  close(): void {
+    this.#finish?.(false);
+    this.#watcher.close();
+    closeSync(this.#descriptor);
+  }
+}
+
+function openNameless(folders: readonly string[]): number {
+  const [folder = '', ...others] = folders;
+  try {
+    const path = join(folder, `.ctxstore-marker-${process.pid}-${Math.random().toString(36).slice(2)}`);
+    const descriptor = openSync(path, 'wx', 0o600);
+    unlinkSync(path);
+    return descriptor;
+  } catch (error) {
+    if (others.length === 0) throw error;
+    return openNameless(others);
+  }
+}
+
+/** Those that only this kernel can change. A network, FUSE or virtual machine's mount misses edits from its far side. */
+const LOCAL_FILE_SYSTEMS = {
+  ext: 0xef53,
+  xfs: 0x58465342,
+  btrfs: 0x9123683e,
+  zfs: 0x2fc12fc1,
+  f2fs: 0xf2f52010,
+  bcachefs: 0xca451a4e,
+  tmpfs: 0x01021994,
+  overlay: 0x794c7630,
+};
+
+export function isOnLocalDisk(path: string): boolean {
+  try {
+    return Object.values(LOCAL_FILE_SYSTEMS).includes(statfsSync(path).type >>> 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Why file events cannot be trusted here, if that is known without trying them. */
+export function findReasonToSweep(place: Place): string | undefined {
+  if (/^(?:off|0|false|no)$/i.test(place.env.CTXSTORE_WATCH ?? '')) return 'CTXSTORE_WATCH is off';
+  if (process.platform !== 'linux') return 'only Linux delivers file events in order';
+  const isMounted = place.hasStore && !isOnLocalDisk(storeFolder(place, 'project'));
+  return isMounted ? 'the store is on a network or shared mount, which hides edits from watches' : undefined;
 }

@@ -4,13 +4,13 @@ import { hashBytes } from '../../fs/hash.ts';
 import { decode, encode } from '../../markdown/encoding.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
 import type { LockedStore } from '../write/locked-store.ts';
-import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
-import type { Notice, View } from './view.ts';
+import type { SyncNotice, SyncState } from './view.ts';
 
 /** The record that was issued this one's uid, if it is still there and this one is not the same record on the move. */
-export function findOriginal(view: View, record: WorkRecord): WorkRecord | undefined {
+export function findOriginal(view: SyncState, record: WorkRecord): WorkRecord | undefined {
   if (record.uid === undefined || view.claims.find(record)) return undefined;
   const claim = view.claims.of(record.uid).findLast(isHeld);
   const original = claim && holderOf(view, claim);
@@ -21,7 +21,7 @@ export function findOriginal(view: View, record: WorkRecord): WorkRecord | undef
 }
 
 /** Makes a copy a record like any other made by hand. Every host writes the same bytes, so they cannot conflict. */
-export function separateCopy(store: LockedStore, view: View, record: WorkRecord): Notice | undefined {
+export function separateCopy(store: LockedStore, view: SyncState, record: WorkRecord): SyncNotice | undefined {
   const original = findOriginal(view, record);
   const old = original && store.find(record.key);
   if (!original || !old || hashBytes(old.bytes) !== record.hash) return undefined;

@@ -4,23 +4,24 @@ import { hashBytes } from '../../fs/hash.ts';
 import { parentOf } from '../../graph/task-relations.ts';
 import { parentId } from '../../model/ids.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
-import { type KeptVersion, type Snapshot, type Subject, versionName } from '../write/history.ts';
+import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from '../hosts/claims.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
+import { type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from './claims.ts';
-import { type Notice, titleOf, type View } from './view.ts';
+import { type SyncNotice, type SyncState, titleOf } from './view.ts';
 
-export type Step =
+export type HealingStep =
   /** To a new id. With `kept`, the record's file is gone and that version stands in for it. */
   | { readonly action: 'move'; readonly record: WorkRecord; readonly kept?: KeptVersion; readonly cause: string }
   | { readonly action: 'put-back'; readonly record: WorkRecord; readonly files: readonly Snapshot[] }
   /** A copy left at an id that its record has moved from. */
   | { readonly action: 'drop'; readonly record: WorkRecord; readonly moved: WorkRecord }
   /** For another host, or for a file that has not come. */
-  | { readonly action: 'wait'; readonly notice?: Notice };
+  | { readonly action: 'wait'; readonly notice?: SyncNotice };
 
-const WAIT: Step = { action: 'wait' };
+const WAIT: HealingStep = { action: 'wait' };
 
-export function diagnose(view: View, id: string, isOurs: (claim: Claim) => boolean): Step[] {
+export function diagnose(view: SyncState, id: string, isOurs: (claim: Claim) => boolean): HealingStep[] {
   return view.claims.on(id).flatMap((claim) => {
     if (isMoved(claim)) return diagnoseLeftover(view, claim) ?? [];
     if (!isHeld(claim) || claim.uid === undefined || !isOurs(claim)) return [];
@@ -36,17 +37,17 @@ export function diagnose(view: View, id: string, isOurs: (claim: Claim) => boole
 }
 
 /** A host heals its own records. A repair, which a person asks for, also takes on any other host's that is here. */
-export function actsFor(view: View, claim: Claim, isRepair: boolean): boolean {
+export function actsFor(view: SyncState, claim: Claim, isRepair: boolean): boolean {
   return claim.host === view.host || (isRepair && holderOf(view, claim) !== undefined);
 }
 
 /** The record that a claim is about, if its file is at that id. */
-export function holderOf({ workgraph }: View, { id, uid }: Claim): WorkRecord | undefined {
+export function holderOf({ workgraph }: SyncState, { id, uid }: Claim): WorkRecord | undefined {
   return workgraph.graph.withId(id).find((record) => record.uid === uid);
 }
 
 /** The parent that a turn is pinned to, if that has moved and left the turn behind. */
-export function findMovedParent({ workgraph }: View, record: WorkRecord): Task | undefined {
+export function findMovedParent({ workgraph }: SyncState, record: WorkRecord): Task | undefined {
   const former = parentId(record.id);
   if (record.kind !== 'task' || former === undefined || record.refs[former] === undefined) return undefined;
   const parent = parentOf(workgraph.graph, record);
@@ -54,11 +55,11 @@ export function findMovedParent({ workgraph }: View, record: WorkRecord): Task |
 }
 
 /** The newer id of a record that holds two, because its move was cut off or two hosts both made it. */
-function findNewerClaim({ claims }: View, claim: Claim): Claim | undefined {
+function findNewerClaim({ claims }: SyncState, claim: Claim): Claim | undefined {
   return claims.of(claim.uid).findLast((other) => isHeld(other) && other.time > claim.time);
 }
 
-function diagnoseUnfinishedMove(view: View, claim: Claim): Step | undefined {
+function diagnoseUnfinishedMove(view: SyncState, claim: Claim): HealingStep | undefined {
   const newer = findNewerClaim(view, claim);
   if (!newer) return undefined;
   if (newer.host !== view.host && !holderOf(view, newer)) return WAIT;
@@ -69,7 +70,7 @@ function diagnoseUnfinishedMove(view: View, claim: Claim): Step | undefined {
   return lost ? { action: 'move', ...lost, cause } : WAIT;
 }
 
-function diagnosePresent(view: View, claim: Claim, record: WorkRecord): Step | undefined {
+function diagnosePresent(view: SyncState, claim: Claim, record: WorkRecord): HealingStep | undefined {
   const rivals = rivalsOf(view, claim);
   const cause = findCauseToMove(view, claim, record);
   if (cause) return { action: 'move', record, cause };
@@ -79,7 +80,7 @@ function diagnosePresent(view: View, claim: Claim, record: WorkRecord): Step | u
   return rivals.some(isHeld) ? WAIT : diagnoseAttachments(view, record);
 }
 
-function diagnoseAbsent(view: View, claim: Claim): Step | undefined {
+function diagnoseAbsent(view: SyncState, claim: Claim): HealingStep | undefined {
   const { graph } = view.workgraph;
   const isContested = rivalsOf(view, claim).some((rival) => !view.notes.has(settledNote(claim, rival)));
   if (graph.findByUid(claim.uid ?? '') || !(isContested || graph.find(claim.id))) return undefined;
@@ -104,7 +105,7 @@ function diagnoseAbsent(view: View, claim: Claim): Step | undefined {
   return { action: 'wait', notice: { text, once: `overwritten ${record.id} ${record.uid} ${occupant.uid}` } };
 }
 
-function findCauseToMove(view: View, claim: Claim, record: WorkRecord): string | undefined {
+function findCauseToMove(view: SyncState, claim: Claim, record: WorkRecord): string | undefined {
   const parent = findMovedParent(view, record);
   if (parent) return `its parent is now ${parent.id}`;
   const winner = rivalsOf(view, claim).find(
@@ -114,7 +115,7 @@ function findCauseToMove(view: View, claim: Claim, record: WorkRecord): string |
 }
 
 /** A turn whose host is about to move a task above it will probably go along, and free its id. */
-function mayLeaveWithParent(view: View, turn: Claim): boolean {
+function mayLeaveWithParent(view: SyncState, turn: Claim): boolean {
   for (let id = parentId(turn.id); id !== undefined; id = parentId(id)) {
     const [, ...losers] = view.claims.on(id).filter(isHeld);
     if (losers.some(({ host }) => host === turn.host)) return true;
@@ -123,7 +124,7 @@ function mayLeaveWithParent(view: View, turn: Claim): boolean {
 }
 
 /** A file with no uid is either a record made by hand on another host, or this one rewritten. That is not guessed. */
-function diagnoseStranger(record: WorkRecord, occupant: WorkRecord): Step | undefined {
+function diagnoseStranger(record: WorkRecord, occupant: WorkRecord): HealingStep | undefined {
   if (occupant.title === record.title) return undefined;
   const text =
     `${record.id} was ${titleOf(record)}, and its file now holds ${titleOf(occupant)} with no uid. ` +
@@ -132,10 +133,10 @@ function diagnoseStranger(record: WorkRecord, occupant: WorkRecord): Step | unde
 }
 
 /** A rival's attachment of the same name may have replaced ours, and then left with its task. */
-function diagnoseAttachments(view: View, record: WorkRecord): Step | undefined {
+function diagnoseAttachments(view: SyncState, record: WorkRecord): HealingStep | undefined {
   const note = `attachments ${record.id} ${record.uid}`;
   if (record.kind !== 'task' || view.notes.has(note)) return undefined;
-  const attached = view.history.belongings(record).filter(({ event }) => event === 'written');
+  const attached = view.history.taskFiles(record).filter(({ event }) => event === 'written');
   const missing = attached.filter(({ key }) => !view.workgraph.findFile(key));
   if (missing.length > 0) return { action: 'put-back', record, files: missing };
   const other = attached.find(({ key, hash }) => hashBytes(view.workgraph.bytes(key)) !== hash);
@@ -147,7 +148,7 @@ function diagnoseAttachments(view: View, record: WorkRecord): Step | undefined {
 }
 
 /** An edit that meets a removal wins in a sync, so a moved record's old file can come back. */
-function diagnoseLeftover(view: View, claim: Claim): Step | undefined {
+function diagnoseLeftover(view: SyncState, claim: Claim): HealingStep | undefined {
   const record = holderOf(view, claim);
   if (!record) return undefined;
   const home = view.claims.of(claim.uid).findLast(isHeld);
@@ -156,8 +157,8 @@ function diagnoseLeftover(view: View, claim: Claim): Step | undefined {
 }
 
 export function findLastVersion(
-  { history }: View,
-  subject: Subject,
+  { history }: SyncState,
+  subject: RecordIdentity,
 ): { record: WorkRecord; kept: KeptVersion } | undefined {
   for (const version of history.ofRecord(subject).toReversed()) {
     const kept = history.read(version);
@@ -167,7 +168,7 @@ export function findLastVersion(
   return undefined;
 }
 
-function rivalsOf({ claims }: View, { id, uid }: Claim): Claim[] {
+function rivalsOf({ claims }: SyncState, { id, uid }: Claim): Claim[] {
   return claims.on(id).filter((other) => other.uid !== uid && other.uid !== undefined);
 }
 

@@ -1,16 +1,16 @@
 // One file edited on two hosts cannot be prevented, so it is noticed: from each host's list of its recent writes.
 import { decode } from '../../markdown/encoding.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
+import { hostFiles } from '../hosts/entries.ts';
+import { holdsChange, lacksChange } from '../write/announce.ts';
 import { type Version, versionName } from '../write/history.ts';
-import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
-import { hostFiles } from './entries.ts';
-import { type Lineage, readLineages, type Write } from './lineage.ts';
+import { type ListedWrite, readVersionGraphs, type VersionGraph } from './lineage.ts';
 import { LocalList, quietly } from './notes.ts';
-import type { Notice, View } from './view.ts';
-import { holdsChange, lacksChange } from './writes.ts';
+import type { SyncNotice, SyncState } from './view.ts';
 
-export interface Fork extends Notice {
+export interface Fork extends SyncNotice {
   readonly record: WorkRecord;
   /** Someone has yet to choose between the versions, as far as this host can tell. */
   readonly isOpen: boolean;
@@ -19,20 +19,20 @@ export interface Fork extends Notice {
 }
 
 /** The state of one look for forks. */
-interface Search {
-  readonly view: View;
+interface ForkSearch {
+  readonly view: SyncState;
   /** The writes that this copy is known to have held: whatever undoes them later does so on purpose. */
   readonly absorbed: Set<string>;
 }
 
-export function findForks(view: View): Fork[] {
+export function findForks(view: SyncState): Fork[] {
   const { workgraph, scope, host } = view;
   const files = (['now', 'claims'] as const).flatMap((role) => hostFiles(workgraph.place, scope, role));
   if (files.every((file) => file.host === host)) return [];
   const list = new LocalList(workgraph.place, scope, 'absorbed');
   const search = { view, absorbed: new Set(list.read()) };
   const known = search.absorbed.size;
-  const lineages = readLineages(workgraph.place, scope);
+  const lineages = readVersionGraphs(workgraph.place, scope);
   const forks = lineages.flatMap((lineage) => forksIn(search, lineage));
   if (search.absorbed.size > known) {
     list.replace(lineages.flatMap(({ tips }) => tips.map(nameOf)).filter((name) => search.absorbed.has(name)));
@@ -40,7 +40,7 @@ export function findForks(view: View): Fork[] {
   return forks;
 }
 
-function forksIn(search: Search, lineage: Lineage): Fork[] {
+function forksIn(search: ForkSearch, lineage: VersionGraph): Fork[] {
   const record = findRecord(search.view, lineage);
   if (!record) return [];
   const forks = lineage.tips.flatMap((tip) => {
@@ -51,13 +51,18 @@ function forksIn(search: Search, lineage: Lineage): Fork[] {
   return [...new Map(forks.map((fork) => [fork.once, fork])).values()];
 }
 
-function findRecord(view: View, { tips: [tip] }: Lineage): WorkRecord | undefined {
+function findRecord(view: SyncState, { tips: [tip] }: VersionGraph): WorkRecord | undefined {
   const claim = view.claims.of(tip?.uid).findLast(isHeld);
   if (claim) return holderOf(view, claim);
   return view.workgraph.graph.withId(tip?.id ?? '').find(({ uid }) => uid === tip?.uid);
 }
 
-function afterOurWrite(search: Search, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
+function afterOurWrite(
+  search: ForkSearch,
+  lineage: VersionGraph,
+  tip: ListedWrite,
+  record: WorkRecord,
+): Fork | undefined {
   if (tip.after === record.hash || !isMissing(search, lineage, tip, record)) return undefined;
   const theirs = lineage.ancestorsOf(record.hash).add(record.hash);
   // A hand edit on top of our write holds both.
@@ -65,7 +70,12 @@ function afterOurWrite(search: Search, lineage: Lineage, tip: Write, record: Wor
   return lossHere(search.view, lineage, record, ours?.hash ?? tip.after, ours);
 }
 
-function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
+function afterTheirWrite(
+  search: ForkSearch,
+  lineage: VersionGraph,
+  tip: ListedWrite,
+  record: WorkRecord,
+): Fork | undefined {
   const { view, absorbed } = search;
   if (tip.after === record.hash) {
     if (absorbed.has(nameOf(tip))) return undefined;
@@ -81,7 +91,12 @@ function afterTheirWrite(search: Search, lineage: Lineage, tip: Write, record: W
 }
 
 /** Whether the record as it stands here has gone another way than this write. */
-function isMissing({ view, absorbed }: Search, lineage: Lineage, tip: Write, record: WorkRecord): boolean {
+function isMissing(
+  { view, absorbed }: ForkSearch,
+  lineage: VersionGraph,
+  tip: ListedWrite,
+  record: WorkRecord,
+): boolean {
   // The write is still on its way, or was undone on purpose.
   if (lineage.leadsTo(record.hash, tip.after)) return false;
   if (!lineage.leadsTo(tip.after, record.hash)) {
@@ -94,7 +109,7 @@ function isMissing({ view, absorbed }: Search, lineage: Lineage, tip: Write, rec
 }
 
 /** A version that was here between another host's starting point and its result, and that it never started from. */
-function findOverwrittenHandEdit(view: View, lineage: Lineage, record: WorkRecord): Version | undefined {
+function findOverwrittenHandEdit(view: SyncState, lineage: VersionGraph, record: WorkRecord): Version | undefined {
   const ancestors = lineage.ancestorsOf(record.hash);
   const earlier = view.history.ofRecord(record).filter(({ hash }) => hash !== record.hash);
   const last = earlier.at(-1);
@@ -103,7 +118,7 @@ function findOverwrittenHandEdit(view: View, lineage: Lineage, record: WorkRecor
     : undefined;
 }
 
-function afterLoss(view: View, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
+function afterLoss(view: SyncState, lineage: VersionGraph, tip: ListedWrite, record: WorkRecord): Fork | undefined {
   if (tip.after !== record.hash || lineage.leadsTo(tip.before, tip.after, { throughLosses: false })) return undefined;
   if (tip.host === view.host) return lossHere(view, lineage, record, tip.before);
   if (hasSeen(view, record, tip.before)) return undefined;
@@ -113,17 +128,17 @@ function afterLoss(view: View, lineage: Lineage, tip: Write, record: WorkRecord)
   return { record, isOpen: false, text, once: `fork ${tip.before}` };
 }
 
-function afterRemoval(view: View, lineage: Lineage, tip: Write, record: WorkRecord): Fork | undefined {
+function afterRemoval(view: SyncState, lineage: VersionGraph, tip: ListedWrite, record: WorkRecord): Fork | undefined {
   const editor = lineage.tips.find(({ kind, after }) => kind === 'wrote' && after === record.hash);
   if (tip.host !== view.host || !editor || editor.after === tip.before) return undefined;
   if (!lineage.haveCommonAncestor(tip.after, record.hash) || lineage.leadsTo(tip.after, record.hash)) return undefined;
-  const belongings =
+  const taskFiles =
     record.kind === 'task' ? ` \`ctxstore restore ${record.id}\` brings back its logs and attachments.` : '';
-  const text = `${record.id} was removed here, and is back because ${editor.host} edited it meanwhile.${belongings}`;
+  const text = `${record.id} was removed here, and is back because ${editor.host} edited it meanwhile.${taskFiles}`;
   return { record, isOpen: false, text, once: `back ${tip.before}` };
 }
 
-function lossHere(view: View, lineage: Lineage, record: WorkRecord, hash: string, replaced?: Version): Fork {
+function lossHere(view: SyncState, lineage: VersionGraph, record: WorkRecord, hash: string, replaced?: Version): Fork {
   const once = `lost ${hash}`;
   if (isMerged(view, lineage, record, hash)) {
     const text = `${record.id} was edited on two hosts, and now holds both edits.`;
@@ -139,7 +154,7 @@ function lossHere(view: View, lineage: Lineage, record: WorkRecord, hash: string
 }
 
 /** Whether the other host has made this host's edit too, line for line, as it does to settle a fork. */
-function isMerged({ history, workgraph }: View, lineage: Lineage, record: WorkRecord, hash: string): boolean {
+function isMerged({ history, workgraph }: SyncState, lineage: VersionGraph, record: WorkRecord, hash: string): boolean {
   const versions = history.ofRecord(record);
   const at = versions.findLastIndex((version) => version.hash === hash);
   const theirs = lineage.ancestorsOf(record.hash, { throughLosses: false });
@@ -152,10 +167,10 @@ function isMerged({ history, workgraph }: View, lineage: Lineage, record: WorkRe
   );
 }
 
-function hasSeen(view: View, record: WorkRecord, hash: string): boolean {
+function hasSeen(view: SyncState, record: WorkRecord, hash: string): boolean {
   return view.history.ofRecord(record).some((version) => version.hash === hash);
 }
 
-function nameOf({ host, before, after }: Write): string {
+function nameOf({ host, before, after }: ListedWrite): string {
   return `${host} ${before} ${after}`;
 }

@@ -1,11 +1,11 @@
 import { bare, compareIds, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import type { Claim } from '../hosts/claims.ts';
 import { type Snapshot, versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { getFile, rewriteRecord } from '../write/record-files.ts';
-import type { Claim } from './claims.ts';
 import { separateCopy } from './copies.ts';
-import { actsFor, diagnose, type Step } from './diagnosis.ts';
+import { actsFor, diagnose, type HealingStep } from './diagnosis.ts';
 import { moveRecord } from './move.ts';
 import {
   describeUnpinned,
@@ -13,21 +13,21 @@ import {
   staleReferences,
   withCurrentReferences,
 } from './stale-references.ts';
-import { type Notice, titleOf, type View, viewOf } from './view.ts';
+import { type SyncNotice, type SyncState, syncStateOf, titleOf } from './view.ts';
 
 /** One round of healing, under the lock. By itself a host acts on its own records; a repair acts on every host's. */
 export class Healing {
   readonly #store: LockedStore;
-  readonly #view: View;
+  readonly #view: SyncState;
   readonly #isRepair: boolean;
   readonly #due = new Set<string>();
   readonly #touched = new Set<string>();
   readonly #moves: { from: WorkRecord; to: WorkRecord; cause: string }[] = [];
-  readonly #notices: Notice[] = [];
+  readonly #notices: SyncNotice[] = [];
 
   constructor(store: LockedStore, { isRepair = false } = {}) {
     this.#store = store;
-    this.#view = viewOf(store.workgraph, store.scope);
+    this.#view = syncStateOf(store.workgraph, store.scope);
     this.#isRepair = isRepair;
   }
 
@@ -42,7 +42,7 @@ export class Healing {
   }
 
   /** Heals these ids and whatever follows from them, and mends copied uids and stale references in these files. */
-  run(ids: Iterable<string>, keys: Iterable<string> = []): Notice[] {
+  run(ids: Iterable<string>, keys: Iterable<string> = []): SyncNotice[] {
     for (const id of ids) this.#due.add(id);
     for (const key of keys) this.#touched.add(key);
     while (this.#due.size > 0) {
@@ -67,7 +67,7 @@ export class Healing {
     for (const step of steps) this.#take(step);
   }
 
-  #take(step: Step): void {
+  #take(step: HealingStep): void {
     const store = this.#store;
     if (step.action === 'move') this.move(step.record, step.kept ?? getFile(store, step.record), step.cause);
     if (step.action === 'drop') this.#drop(step.record, step.moved);
@@ -111,7 +111,7 @@ export class Healing {
   }
 
   /** One sentence for a task and the turns that went with it. */
-  #describeMoves(): Notice[] {
+  #describeMoves(): SyncNotice[] {
     const hasMoved = (id: string | undefined): boolean => this.#moves.some(({ from }) => from.id === id);
     return this.#moves
       .filter(({ from, to }) => !hasMoved(parentId(from.id)) || parentId(from.id) === parentId(to.id))

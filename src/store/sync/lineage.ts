@@ -1,12 +1,13 @@
 import { reach } from '../../graph/walk.ts';
 import { fold, type Scope } from '../../model/ids.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
+import { hostFiles, readEntries } from '../hosts/entries.ts';
 import type { Place } from '../place.ts';
-import type { Subject } from '../write/history.ts';
-import { hostFiles, readEntries } from './entries.ts';
-import { NO_FILE } from './writes.ts';
+import { NO_FILE } from '../write/announce.ts';
+import type {} from '../write/history.ts';
 
 /** A step from one version of a record to the next, as a host's `.now.md` lists it. */
-export interface Write extends Subject {
+export interface ListedWrite extends RecordIdentity {
   readonly host: string;
   /** `lost`: the sync put `after` in the place of this host's `before`. */
   readonly kind: 'wrote' | 'removed' | 'lost';
@@ -16,8 +17,8 @@ export interface Write extends Subject {
 }
 
 /** Every host's recent writes in one store, by record. */
-export function readLineages(place: Place, scope: Scope): Lineage[] {
-  const byRecord = new Map<string, Write[]>();
+export function readVersionGraphs(place: Place, scope: Scope): VersionGraph[] {
+  const byRecord = new Map<string, ListedWrite[]>();
   for (const { key, host } of hostFiles(place, scope, 'now')) {
     for (const { id, uid, words } of readEntries(place, key)) {
       const [kind, before, after = NO_FILE, ...marks] = words;
@@ -28,16 +29,16 @@ export function readLineages(place: Place, scope: Scope): Lineage[] {
       byRecord.set(name, writes);
     }
   }
-  return [...byRecord.values()].map((writes) => new Lineage(writes));
+  return [...byRecord.values()].map((writes) => new VersionGraph(writes));
 }
 
 /** Which versions of one record were made from which. It has gaps: no host lists a hand edit. */
-export class Lineage {
+export class VersionGraph {
   /** Each host's last word on the record. */
-  readonly tips: readonly Write[];
-  readonly #writes: readonly Write[];
+  readonly tips: readonly ListedWrite[];
+  readonly #writes: readonly ListedWrite[];
 
-  constructor(writes: readonly Write[]) {
+  constructor(writes: readonly ListedWrite[]) {
     this.#writes = writes;
     this.tips = [...new Map(writes.map((write) => [write.host, write])).values()];
   }

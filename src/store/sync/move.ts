@@ -5,20 +5,19 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { bare, parentId } from '../../model/ids.ts';
 import { folderOf, taskFolder } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
+import { readEntries } from '../hosts/entries.ts';
+import { currentEntries, nowKey } from '../hosts/now.ts';
+import { announceWrite } from '../write/announce.ts';
 import type { Snapshot } from '../write/history.ts';
-import { issuedIds } from '../write/issued-ids.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { decisionPath, newUid } from '../write/names.ts';
 import { untilUndisturbed, writtenRecord } from '../write/record-files.ts';
-import { isHeld } from './claims.ts';
 import { findMovedParent, holderOf } from './diagnosis.ts';
-import { readEntries } from './entries.ts';
-import { currentEntries, nowKey } from './now.ts';
-import type { View } from './view.ts';
-import { announceWrite } from './writes.ts';
+import type { SyncState } from './view.ts';
 
 /** A log or an attachment that goes with a moving task. */
-interface Luggage {
+interface TaskFile {
   /** Its path inside the task's folder. */
   readonly name: string;
   readonly file: Snapshot;
@@ -30,14 +29,14 @@ interface Luggage {
  * Gives a record a new id, with `source` as its file. It writes before it deletes, and a move that was cut off can be
  * run again. The caller gives up the old id afterwards.
  */
-export function moveRecord(store: LockedStore, view: View, record: WorkRecord, source: Snapshot): WorkRecord {
-  const luggage = record.kind === 'task' ? luggageOf(store, record) : [];
+export function moveRecord(store: LockedStore, view: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
+  const taskFiles = record.kind === 'task' ? filesToMove(store, record) : [];
   const moved = findOrCreateAtNewId(store, view, record, source);
-  for (const { name, file } of luggage) {
+  for (const { name, file } of taskFiles) {
     const key = `${folderOf(moved.key)}/${name}`;
     if (!store.find(key)) store.create(moved, { ...file, key });
   }
-  for (const { file, isOwn } of luggage) if (isOwn && store.find(file.key)) store.delete(record, file);
+  for (const { file, isOwn } of taskFiles) if (isOwn && store.find(file.key)) store.delete(record, file);
   if (store.workgraph.graph.atKey(record.key)?.hash === hashBytes(source.bytes)) store.delete(record, source);
   followInCurrentTasks(store, moved);
   return moved;
@@ -56,7 +55,7 @@ export function relocated(
   return { key: to.key, bytes: encode(setKeys(renamed, from.uid ? keys : { uid: to.uid, ...keys }), encoding) };
 }
 
-function findOrCreateAtNewId(store: LockedStore, view: View, record: WorkRecord, source: Snapshot): WorkRecord {
+function findOrCreateAtNewId(store: LockedStore, view: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
   const uid = record.uid ?? newUid();
   return untilUndisturbed(record.key, () => {
     const elsewhere = store.claims.of(uid).findLast((claim) => isHeld(claim) && claim.id !== record.id);
@@ -74,8 +73,8 @@ function findOrCreateAtNewId(store: LockedStore, view: View, record: WorkRecord,
 }
 
 /** A turn that follows its parent keeps its own number where it can. */
-function pickId(view: View, record: WorkRecord): string {
-  const ids = issuedIds(view.workgraph);
+function pickId(view: SyncState, record: WorkRecord): string {
+  const ids = view.workgraph.issuedIds();
   const parent = findMovedParent(view, record)?.id ?? parentId(record.id);
   const sameNumber = parent && parent + record.id.slice(record.id.lastIndexOf('.'));
   if (sameNumber && !ids.has(sameNumber)) return sameNumber;
@@ -88,25 +87,25 @@ function renamedPath(record: WorkRecord, id: string): string {
   return path === bare(record.key) ? decisionPath(id, record.title) : path;
 }
 
-function luggageOf(store: LockedStore, task: WorkRecord & { kind: 'task' }): Luggage[] {
+function filesToMove(store: LockedStore, task: WorkRecord & { kind: 'task' }): TaskFile[] {
   const nameOf = (key: string): string => key.slice(folderOf(task.key).length + 1);
   const claim = store.claims.find(task);
-  const kept = store.history.belongings(task);
+  const kept = store.history.taskFiles(task);
   // What a removed task had is all in the history, and what lies in its folder now is another's.
   if (claim && !isHeld(claim)) return kept.map((file) => ({ name: nameOf(file.key), file, isOwn: false }));
   const owner = claim?.host ?? store.host;
   // Two branches on one host wrote one log between them.
   const isShared = store.claims.on(task.id).some(({ uid, host }) => host === owner && uid !== task.uid);
   const attached = kept.filter(({ key }) => nameOf(key).startsWith('files/'));
-  const luggage: Luggage[] = attached.map((file) => ({ name: nameOf(file.key), file, isOwn: true }));
+  const taskFiles: TaskFile[] = attached.map((file) => ({ name: nameOf(file.key), file, isOwn: true }));
   for (const stored of store.workgraph.filesOf(task)) {
     const file = stored.role === 'log' && stored.host !== owner ? undefined : store.find(stored.key);
     const ours = attached.find(({ key }) => key === stored.key);
     if (!file || ours?.hash === hashBytes(file.bytes)) continue;
     const name = ours ? nameOf(file.key).replace('files/', `files/from-${bare(task.id)}/`) : nameOf(file.key);
-    luggage.push({ name, file, isOwn: stored.role === 'log' && !isShared });
+    taskFiles.push({ name, file, isOwn: stored.role === 'log' && !isShared });
   }
-  return luggage;
+  return taskFiles;
 }
 
 function followInCurrentTasks(store: LockedStore, moved: WorkRecord): void {

@@ -3,42 +3,43 @@ import { toStoreError } from '../../model/errors.ts';
 import { type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { type Claim, stampOf } from '../hosts/claims.ts';
+import { hostFiles } from '../hosts/entries.ts';
 import { isFolder, pathOf, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { withLockedStore } from '../write/locked-store.ts';
-import { type Claim, claimsOf, stampOf } from './claims.ts';
 import { findOriginal } from './copies.ts';
 import { actsFor, diagnose } from './diagnosis.ts';
-import { hostFiles } from './entries.ts';
 import { type Fork, findForks } from './forks.ts';
 import { changedSinceLastSeen, keepFoundVersions } from './found-versions.ts';
 import { Healing } from './healing.ts';
 import { Notes } from './notes.ts';
 import { hasStaleReferenceOfOurs } from './stale-references.ts';
-import { type Notice, type View, viewOf } from './view.ts';
+import { type SyncNotice, type SyncState, syncStateOf } from './view.ts';
 
 /** Healing one id can make another due, as when a turn waited for its parent. It always ends long before this. */
 const MAX_ROUNDS = 8;
 
-const known = new WeakMap<Workgraph, Reconciler[]>();
+/** Catches up with what syncs and hand edits have done to both stores. Keep one for as long as its workgraph. */
+export class Reconciler {
+  readonly #stores: StoreReconciler[];
 
-/**
- * Catches up with what syncs and hand edits have done: heals ids that two hosts issued, restores what was overwritten
- * and notices forks. Returns sentences for the agent, each said once. Call it after a refresh and outside any writer.
- * It never throws, and its cost follows what changed since the last call.
- */
-export async function reconcile(workgraph: Workgraph): Promise<string[]> {
-  const reconcilers = known.get(workgraph) ?? [
-    new Reconciler(workgraph, 'project'),
-    new Reconciler(workgraph, 'global'),
-  ];
-  known.set(workgraph, reconcilers);
-  const sentences: string[] = [];
-  for (const reconciler of reconcilers) sentences.push(...(await reconciler.run()));
-  return sentences;
+  constructor(workgraph: Workgraph) {
+    this.#stores = [new StoreReconciler(workgraph, 'project'), new StoreReconciler(workgraph, 'global')];
+  }
+
+  /**
+   * Heals ids that two hosts issued, restores what was overwritten and notices forks. Returns sentences for the agent,
+   * each said once. Call it after a refresh and outside any writer. It never throws, and its cost follows what changed.
+   */
+  async run(): Promise<string[]> {
+    const sentences: string[] = [];
+    for (const store of this.#stores) sentences.push(...(await store.run()));
+    return sentences;
+  }
 }
 
-class Reconciler {
+class StoreReconciler {
   readonly #workgraph: Workgraph;
   readonly #scope: Scope;
   readonly #notes: Notes;
@@ -59,7 +60,7 @@ class Reconciler {
 
   async run(): Promise<string[]> {
     if (!isFolder(storeFolder(this.#workgraph.place, this.#scope))) return [];
-    const notices: Notice[] = [];
+    const notices: SyncNotice[] = [];
     try {
       await this.#catchUp(notices);
       this.#lastFailure = '';
@@ -72,13 +73,13 @@ class Reconciler {
     return notices.filter(({ once }) => once === undefined || this.#notes.add(once)).map(({ text }) => text);
   }
 
-  async #catchUp(notices: Notice[]): Promise<void> {
-    claimsOf(this.#workgraph);
+  async #catchUp(notices: SyncNotice[]): Promise<void> {
+    this.#workgraph.claims();
     const stamp = this.#stampOfWrites();
     const isQuiet = this.#isFollowing && this.#keys.size + this.#ids.size === 0 && stamp === this.#writesStamp;
     if (isQuiet && this.#lastFailure === '') return;
     this.#writesStamp = stamp;
-    const view = viewOf(this.#workgraph, this.#scope, this.#notes);
+    const view = syncStateOf(this.#workgraph, this.#scope, this.#notes);
     let records = this.#isFollowing ? this.#takeChanged(view) : this.#startFollowing(view);
     // Forks come before healing, whose own writes would cover their tracks.
     const forks = findForks(view);
@@ -89,7 +90,7 @@ class Reconciler {
     }
   }
 
-  #startFollowing(view: View): WorkRecord[] {
+  #startFollowing(view: SyncState): WorkRecord[] {
     this.#isFollowing = true;
     const note = (id: string): unknown => scopeOf(id) === this.#scope && this.#ids.add(id);
     const { graph } = this.#workgraph;
@@ -111,7 +112,7 @@ class Reconciler {
   }
 
   /** The records that changed, and those that refer to one that has moved. */
-  #takeChanged(view: View): WorkRecord[] {
+  #takeChanged(view: SyncState): WorkRecord[] {
     const changed = [...this.#keys].flatMap((key) => this.#workgraph.graph.atKey(key) ?? []);
     this.#keys.clear();
     keepFoundVersions(view, changed);
@@ -129,7 +130,7 @@ class Reconciler {
   }
 
   /** True if it changed the store. The lock is taken only when there is something to do. */
-  async #heal(view: View, records: readonly WorkRecord[], notices: Notice[]): Promise<boolean> {
+  async #heal(view: SyncState, records: readonly WorkRecord[], notices: SyncNotice[]): Promise<boolean> {
     const isOurs = (claim: Claim): boolean => actsFor(view, claim, false);
     const [due, waiting]: [string[], Set<string>] = [[], new Set()];
     for (const id of this.#waiting) this.#ids.add(id);
@@ -152,7 +153,7 @@ class Reconciler {
   }
 
   /** Shields each replaced version from pruning, and tells the other hosts that the fork is no longer open. */
-  async #recordLosses({ history }: View, forks: readonly Fork[]): Promise<void> {
+  async #recordLosses({ history }: SyncState, forks: readonly Fork[]): Promise<void> {
     for (const { record, replaced } of forks) {
       if (!replaced) continue;
       history.markLost(replaced);

@@ -1,8 +1,8 @@
 import { renameSync } from 'node:fs';
 import { exists } from '../../fs/disk.ts';
 import { hostName, saveHostName } from '../host.ts';
+import { nowKey } from '../hosts/now.ts';
 import { type Place, pathOf } from '../place.ts';
-import { nowKey } from './now.ts';
 
 /**
  * Saves this machine's name, and returns the name now in effect, which `CTXSTORE_HOST` may override. The current task

@@ -11,15 +11,15 @@ import { relocated } from './move.ts';
 import { quietly } from './notes.ts';
 import { compareRights, describeMove } from './repair-ids.ts';
 import { withCurrentReferences } from './stale-references.ts';
-import type { Plan, View } from './view.ts';
+import type { RepairPlan, SyncState } from './view.ts';
 
-interface Side {
+interface ConflictSide {
   readonly record: WorkRecord;
   readonly file: Snapshot;
 }
 
 /** Git's conflicts that need no judgement. One record edited on both branches is left to a person. */
-export function planMergeConflicts(view: View): Plan[] {
+export function planMergeConflicts(view: SyncState): RepairPlan[] {
   const { workgraph, scope } = view;
   const lists = (['claims', 'log', 'vocabulary'] as const).flatMap((role) => workgraph.files(role));
   // The shared vocabulary is a person's own file, whose lines may have been changed and not only added.
@@ -32,7 +32,7 @@ export function planMergeConflicts(view: View): Plan[] {
 }
 
 /** A sync tool's copy that holds nothing of its own any more. */
-export function planConflictCopies(view: View): Plan[] {
+export function planConflictCopies(view: SyncState): RepairPlan[] {
   const copies = view.workgraph.files('conflict-copy').filter(({ key }) => scopeOf(key) === view.scope);
   return copies.flatMap(({ key, original }) => {
     const twin = findTwin(view, key, original);
@@ -47,7 +47,7 @@ export function planConflictCopies(view: View): Plan[] {
   });
 }
 
-function planUnion(view: View, key: string): Plan | undefined {
+function planUnion(view: SyncState, key: string): RepairPlan | undefined {
   if (!findConflict(view, key)) return undefined;
   return {
     description: `Keep both sides of the conflict in ${key}, whose entries have no order.`,
@@ -58,7 +58,7 @@ function planUnion(view: View, key: string): Plan | undefined {
   };
 }
 
-function planSplit(view: View, key: string): Plan | undefined {
+function planSplit(view: SyncState, key: string): RepairPlan | undefined {
   const two = findTwoRecords(view, key);
   if (!two) return undefined;
   return {
@@ -67,7 +67,7 @@ function planSplit(view: View, key: string): Plan | undefined {
   };
 }
 
-function split(store: LockedStore, view: View, key: string): void {
+function split(store: LockedStore, view: SyncState, key: string): void {
   const two = findTwoRecords(view, key);
   if (!two) return;
   const { merged, keeper, mover } = two;
@@ -77,7 +77,10 @@ function split(store: LockedStore, view: View, key: string): void {
   healing.run([keeper.record.id], [key]);
 }
 
-function findTwoRecords(view: View, key: string): { merged: Snapshot; keeper: Side; mover: Side } | undefined {
+function findTwoRecords(
+  view: SyncState,
+  key: string,
+): { merged: Snapshot; keeper: ConflictSide; mover: ConflictSide } | undefined {
   const conflict = findConflict(view, key);
   const sides = (conflict?.sides.map(conflict.withText) ?? []).flatMap((file) => {
     const record = findRecordIn(file);
@@ -89,7 +92,7 @@ function findTwoRecords(view: View, key: string): { merged: Snapshot; keeper: Si
 }
 
 function findConflict(
-  { workgraph }: View,
+  { workgraph }: SyncState,
   key: string,
 ): { file: Snapshot; sides: [string, string]; withText: (text: string) => Snapshot } | undefined {
   return quietly(() => {
@@ -101,7 +104,7 @@ function findConflict(
 }
 
 /** The file with the copy's content: its original, or its record under the new id that healing gave it. */
-function findTwin({ workgraph }: View, key: string, original: string): string | undefined {
+function findTwin({ workgraph }: SyncState, key: string, original: string): string | undefined {
   return quietly(() => {
     const copy = { key: original, bytes: workgraph.bytes(key) };
     const record = roleOf(original).role === 'record' ? findRecordIn(copy) : undefined;

@@ -2,15 +2,15 @@ import { inIdOrder } from '../../graph/graph.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { compareIds, compareText, isNumberedDecisionId, isTaskId, scopeOf } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
 import { getFile, rewriteRecord } from '../write/record-files.ts';
-import { isHeld } from './claims.ts';
-import { actsFor, diagnose, findLastVersion, findMovedParent, type Step } from './diagnosis.ts';
+import { actsFor, diagnose, findLastVersion, findMovedParent, type HealingStep } from './diagnosis.ts';
 import { Healing } from './healing.ts';
 import { describeUnpinned, staleReferences } from './stale-references.ts';
-import { type Plan, titleOf, type View } from './view.ts';
+import { type RepairPlan, type SyncState, titleOf } from './view.ts';
 
 /** What the records' own hosts would do, for when they are not there to do it, as after a git merge. */
-export function planHealing(view: View): Plan[] {
+export function planHealing(view: SyncState): RepairPlan[] {
   const ids = [...view.claims.ids()].filter((id) => scopeOf(id) === view.scope).sort(compareIds);
   return ids.flatMap((id) =>
     dueSteps(view, id).map((step) => ({
@@ -21,7 +21,7 @@ export function planHealing(view: View): Plan[] {
 }
 
 /** Two files with one id that no pair of claims explains: one was made by hand, or a list of claims is missing. */
-export function planSharedIds(view: View): Plan[] {
+export function planSharedIds(view: SyncState): RepairPlan[] {
   const { graph } = view.workgraph;
   return recordsOf(view).flatMap((record) => {
     const holders = graph.withId(record.id);
@@ -44,7 +44,7 @@ export function planSharedIds(view: View): Plan[] {
 }
 
 /** A file rewritten without its uid leaves every pin to it dangling. The same title shows it to be the same record. */
-export function planLostUids(view: View): Plan[] {
+export function planLostUids(view: SyncState): RepairPlan[] {
   const { graph } = view.workgraph;
   return recordsOf(view).flatMap((record) => {
     const [claim, rival] = record.uid === undefined ? view.claims.on(record.id).filter(isHeld) : [];
@@ -58,7 +58,7 @@ export function planLostUids(view: View): Plan[] {
   });
 }
 
-export function planStaleReferences(view: View): Plan[] {
+export function planStaleReferences(view: SyncState): RepairPlan[] {
   return recordsOf(view).flatMap((record) => {
     const renames = [...staleReferences(view.workgraph.graph, record)].map(([old, id]) => `${old} to ${id}`);
     if (renames.length === 0) return [];
@@ -74,7 +74,7 @@ export function planStaleReferences(view: View): Plan[] {
  * record with no uid stays, because no pin could follow it; then the earlier claim, and the lower uid. Last comes
  * the shorter name, since a copy's is made by adding to its original's.
  */
-export function compareRights(view: View, a: WorkRecord, b: WorkRecord): number {
+export function compareRights(view: SyncState, a: WorkRecord, b: WorkRecord): number {
   const rank = (record: WorkRecord): string =>
     [
       Number(findMovedParent(view, record) !== undefined),
@@ -85,12 +85,12 @@ export function compareRights(view: View, a: WorkRecord, b: WorkRecord): number 
   return compareText(rank(a), rank(b)) || a.key.length - b.key.length || compareText(a.key, b.key);
 }
 
-export function describeMove(view: View, record: WorkRecord, cause: string): string {
+export function describeMove(view: SyncState, record: WorkRecord, cause: string): string {
   const unpinned = describeUnpinned(view.workgraph.graph, record.id);
   return `Move ${record.id} ${titleOf(record)} to the next free id, with what is pinned to it: ${cause}.${unpinned}`;
 }
 
-function planRemoval(copy: WorkRecord, keeper: WorkRecord): Plan {
+function planRemoval(copy: WorkRecord, keeper: WorkRecord): RepairPlan {
   return {
     description: `Remove ${copy.key}, which is the same as ${keeper.key}.`,
     apply(store) {
@@ -100,17 +100,17 @@ function planRemoval(copy: WorkRecord, keeper: WorkRecord): Plan {
   };
 }
 
-function dueSteps(view: View, id: string): Exclude<Step, { action: 'wait' }>[] {
+function dueSteps(view: SyncState, id: string): Exclude<HealingStep, { action: 'wait' }>[] {
   return diagnose(view, id, (claim) => actsFor(view, claim, true)).filter((step) => step.action !== 'wait');
 }
 
-function describeStep(view: View, step: Exclude<Step, { action: 'wait' }>): string {
+function describeStep(view: SyncState, step: Exclude<HealingStep, { action: 'wait' }>): string {
   if (step.action === 'move') return describeMove(view, step.record, step.cause);
   if (step.action === 'drop')
     return `Remove ${step.record.key}, which was left behind by its move to ${step.moved.id}.`;
   return `Bring back ${step.files.map(({ key }) => key).join(', ')}, which a sync overwrote.`;
 }
 
-function recordsOf({ workgraph, scope }: View): WorkRecord[] {
+function recordsOf({ workgraph, scope }: SyncState): WorkRecord[] {
   return inIdOrder([...workgraph.graph.records()].filter((record) => record.scope === scope));
 }

@@ -1,15 +1,15 @@
 import { compareIds, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
+import { isHeld } from '../hosts/claims.ts';
 import { isFolder, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { withLockedStore } from '../write/locked-store.ts';
-import { isHeld } from './claims.ts';
 import { holderOf } from './diagnosis.ts';
 import { findForks } from './forks.ts';
 import { quietly } from './notes.ts';
 import { planConflictCopies, planMergeConflicts } from './repair-conflicts.ts';
 import { planHealing, planLostUids, planSharedIds, planStaleReferences } from './repair-ids.ts';
-import { type View, viewOf } from './view.ts';
+import { type SyncState, syncStateOf } from './view.ts';
 import { findWorktreeEdits } from './worktree.ts';
 
 export interface Repair {
@@ -43,19 +43,19 @@ export function planRepairs(workgraph: Workgraph): Repair[] {
   );
 }
 
-function viewsOf(workgraph: Workgraph): View[] {
+function viewsOf(workgraph: Workgraph): SyncState[] {
   const scopes = (['project', 'global'] as const).filter((scope) => isFolder(storeFolder(workgraph.place, scope)));
   // Nothing can be judged without every host's list. The workgraph reports one that cannot be read.
-  return scopes.flatMap((scope) => quietly(() => viewOf(workgraph, scope)) ?? []);
+  return scopes.flatMap((scope) => quietly(() => syncStateOf(workgraph, scope)) ?? []);
 }
 
-function openForks(view: View): Problem[] {
+function openForks(view: SyncState): Problem[] {
   const forks = findForks(view).filter(({ isOpen }) => isOpen);
   return forks.map(({ record, text }) => ({ key: record.key, severity: 'warning', code: 'fork', message: text }));
 }
 
 /** The workgraph reports an id whose two files are both here. This is the id whose other file cannot come. */
-function unhealedIds(view: View): Problem[] {
+function unhealedIds(view: SyncState): Problem[] {
   const ids = [...view.claims.ids()].filter((id) => scopeOf(id) === view.scope).sort(compareIds);
   return ids.flatMap((id) => {
     const [first, later] = view.claims.on(id).filter(isHeld);

@@ -3,14 +3,14 @@ import { StoreError } from '../../model/errors.ts';
 import { isNumberedDecisionId, isTaskId } from '../../model/ids.ts';
 import { folderOf, roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
+import { announceWrite } from '../write/announce.ts';
 import { History, type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { findRecordIn, untilUndisturbed, writtenRecord } from '../write/record-files.ts';
-import { isHeld } from './claims.ts';
 import { Healing } from './healing.ts';
 import { relocated } from './move.ts';
-import { announceWrite } from './writes.ts';
 
 const MIN_VERSION_CHARACTERS = 4;
 
@@ -63,7 +63,7 @@ export function restore(store: LockedStore, id: string, name?: string): Restored
   const usable = versions.filter((version) => roleOf(version.key).role === 'record' && findRecordIn(version));
   const gone = usable.findLast((version) => !findHolder(store, version) && (!holder || isStillClaimed(store, version)));
   if (gone) return restoreVersion(store, gone);
-  const files = holder ? restoreBelongings(store, holder) : [];
+  const files = holder ? restoreTaskFiles(store, holder) : [];
   if (files.length > 0) return { record: holder, files };
   const others = usable.filter(({ hash, uid }) => hash !== holder?.hash && uid === holder?.uid);
   const lastWrite = usable.findLast(({ event }) => event === 'written')?.time ?? 0;
@@ -105,11 +105,11 @@ function bringBack(store: LockedStore, old: WorkRecord, version: KeptVersion): R
   if (old.uid !== undefined && claim && !isHeld(claim)) store.claim(old);
   const { files, replaced } = put(store, version, version, old);
   const record = writtenRecord(store, version);
-  return { record, files: [...files, ...restoreBelongings(store, record)], replaced };
+  return { record, files: [...files, ...restoreTaskFiles(store, record)], replaced };
 }
 
-function restoreBelongings(store: LockedStore, record: WorkRecord): string[] {
-  const missing = store.history.belongings(record).filter(({ key }) => !store.find(key));
+function restoreTaskFiles(store: LockedStore, record: WorkRecord): string[] {
+  const missing = store.history.taskFiles(record).filter(({ key }) => !store.find(key));
   return missing.filter((file) => store.create(record, file)).map(({ key }) => key);
 }
 

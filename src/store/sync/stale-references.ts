@@ -5,7 +5,7 @@ import { edgesOf } from '../../model/edges.ts';
 import { bare, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import type { View } from './view.ts';
+import type { SyncState } from './view.ts';
 
 const MAX_NAMED = 8;
 
@@ -28,7 +28,7 @@ export function staleReferences(graph: Graph, record: WorkRecord): Map<string, s
 }
 
 /** Only the host that wrote a pin rewrites its id, so that two hosts never edit one file over it. */
-export function hasStaleReferenceOfOurs({ workgraph, history }: View, record: WorkRecord): boolean {
+export function hasStaleReferenceOfOurs({ workgraph, history }: SyncState, record: WorkRecord): boolean {
   return [...staleReferences(workgraph.graph, record).keys()].some((id) => {
     const first = history.ofRecord(record).find((version) => {
       const kept = history.read(version);

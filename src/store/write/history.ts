@@ -5,6 +5,7 @@ import { hashBytes } from '../../fs/hash.ts';
 import { systemCode } from '../../model/errors.ts';
 import { bare, fold, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
 import type { Place } from '../place.ts';
 import { localFolders, writeLocally } from './local-state.ts';
 
@@ -17,12 +18,6 @@ const VERSION_NAME = /^(\d{13,})-(written|found|removed|lost)-(\w+)-(\w+)$/;
  * `removed`: it was the last before a removal. `lost`: a sync replaced it with a version that does not build on it.
  */
 export type VersionEvent = 'written' | 'found' | 'removed' | 'lost';
-
-/** The record that a file belongs to. The uid tells apart two records that had one id. */
-export interface Subject {
-  readonly id: string;
-  readonly uid?: string | undefined;
-}
 
 /** What a version's file name says. Listing opens no file, and no two processes ever write the same one. */
 export interface Version {
@@ -40,7 +35,7 @@ export interface Snapshot {
   readonly executable?: boolean | undefined;
 }
 
-export type KeptVersion = Version & Snapshot & Subject;
+export type KeptVersion = Version & Snapshot & RecordIdentity;
 
 /** Earlier versions of a store's files, on this host alone: a folder for each id, and in it a file for each version. */
 export class History {
@@ -57,7 +52,7 @@ export class History {
   }
 
   /** Of the record's own file, under its former ids too, oldest first. */
-  ofRecord(subject: Subject & { readonly formerly?: readonly string[] }): Version[] {
+  ofRecord(subject: RecordIdentity & { readonly formerly?: readonly string[] }): Version[] {
     const series = seriesOf(subject);
     const ids = [...(subject.uid === undefined ? [] : (subject.formerly ?? [])), subject.id];
     const versions = ids.flatMap((id) => this.list(id)).filter((version) => version.series === series);
@@ -82,7 +77,7 @@ export class History {
   }
 
   /** The newest version of each log and attachment that is known of this record. */
-  belongings(subject: Subject): KeptVersion[] {
+  taskFiles(subject: RecordIdentity): KeptVersion[] {
     const newest = new Map(this.list(subject.id).map((version) => [version.series, version]));
     const kept = [...newest.values()].flatMap((version) => this.read(version) ?? []);
     return kept.filter(({ uid, key }) => uid === subject.uid && 'task' in roleOf(key));
@@ -93,7 +88,7 @@ export class History {
   }
 
   /** Returns a function that takes the version back, for a write that then fails. */
-  keep(subject: Subject, event: VersionEvent, file: Snapshot, { flush = true } = {}): () => void {
+  keep(subject: RecordIdentity, event: VersionEvent, file: Snapshot, { flush = true } = {}): () => void {
     const { key, bytes, executable } = file;
     const { id, uid } = subject;
     const [series, hash] = [seriesOf(subject, key), hashBytes(bytes)];
@@ -117,7 +112,7 @@ export function versionName(hash: string): string {
 }
 
 /** A record's own file is one series wherever it lies; its logs and attachments go by their keys. */
-function seriesOf({ uid }: Subject, key?: string): string {
+function seriesOf({ uid }: RecordIdentity, key?: string): string {
   return hashBytes(`${uid ?? ''} ${key === undefined || roleOf(key).role === 'record' ? '' : key}`);
 }
 

@@ -11,13 +11,14 @@ import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { findOwnerId } from '../../model/layout.ts';
 import { ensureHostName } from '../host.ts';
+import { type Claims, isHeld } from '../hosts/claims.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
+import { formatEntry, type NewListEntry, readEntries } from '../hosts/entries.ts';
+import { compacted, nowKey } from '../hosts/now.ts';
 import { isFolder, noStoreError, storeFolder } from '../place.ts';
-import { type Claims, claimsOf, isHeld } from '../sync/claims.ts';
-import { type Entry, formatEntry, readEntries } from '../sync/entries.ts';
-import { compacted, nowKey } from '../sync/now.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { createStore, ensureLocalFolder, insideStore } from './create-store.ts';
-import { History, type Snapshot, type Subject } from './history.ts';
+import { History, type Snapshot } from './history.ts';
 
 const MAX_NOW_BYTES = 48 * 1024;
 
@@ -70,7 +71,7 @@ export class LockedStore {
     this.scope = scope;
     this.host = ensureHostName(workgraph.place);
     this.history = new History(workgraph.place);
-    this.claims = claimsOf(workgraph);
+    this.claims = workgraph.claims();
     this.#folder = storeFolder(workgraph.place, scope);
     this.#lock = lock;
     this.#options = { owner: findStats(this.#folder), temporaryName: `.ctxstore-${this.host}.tmp` };
@@ -87,20 +88,20 @@ export class LockedStore {
   }
 
   /** False, with nothing changed, if the name is taken. */
-  create(subject: Subject, file: Snapshot): boolean {
+  create(subject: RecordIdentity, file: Snapshot): boolean {
     const options = { ...this.#options, executable: file.executable };
     return this.#write(subject, file, (path) => createExclusively(path, file.bytes, options));
   }
 
   /** False, with nothing changed, if the file no longer holds `old`: someone saved it meanwhile. */
-  replace(subject: Subject, old: Snapshot, file: Snapshot): boolean {
+  replace(subject: RecordIdentity, old: Snapshot, file: Snapshot): boolean {
     this.history.keep(subject, 'found', old);
     const options = { ...this.#options, executable: file.executable };
     return this.#write(subject, file, (path) => replaceIf(path, file.bytes, () => this.#holds(old), options));
   }
 
   /** Removes a file, and the folders of a task that this leaves empty. False if it no longer holds `old`. */
-  delete(subject: Subject, old: Snapshot): boolean {
+  delete(subject: RecordIdentity, old: Snapshot): boolean {
     const path = this.#pathOf(old.key);
     this.history.keep(subject, 'removed', old);
     if (!this.#holds(old)) return false;
@@ -118,7 +119,7 @@ export class LockedStore {
   }
 
   /** Adds to this host's list of ids. With no words it is a claim; see `Claim` for the others. */
-  claim({ id, uid }: Subject, words: readonly string[] = [], { isNew = false } = {}): void {
+  claim({ id, uid }: RecordIdentity, words: readonly string[] = [], { isNew = false } = {}): void {
     // The newest entry on a uid is the one that holds, so it must be later even if a clock is not.
     const times = (isNew ? [] : this.claims.of(uid)).map((claim) => Date.parse(claim.time) + 1 || 0);
     const time = new Date(Math.max(Date.now(), ...times)).toISOString();
@@ -128,7 +129,7 @@ export class LockedStore {
   }
 
   /** Adds to what this host tells the others of its current work and recent writes. */
-  announce(entry: Omit<Entry, 'time'>, { flush = true } = {}): void {
+  announce(entry: Omit<NewListEntry, 'time'>, { flush = true } = {}): void {
     const key = nowKey(this.host, this.scope);
     const path = this.#pathOf(key);
     appendLines(path, formatEntry({ ...entry, time: new Date().toISOString() }), { ...this.#options, flush });
@@ -136,7 +137,7 @@ export class LockedStore {
     writeAtomically(path, compacted(readEntries(this.workgraph.place, key)).map(formatEntry).join(''), this.#options);
   }
 
-  #write(subject: Subject, file: Snapshot, put: (path: string) => boolean): boolean {
+  #write(subject: RecordIdentity, file: Snapshot, put: (path: string) => boolean): boolean {
     const path = this.#pathOf(file.key);
     // The store itself is about to hold these bytes durably, so this copy can wait for the system's own flush.
     const takeBack = this.history.keep(subject, 'written', file, { flush: false });
@@ -154,7 +155,7 @@ export class LockedStore {
    * Whether this is an empty folder below the store's top ones that no other host's task needs. To a sync, removing one that
    * another host has a file in is a conflict: Unison then never delivers that file, and Mutagen brings ours back.
    */
-  #isSpent(folder: string, leaving: Subject): boolean {
+  #isSpent(folder: string, leaving: RecordIdentity): boolean {
     if (dirname(folder).length <= this.#folder.length || namesIn(folder).length > 0) return false;
     const id = findOwnerId(this.keyOf(`${relative(this.#folder, folder)}/task.md`)) ?? '';
     return !this.claims.on(id).some((claim) => isHeld(claim) && claim.host !== this.host && claim.uid !== leaving.uid);

@@ -5,7 +5,7 @@ import { StoreError } from '../../model/errors.ts';
 import { MAX_RECORD_BYTES } from '../../model/limits.ts';
 import { describeProblem } from '../../model/problems.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { announceWrite } from '../sync/writes.ts';
+import { announceWrite } from './announce.ts';
 import type { Snapshot } from './history.ts';
 import type { LockedStore } from './locked-store.ts';
 
@@ -92,6 +92,6 @@ function replacedError(record: WorkRecord, current: WorkRecord): StoreError {
   return new StoreError(
     'refused',
     `A sync has just put another record, "${current.title}", at ${record.id}.`,
-    `Nothing was written. Search for "${record.title}" to find its id, then try again.`,
+    `Nothing was written. ForkSearch for "${record.title}" to find its id, then try again.`,
   );
 }

@@ -19,24 +19,24 @@ import {
 import { folderOf, taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_RECORD_BYTES, MAX_TURN_DEPTH } from '../../model/limits.ts';
 import type { Decision, Keys, Synonyms, Task, Topic, WorkRecord } from '../../model/records.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
+import { workingEntry } from '../hosts/now.ts';
 import { pathOf } from '../place.ts';
-import { workingEntry } from '../sync/now.ts';
-import { announceWrite } from '../sync/writes.ts';
 import type { Workgraph } from '../workgraph.ts';
-import type { Snapshot, Subject } from './history.ts';
-import { findUnwrittenClaim, issuedIds } from './issued-ids.ts';
+import { announceWrite } from './announce.ts';
+import type { Snapshot } from './history.ts';
 import { type LockedStore, withLockedStore } from './locked-store.ts';
 import { attachmentKey, decisionPath, newUid, topicPath } from './names.ts';
 import { withPins } from './pins.ts';
 import { getFile, parseDraft, refuseOversize, rewriteRecord, untilUndisturbed, writtenRecord } from './record-files.ts';
 
 /** A new record. Ids in `keys` are as they will stand in the file. */
-export interface Draft {
+export interface RecordDraft {
   readonly keys: Keys;
   readonly body: string;
 }
 
-export interface NumberedDraft extends Draft {
+export interface NumberedDraft extends RecordDraft {
   /** By default, the next one. */
   readonly id?: string | undefined;
   /** Accepts an `id` that `findUnwrittenClaim` shows a crash to have left without its file. */
@@ -76,7 +76,7 @@ export class Writer {
   }
 
   /** A topic gets no uid: its name is what it is, on every host. */
-  createTopic(name: string, draft: Draft): Topic {
+  createTopic(name: string, draft: RecordDraft): Topic {
     const key = this.store.keyOf(topicPath(name));
     const { file, record } = this.#prepare(key, draft);
     const rival = this.store.workgraph.graph.find(record.id)?.key ?? this.#findBrokenTopic(record.id);
@@ -89,12 +89,12 @@ export class Writer {
   }
 
   isIssued(id: string): boolean {
-    return issuedIds(this.store.workgraph).has(qualify(normaliseId(id), this.store.scope));
+    return this.store.workgraph.issuedIds().has(qualify(normaliseId(id), this.store.scope));
   }
 
   /** The ids that the next calls of `createTask` would take. Asking issues nothing. */
   nextTaskIds(count: number, parent?: Task): string[] {
-    return issuedIds(this.store.workgraph).next(parent ? `${bare(parent.id)}.` : 'T', this.store.scope, count);
+    return this.store.workgraph.issuedIds().next(parent ? `${bare(parent.id)}.` : 'T', this.store.scope, count);
   }
 
   /**
@@ -123,11 +123,11 @@ export class Writer {
     const keys = record.kind === 'task' ? store.workgraph.filesOf(record).map(({ key }) => key) : [];
     // Reading everything first means that a file which cannot be kept stops the removal before it starts.
     const file = getFile(store, record);
-    const belongings = keys.flatMap((key) => store.find(key) ?? []);
+    const taskFiles = keys.flatMap((key) => store.find(key) ?? []);
     if (isTaskId(record.id) || isNumberedDecisionId(record.id)) store.claim(record, ['removed']);
     untilUndisturbed(record.key, () => store.delete(record, getFile(store, record)));
     announceWrite(store, record, file, undefined);
-    for (const belonging of belongings) store.delete(record, belonging);
+    for (const taskFile of taskFiles) store.delete(record, taskFile);
   }
 
   appendLog(task: Task, entry: { kind: string; text: string; fields?: Record<string, string> | undefined }): void {
@@ -167,9 +167,9 @@ export class Writer {
     const { store } = this;
     return untilUndisturbed(store.keyOf(prefix), () => {
       const chosen = draft.id === undefined ? undefined : qualify(normaliseId(draft.id), store.scope);
-      const [id = ''] = chosen === undefined ? issuedIds(store.workgraph).next(prefix, store.scope) : [chosen];
+      const [id = ''] = chosen === undefined ? store.workgraph.issuedIds().next(prefix, store.scope) : [chosen];
       if (!isValid(id)) throw new StoreError('usage', `"${draft.id}" is not such an id.`, `Use one like ${prefix}7.`);
-      const begun = draft.resume ? findUnwrittenClaim(store.workgraph, id) : undefined;
+      const begun = draft.resume ? store.workgraph.issuedIds().findUnwrittenClaim(id) : undefined;
       if (chosen && !begun && this.isIssued(id)) {
         throw new StoreError('refused', `${id} has been issued before.`, 'Leave the id out to get the next free one.');
       }
@@ -182,7 +182,7 @@ export class Writer {
     });
   }
 
-  #prepare(key: string, { keys, body }: Draft, uid?: string): { file: Snapshot; record: WorkRecord } {
+  #prepare(key: string, { keys, body }: RecordDraft, uid?: string): { file: Snapshot; record: WorkRecord } {
     const text = formatRecord({ ...keys, created: keys.created ?? dayOf(), uid }, body);
     const record = parseDraft(key, text);
     const pinned = withPins(this.store, text, record);
@@ -213,7 +213,7 @@ export class Writer {
     this.store.append(key, lines);
   }
 
-  #put(subject: Subject, file: Snapshot): void {
+  #put(subject: RecordIdentity, file: Snapshot): void {
     untilUndisturbed(file.key, () => {
       const old = this.store.find(file.key);
       return old ? this.store.replace(subject, old, file) : this.store.create(subject, file);

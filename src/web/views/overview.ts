@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { isClosed } from '../../model/records.ts';
 import type { Session } from '../../operations/session.ts';
 import { hostName } from '../../store/host.ts';
-import { hostFiles } from '../../store/sync/entries.ts';
-import { otherHostsWork } from '../../store/sync/now.ts';
+import { hostFiles } from '../../store/hosts/entries.ts';
+import { otherHostsWork } from '../../store/hosts/now.ts';
 import type { HostActivity, Overview } from '../shapes.ts';
 import { Items } from './items.ts';
 

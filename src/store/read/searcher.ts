@@ -6,20 +6,18 @@ import type { WorkRecord } from '../../model/records.ts';
 import type { ByteSource } from '../../search/postings/text-index.ts';
 import { SearchIndex } from '../../search/search-index.ts';
 import type { Place } from '../place.ts';
+import { DamagedCache } from './cache.ts';
 import type { Catalog } from './catalog.ts';
-import { findText, readStart, readWhole, SEARCHABLE_BYTES } from './read-file.ts';
-import { DamagedCache } from './sections.ts';
+import { findText, readHead, readWhole, SEARCHABLE_BYTES } from './files.ts';
 
 export type SavedSearch = (name: string) => ByteSource | undefined;
 
 /**
- * Brings the search index up to date when it is asked something, so that a call which searches nothing pays nothing.
- * The saved index is read piece by piece, so damage can show in the middle of a query: that one is then asked again
- * of an index built from the files.
+ * The search index of a store. Each query first reads and indexes the files that changed, so a call that searches
+ * nothing pays nothing. The saved index is read piece by piece, so damage can show in the middle of a query. The index
+ * is then rebuilt from the files, and the query runs again.
  */
-export class LazySearch {
-  /** Stands in for the index. */
-  readonly facade: SearchIndex;
+export class Searcher {
   /** Set when the saved index turned out to be damaged, until it is replaced. */
   wasDamaged = false;
   /** The records whose text the index does not have as it is now. */
@@ -33,12 +31,22 @@ export class LazySearch {
   constructor(place: Place, catalog: Catalog) {
     this.#place = place;
     this.#catalog = catalog;
-    this.facade = new Proxy(SearchIndex.prototype, {
-      get: (methods, name) => {
-        const method = Reflect.get(methods, name);
-        return typeof method === 'function' ? (...args: unknown[]) => this.#ask(method, args) : method;
-      },
-    });
+  }
+
+  findContext(...args: Parameters<SearchIndex['findContext']>): ReturnType<SearchIndex['findContext']> {
+    return this.withIndex((index) => index.findContext(...args));
+  }
+
+  explain(...args: Parameters<SearchIndex['explain']>): ReturnType<SearchIndex['explain']> {
+    return this.withIndex((index) => index.explain(...args));
+  }
+
+  search(...args: Parameters<SearchIndex['search']>): ReturnType<SearchIndex['search']> {
+    return this.withIndex((index) => index.search(...args));
+  }
+
+  findSimilar(...args: Parameters<SearchIndex['findSimilar']>): ReturnType<SearchIndex['findSimilar']> {
+    return this.withIndex((index) => index.findSimilar(...args));
   }
 
   restore(saved: SavedSearch, outdated: readonly string[]): void {
@@ -46,15 +54,16 @@ export class LazySearch {
     for (const key of outdated) this.outdated.add(key);
   }
 
-  #ask(method: (...args: unknown[]) => unknown, args: unknown[]): unknown {
+  /** Runs a query on the up-to-date index. It may run twice, so it must have no side effects. */
+  withIndex<T>(query: (index: SearchIndex) => T): T {
     try {
-      return method.apply(this.#current(), args);
+      return query(this.#current());
     } catch (error) {
       if (!(error instanceof DamagedCache)) throw error;
       this.wasDamaged = true;
       this.#saved = this.#index = this.#settings = undefined;
       for (const { key } of this.#catalog.graph.records()) this.outdated.add(key);
-      return method.apply(this.#current(), args);
+      return query(this.#current());
     }
   }
 
@@ -85,7 +94,7 @@ export class LazySearch {
       text = bodyOf(decode(bytes).text);
       for (const file of files) {
         if (text.length >= MAX_INDEXED_CHARACTERS) break;
-        const start = readStart(this.#place, file.key, SEARCHABLE_BYTES);
+        const start = readHead(this.#place, file.key, SEARCHABLE_BYTES);
         isAsListed &&= start.hash === file.hash;
         text += `\n\n${findText(start) ?? ''}`;
       }

@@ -1,7 +1,8 @@
 import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
-import type { Snapshot, Subject } from '../write/history.ts';
-import type { LockedStore } from '../write/locked-store.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
+import type { Snapshot } from './history.ts';
+import type { LockedStore } from './locked-store.ts';
 
 /** The hash of a file that does not exist. */
 export const NO_FILE = '-';
@@ -12,7 +13,12 @@ const WORD = /[\p{L}\p{N}]+/gu;
 const BOOKKEEPING = /^(?:updated|created|refs):.*$/gim;
 
 /** Tells the other hosts of a write: `wrote BEFORE AFTER MARKS`, or `removed BEFORE`. */
-export function announceWrite(store: LockedStore, { id, uid }: Subject, before?: Snapshot, after?: Snapshot): void {
+export function announceWrite(
+  store: LockedStore,
+  { id, uid }: RecordIdentity,
+  before?: Snapshot,
+  after?: Snapshot,
+): void {
   const old = before ? hashBytes(before.bytes) : NO_FILE;
   const words = after ? ['wrote', old, hashBytes(after.bytes), ...marksOf(before, after)] : ['removed', old];
   try {

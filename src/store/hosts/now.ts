@@ -1,14 +1,20 @@
 import { relative } from 'node:path';
+import type { Graph } from '../../graph/graph.ts';
 import { compareText, qualify, type Scope } from '../../model/ids.ts';
 import { isClosed, type Task } from '../../model/records.ts';
 import { hostName } from '../host.ts';
 import type { Place } from '../place.ts';
-import type { Workgraph } from '../workgraph.ts';
-import { asWord, type Entry, hostFiles, readEntries } from './entries.ts';
+import { asWord, hostFiles, type NewListEntry, readEntries } from './entries.ts';
 
 const KEPT_WRITES = 200;
 const KEPT_CHECKOUTS = 30;
 const MAX_TITLE_CHARACTERS = 120;
+
+/** What these functions need of a `Workgraph`. */
+interface PlacedGraph {
+  readonly place: Place;
+  readonly graph: Graph;
+}
 
 export interface HostWork {
   readonly host: string;
@@ -23,7 +29,7 @@ export function nowKey(host: string, scope: Scope): string {
 }
 
 /** The task last activated in this checkout on this host. It is found by its uid, so it may have a new id. */
-export function findCurrentTask(workgraph: Workgraph): Task | undefined {
+export function findCurrentTask(workgraph: PlacedGraph): Task | undefined {
   const entry = findCurrentEntry(workgraph.place);
   return entry && findTask(workgraph, entry);
 }
@@ -34,7 +40,7 @@ export function currentTaskId(place: Place): string | undefined {
 }
 
 /** The open tasks that other hosts last activated in this project, the latest first. */
-export function otherHostsWork(workgraph: Workgraph): HostWork[] {
+export function otherHostsWork(workgraph: PlacedGraph): HostWork[] {
   const { place } = workgraph;
   const work = new Map<string, HostWork>();
   for (const { key, host } of hostFiles(place, 'project', 'now')) {
@@ -50,25 +56,25 @@ export function otherHostsWork(workgraph: Workgraph): HostWork[] {
 }
 
 /** `working CHECKOUT TITLE`. The title is for a host that the task's file has not reached. */
-export function workingEntry(place: Place, task: Task): Omit<Entry, 'time'> {
+export function workingEntry(place: Place, task: Task): Omit<NewListEntry, 'time'> {
   const title = [...task.title.replace(/\s+/g, ' ')].slice(0, MAX_TITLE_CHARACTERS).join('');
   return { id: task.id, uid: task.uid, words: ['working', checkoutName(place, task.scope), title] };
 }
 
 /** The last `working` entry of each checkout, oldest first. */
-export function currentEntries(entries: readonly Entry[]): Entry[] {
+export function currentEntries(entries: readonly NewListEntry[]): NewListEntry[] {
   const working = entries.filter(({ words }) => words[0] === 'working');
   const last = new Set(new Map(working.map((entry) => [entry.words[1], entry])).values());
   return working.filter((entry) => last.has(entry));
 }
 
 /** What is worth keeping of a file that has grown long. */
-export function compacted(entries: readonly Entry[]): Entry[] {
+export function compacted(entries: readonly NewListEntry[]): NewListEntry[] {
   const writes = entries.filter(({ words }) => words[0] !== 'working');
   return [...currentEntries(entries).slice(-KEPT_CHECKOUTS), ...writes.slice(-KEPT_WRITES)];
 }
 
-function findCurrentEntry(place: Place): Entry | undefined {
+function findCurrentEntry(place: Place): NewListEntry | undefined {
   const host = hostName(place);
   const [project, global] = (['project', 'global'] as const).map((scope) =>
     currentEntries(readEntries(place, nowKey(host, scope))).find(
@@ -83,13 +89,13 @@ function checkoutName(place: Place, scope: Scope): string {
   return asWord(scope === 'global' ? place.checkout : relative(place.root, place.checkout) || '.');
 }
 
-function findTask({ graph }: Workgraph, { id, uid }: Entry): Task | undefined {
+function findTask({ graph }: PlacedGraph, { id, uid }: NewListEntry): Task | undefined {
   const sameId = graph.withId(id).find((record) => uid === undefined || record.uid === uid);
   const record = sameId ?? (uid === undefined ? undefined : graph.findByUid(uid));
   return record?.kind === 'task' ? record : undefined;
 }
 
-function wasRemoved(place: Place, { id, uid }: Entry): boolean {
+function wasRemoved(place: Place, { id, uid }: NewListEntry): boolean {
   const entries = hostFiles(place, 'project', 'now').flatMap(({ key }) => readEntries(place, key));
   return entries.some((entry) => entry.id === id && entry.uid === uid && entry.words[0] === 'removed');
 }

@@ -3,51 +3,39 @@ import { isTaskId, normaliseId, parentId, qualify, type Scope, scopeOf } from '.
 import { roleOf, taskFolder } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { hostName } from '../host.ts';
+import type { Place } from '../place.ts';
 import { pathOf } from '../place.ts';
-import { type Claim, claimsOf, isHeld } from '../sync/claims.ts';
-import type { Workgraph } from '../workgraph.ts';
+import type { Catalog } from '../read/catalog.ts';
+import type { Indexer } from '../read/indexer.ts';
+import { type Claim, type Claims, isHeld } from './claims.ts';
 
 /** More digits than this cannot be counted exactly; such an id is still never issued again. */
 const NUMBER = /(?<!\d)\d{1,15}$/;
 const SCOPES = ['project', 'global'] as const;
 
-const known = new WeakMap<Workgraph, IssuedIds>();
-
-/** It takes no lock and creates nothing, so a preview can use it. Refresh the workgraph first. */
-export function issuedIds(workgraph: Workgraph): IssuedIds {
-  const ids = known.get(workgraph) ?? new IssuedIds(workgraph);
-  known.set(workgraph, ids);
-  claimsOf(workgraph);
-  return ids;
-}
-
-/** This host's claim on an id, if it is the only one and no file has come of it. `id` is qualified. */
-export function findUnwrittenClaim(workgraph: Workgraph, id: string): Claim | undefined {
-  const [claim, rival] = claimsOf(workgraph).on(id);
-  if (!claim || rival || !isHeld(claim) || claim.host !== hostName(workgraph.place)) return undefined;
-  const hasFile = workgraph.graph.find(id) || workgraph.files('record').some((file) => file.id === id);
-  return hasFile ? undefined : claim;
-}
-
 /** Every id that a file, a folder, a `formerly` or any host's list shows to be used. One scan, then it follows changes. */
 export class IssuedIds {
-  readonly #workgraph: Workgraph;
+  readonly #place: Place;
+  readonly #catalog: Catalog;
+  readonly #claims: Claims;
   readonly #ids = new Set<string>();
   /** By what stands before the number: `T`, `D`, `T7.`, `global:T`. */
   readonly #highest = new Map<string, number>();
 
-  constructor(workgraph: Workgraph) {
-    this.#workgraph = workgraph;
-    for (const record of workgraph.graph.records()) this.#addRecord(record);
-    for (const { key } of workgraph.problems()) this.#addFile(key);
+  constructor(place: Place, { catalog, listeners }: Indexer, claims: Claims) {
+    this.#place = place;
+    this.#catalog = catalog;
+    this.#claims = claims;
+    for (const record of catalog.graph.records()) this.#addRecord(record);
+    for (const { key } of catalog.problems()) this.#addFile(key);
     for (const scope of SCOPES) this.#addFolders(qualify('tasks', scope), qualify('', scope));
-    claimsOf(workgraph).follow((claim) => this.#add(claim.id));
-    workgraph.onChange(({ key, after }) => (after ? this.#addRecord(after) : this.#addFile(key)));
+    claims.follow((claim) => this.#add(claim.id));
+    listeners.add(({ key, after }) => (after ? this.#addRecord(after) : this.#addFile(key)));
   }
 
   /** `id` is normalised and qualified. */
   has(id: string): boolean {
-    return this.#ids.has(id) || (isTaskId(id) && exists(pathOf(this.#workgraph.place, folderKey(id))));
+    return this.#ids.has(id) || (isTaskId(id) && exists(pathOf(this.#place, folderKey(id))));
   }
 
   /** The next free ids after `T`, `D` or a parent's `T7.`, qualified. Asking issues nothing. */
@@ -61,8 +49,16 @@ export class IssuedIds {
     return ids;
   }
 
+  /** This host's claim on an id, if it is the only one and no file has come of it. `id` is qualified. */
+  findUnwrittenClaim(id: string): Claim | undefined {
+    const [claim, rival] = this.#claims.on(id);
+    if (!claim || rival || !isHeld(claim) || claim.host !== hostName(this.#place)) return undefined;
+    const hasFile = this.#catalog.graph.find(id) || this.#catalog.files('record').some((file) => file.id === id);
+    return hasFile ? undefined : claim;
+  }
+
   #addFolders(key: string, prefix: string): void {
-    for (const name of namesIn(pathOf(this.#workgraph.place, key))) {
+    for (const name of namesIn(pathOf(this.#place, key))) {
       if (!this.#ids.has(prefix + name) && isTaskId(prefix + name)) this.#add(normaliseId(prefix + name));
     }
   }

@@ -9,8 +9,7 @@ import { type FileRole, roleOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Synonyms, WorkRecord } from '../../model/records.ts';
 import type { Place } from '../place.ts';
-import { toProblem } from './fault.ts';
-import { findDecoded, readStart, readWhole, SEARCHABLE_BYTES, type Start } from './read-file.ts';
+import { type FileHead, findDecoded, readHead, readWhole, SEARCHABLE_BYTES, toProblem } from './files.ts';
 
 /**
  * `hash` changes whenever the content does. It is `hashBytes` of the file, except for long attachments, logs and
@@ -20,7 +19,7 @@ export type StoredFile = FileRole & { readonly key: string; readonly hash: strin
 export type FileOf<Role extends FileRole['role']> = StoredFile & { readonly role: Role };
 
 /** All that is kept of one file. Plain data, so that the cache holds it as it is. */
-export interface Reading {
+export interface ParsedFile {
   readonly key: string;
   readonly file?: StoredFile;
   readonly record?: WorkRecord;
@@ -39,31 +38,31 @@ const START_BYTES: Partial<Record<FileRole['role'], number>> = {
 };
 
 /** Throws if the file cannot be read. Gives 'same' without parsing if its hash is the known one. */
-export function readFile(place: Place, key: string, knownHash: string | undefined): Reading | 'same' {
+export function parseFile(place: Place, key: string, knownHash: string | undefined): ParsedFile | 'same' {
   const role = roleOf(key);
   if (role.role === 'ignored') return { key };
   const limit = START_BYTES[role.role];
-  const content = limit ? readStart(place, key, limit) : whole(readWhole(place, key));
+  const content = limit ? readHead(place, key, limit) : whole(readWhole(place, key));
   if (content.hash === knownHash) return 'same';
   const file = { ...role, key, hash: content.hash };
   try {
-    return { key, file, ...understand(file, content) };
+    return { key, file, ...parseContent(file, content) };
   } catch (error) {
     return { key, file, problems: [toProblem(key, error)] };
   }
 }
 
 /** A record that cannot be read still holds its id. Any other such file is left out, so that nothing else opens it. */
-export function unreadableFile(key: string, problem: Problem): Reading {
+export function unreadableFile(key: string, problem: Problem): ParsedFile {
   const role = roleOf(key);
   return { key, file: role.role === 'record' ? { ...role, key, hash: '' } : undefined, problems: [problem] };
 }
 
-function whole(bytes: Uint8Array): Start {
+function whole(bytes: Uint8Array): FileHead {
   return { bytes, isWhole: true, hash: hashBytes(bytes) };
 }
 
-function understand(file: StoredFile, content: Start): Omit<Reading, 'key' | 'file'> {
+function parseContent(file: StoredFile, content: FileHead): Omit<ParsedFile, 'key' | 'file'> {
   const { key } = file;
   const { bytes } = content;
   switch (file.role) {

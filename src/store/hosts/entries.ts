@@ -4,33 +4,37 @@ import { bare, fold, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import { type Place, pathOf } from '../place.ts';
 
-/** A line of a file in `hosts/`: `- ID UID TIME`, then words that say what happened. `-` stands for no uid. */
-export interface Entry {
-  /** Qualified in memory, and bare in the file. */
+/** Names a record. The uid tells apart two records that had one id. */
+export interface RecordIdentity {
+  /** Qualified in memory, and bare in a file. */
   readonly id: string;
   readonly uid?: string | undefined;
+}
+
+/** A line of a file in `hosts/`: `- ID UID TIME`, then words that say what happened. `-` stands for no uid. */
+export interface NewListEntry extends RecordIdentity {
   /** In UTC, to the millisecond, so that times compare as text. */
   readonly time: string;
   readonly words: readonly string[];
 }
 
 /** An entry as it was read, from the list of `host`. */
-export interface HostEntry extends Entry {
+export interface ListEntry extends NewListEntry {
   readonly host: string;
 }
 
 const ENTRY = /^[-*] +(\S+) +(\S+) +(\d{4}-[01]\d-[0-3]\dT[0-2]\d:[0-5]\d:[0-5]\d\.\d{3}Z)(?: +(\S.*))? *$/gm;
 const NO_WORDS: readonly string[] = [];
 
-export function formatEntry({ id, uid, time, words }: Entry): string {
+export function formatEntry({ id, uid, time, words }: NewListEntry): string {
   return `${['-', asWord(bare(id)), uid === undefined ? '-' : asWord(uid), time, ...words].join(' ')}\n`;
 }
 
 /** Any other line is skipped: a heading, a conflict marker, or an entry that a crash cut off. */
-export function parseEntries(text: string, key: string): HostEntry[] {
+export function parseEntries(text: string, key: string): ListEntry[] {
   const file = roleOf(key);
   const [host, prefix] = ['host' in file ? fold(file.host) : '', qualify('', scopeOf(key))];
-  const entries: HostEntry[] = [];
+  const entries: ListEntry[] = [];
   // Every command parses a line for each record in the store, and iterators and destructuring would triple that.
   for (let match = ENTRY.exec(text); match; match = ENTRY.exec(text)) {
     entries.push({
@@ -45,7 +49,7 @@ export function parseEntries(text: string, key: string): HostEntry[] {
 }
 
 /** None, if the file is missing or unreadable: the workgraph reports the latter. */
-export function readEntries(place: Place, key: string): HostEntry[] {
+export function readEntries(place: Place, key: string): ListEntry[] {
   try {
     return parseEntries(decode(readFileSync(pathOf(place, key))).text, key);
   } catch {

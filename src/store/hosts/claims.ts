@@ -3,10 +3,9 @@ import { readRange } from '../../fs/append.ts';
 import { findStats } from '../../fs/disk.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
 import { compareText } from '../../model/ids.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
 import { type Place, pathOf } from '../place.ts';
-import type { Workgraph } from '../workgraph.ts';
-import type { Subject } from '../write/history.ts';
-import { type HostEntry, hostFiles, parseEntries } from './entries.ts';
+import { hostFiles, type ListEntry, parseEntries } from './entries.ts';
 
 const OVERLAP_BYTES = 128;
 
@@ -14,24 +13,14 @@ const OVERLAP_BYTES = 128;
  * The newest entry, in any host's list, on one id and one uid. With no words, the record holds that id and `host`
  * answers for it. `moved ID` and `removed` give the id up, though it is never issued again.
  */
-export type Claim = HostEntry;
+export type Claim = ListEntry;
 
 /** How far a list has been read. */
-interface Bookmark {
+interface ReadPosition {
   readonly stamp: string;
   readonly end: number;
   /** The last bytes before `end`. They hold random uids, so finding them there again shows that the list only grew. */
   readonly overlap: Buffer;
-}
-
-const known = new WeakMap<Workgraph, Claims>();
-
-/** Every host's claims in both stores, as they are on disk now. */
-export function claimsOf(workgraph: Workgraph): Claims {
-  const claims = known.get(workgraph) ?? new Claims(workgraph.place);
-  known.set(workgraph, claims);
-  claims.refresh();
-  return claims;
 }
 
 export function isHeld(claim: Claim): boolean {
@@ -53,7 +42,7 @@ export function compareClaims(a: Claim, b: Claim): number {
 
 export class Claims {
   readonly #place: Place;
-  readonly #bookmarks = new Map<string, Bookmark>();
+  readonly #positions = new Map<string, ReadPosition>();
   readonly #listeners: ((claim: Claim) => void)[] = [];
   #entries: Claim[] = [];
   #byId = new MultiMap<Claim>();
@@ -89,7 +78,7 @@ export class Claims {
     return this.#byId.get(claim.id).length === 1;
   }
 
-  find({ id, uid }: Subject): Claim | undefined {
+  find({ id, uid }: RecordIdentity): Claim | undefined {
     return this.on(id).find((claim) => claim.uid === uid);
   }
 
@@ -102,9 +91,9 @@ export class Claims {
   /** Reads only what was added, unless a list was rewritten or removed, as a change of git branch does. */
   refresh(): void {
     const files = (['project', 'global'] as const).flatMap((scope) => hostFiles(this.#place, scope, 'claims'));
-    const areAllThere = [...this.#bookmarks.keys()].every((key) => files.some((file) => file.key === key));
+    const areAllThere = [...this.#positions.keys()].every((key) => files.some((file) => file.key === key));
     if (areAllThere && files.every(({ key }) => this.#readOn(key))) return;
-    this.#bookmarks.clear();
+    this.#positions.clear();
     [this.#entries, this.#byId, this.#byUid] = [[], new MultiMap(), undefined];
     for (const { key } of files) this.#readOn(key);
   }
@@ -112,7 +101,7 @@ export class Claims {
   /** False if the list is no longer the one that was read before. */
   #readOn(key: string): boolean {
     const path = pathOf(this.#place, key);
-    const [stats, mark] = [findStats(path), this.#bookmarks.get(key)];
+    const [stats, mark] = [findStats(path), this.#positions.get(key)];
     if (!stats?.isFile()) return mark === undefined;
     if (mark?.stamp === stampOf(stats)) return true;
     if (mark && (stats.size <= mark.end || !endsInPlainLine(mark.overlap))) return false;
@@ -125,7 +114,7 @@ export class Claims {
     const text = added.toString('utf8').replace(/[\0\uFEFF\uFFFD]/g, '');
     for (const entry of parseEntries(text, key)) this.#add(entry);
     const overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
-    this.#bookmarks.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });
+    this.#positions.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });
     return true;
   }
 
