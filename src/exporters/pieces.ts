@@ -4,10 +4,10 @@ import { remark } from 'remark';
 import remarkGfm from 'remark-gfm';
 import { type Transformer, unified } from 'unified';
 import { visit } from 'unist-util-visit';
-import { findHeadings } from '../markdown/headings.ts';
 import { nextLine, type Span } from '../markdown/lines.ts';
 import { findWikiLinks } from '../markdown/links.ts';
 import { findRegions, proseOf } from '../markdown/prose.ts';
+import { findHeadings } from '../markdown/sections.ts';
 
 /** Part of a text. The tree is absent where the part was too long or too tangled to parse. */
 export interface Piece {

@@ -2,12 +2,11 @@ import { type Budgets, type Config, DEFAULT_CONFIG, FORMAT, TOOLSETS, type Tools
 import { MAX_FRONT_MATTER_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
 import { findConflictMarker } from './damage.ts';
-import { type Entry, findDuplicates, readEntries } from './entries.ts';
-import { Fields, findFlag } from './fields.ts';
+import { findDuplicates, readEntries, type YamlEntry } from './entries.ts';
+import { FieldReader, findFlag, unknown } from './fields.ts';
 import { findIntendedKey, keyName } from './key-spelling.ts';
-import { error, type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
-import { hostsIn, unknown } from './record-fields.ts';
-import { isMap } from './yaml-engine.ts';
+import { error, inFile, type LineProblem, shown, warning, withLineFeeds } from './lines.ts';
+import { isMap } from './values.ts';
 
 const SETTINGS = Object.keys(DEFAULT_CONFIG);
 const BUDGETS = Object.keys(DEFAULT_CONFIG.budgets);
@@ -17,14 +16,14 @@ const LEAST_BUDGET_TOKENS = 50;
 export function parseConfig(key: string, saved: string): { config: Config; problems: Problem[] } {
   const text = withLineFeeds(saved).replace(/^(?:---|\.\.\.|%YAML .*)[ \t]*$/gm, '');
   const { entries, faults } = readSettings(text);
-  const fields = new Fields(entries);
+  const fields = new FieldReader(entries);
   const isApprovalInDoubt = faults.length > 0 && /^[^#\n]*approval/im.test(text);
   const config: Config = {
     format: formatIn(fields),
     toolsets: toolsetsIn(fields),
     budgets: budgetsIn(fields),
     approval: isApprovalInDoubt ? 'required' : approvalIn(fields, entries),
-    targets: hostsIn(fields, 'targets'),
+    targets: fields.hosts('targets'),
     glossary: fields.flag('glossary', DEFAULT_CONFIG.glossary),
   };
   const strangers = entries.filter(({ name }) => !SETTINGS.includes(name));
@@ -32,7 +31,7 @@ export function parseConfig(key: string, saved: string): { config: Config; probl
   return { config, problems: inFile(key, [...faults, ...fields.faults, ...misspelt]) };
 }
 
-function readSettings(text: string): { entries: Entry[]; faults: Fault[] } {
+function readSettings(text: string): { entries: YamlEntry[]; faults: LineProblem[] } {
   const fault =
     Buffer.byteLength(text) > MAX_FRONT_MATTER_BYTES
       ? error(1, 'limit', `It is larger than ${MAX_FRONT_MATTER_BYTES / 1024} KB. Keep only settings in it.`)
@@ -42,7 +41,7 @@ function readSettings(text: string): { entries: Entry[]; faults: Fault[] } {
   return { entries, faults: [...faults, ...findDuplicates(entries, (name) => SETTINGS.includes(name))] };
 }
 
-function formatIn(fields: Fields): number {
+function formatIn(fields: FieldReader): number {
   const word = fields.word('format') ?? String(FORMAT);
   const format = Number(word.replace(/^v/i, ''));
   if (!(format >= 1 && Number.isFinite(format))) {
@@ -56,7 +55,7 @@ function formatIn(fields: Fields): number {
   return format;
 }
 
-function toolsetsIn(fields: Fields): Toolset[] {
+function toolsetsIn(fields: FieldReader): Toolset[] {
   return fields
     .list('toolsets', (item) => item.toLowerCase().split(/\s+/))
     .filter((name): name is Toolset => {
@@ -68,7 +67,7 @@ function toolsetsIn(fields: Fields): Toolset[] {
     });
 }
 
-function budgetsIn(fields: Fields): Budgets {
+function budgetsIn(fields: FieldReader): Budgets {
   const entry = fields.find('budgets');
   const budgets: Record<string, number> & Budgets = { ...DEFAULT_CONFIG.budgets };
   if (!entry) return budgets;
@@ -96,7 +95,7 @@ function budgetsIn(fields: Fields): Budgets {
 }
 
 /** Whoever wrote something like this key wanted a check, so only a clear "off" turns it off. */
-function approvalIn(fields: Fields, entries: readonly Entry[]): Config['approval'] {
+function approvalIn(fields: FieldReader, entries: readonly YamlEntry[]): Config['approval'] {
   const entry = fields.find('approval') ?? entries.find(({ name }) => findIntendedKey(name, ['approval']));
   const word = entry && fields.word(entry.name);
   if (word === undefined) {
@@ -112,7 +111,7 @@ function approvalIn(fields: Fields, entries: readonly Entry[]): Config['approval
   return flag === false ? 'off' : 'required';
 }
 
-function unknownKey(typed: string, line: number, known: readonly string[]): Fault {
+function unknownKey(typed: string, line: number, known: readonly string[]): LineProblem {
   const intended = findIntendedKey(keyName(typed), known);
   const next = intended ? `Did you mean "${intended}"?` : `The keys here are: ${known.join(', ')}.`;
   return warning(line, intended ? 'misspelt-key' : 'unknown-key', `The key ${shown(typed)} is not known. ${next}`);

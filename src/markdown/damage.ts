@@ -1,5 +1,5 @@
 // Signs that a file does not say what its author thinks it says.
-import { error, type Fault, lineAt, shown, warning } from './lines.ts';
+import { error, type LineProblem, lineAt, shown, warning } from './lines.ts';
 import { proseOf } from './prose.ts';
 
 const CONFLICT_MARKER = /(?<![^\n])(?:<{7}(?![^ \r\n])|>{7} \S)/;
@@ -9,7 +9,7 @@ const DELIMITER = /^[ \t]*[-–—]{2,}[ \t]*$|^[–—]$/m;
 const SECOND_BLOCK = /^\n*(?:---\n)?(?:(?:[\w-]+:|[ \t]|- ).*\n)+---(?:\n|$)/;
 const HEAD_CHARACTERS = 1000;
 
-export function findConflictMarker(text: string): Fault | undefined {
+export function findConflictMarker(text: string): LineProblem | undefined {
   if (!text.includes('<<<<<<<') && !text.includes('>>>>>>>')) return undefined;
   const at = proseOf(text, ['fence']).search(CONFLICT_MARKER);
   if (at < 0) return undefined;
@@ -20,7 +20,7 @@ export function findConflictMarker(text: string): Fault | undefined {
 }
 
 /** A second block of keys right under the front matter, as pasting a whole record into a new one leaves. */
-export function findSecondFrontMatter(text: string, bodyStart: number): Fault | undefined {
+export function findSecondFrontMatter(text: string, bodyStart: number): LineProblem | undefined {
   const [block = ''] = SECOND_BLOCK.exec(text.slice(bodyStart, bodyStart + HEAD_CHARACTERS)) ?? [];
   const match = LOOSE_KEY.exec(block);
   if (!match) return undefined;
@@ -29,7 +29,7 @@ export function findSecondFrontMatter(text: string, bodyStart: number): Fault | 
 }
 
 /** For a file without front matter, in which a `status: rejected` that is read as prose leaves a decision in force. */
-export function findLostKeys(text: string): Fault | undefined {
+export function findLostKeys(text: string): LineProblem | undefined {
   if (text.trim() === '') return warning(1, 'empty-file', 'The file is empty. Write it, or remove it.');
   // A whole file in a fence is how a chat hands one over.
   const isFenced = /^`{3,}\w*\n---\n/.test(text);

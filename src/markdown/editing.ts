@@ -3,14 +3,14 @@ import { findConflictMarker } from './damage.ts';
 import { splitRecord } from './front-matter.ts';
 import { isError } from './lines.ts';
 
-export type Parts = ReturnType<typeof splitRecord> & {
+export type EditableRecord = ReturnType<typeof splitRecord> & {
   readonly text: string;
   /** Gives new text the file's own line endings. */
   readonly native: (added: string) => string;
 };
 
 /** Runs an edit on a file that is understood, and refuses any other: an edit there could lose text. */
-export function editRecord(text: string, edit: (parts: Parts) => string): string {
+export function editRecord(text: string, edit: (parts: EditableRecord) => string): string {
   if (text.includes('\r') && !text.includes('\n')) {
     return editRecord(text.replaceAll('\r', '\n'), edit).replaceAll('\n', '\r');
   }

@@ -1,13 +1,22 @@
 // A block of `key: value` lines, cut into entries. Reading each by itself gives every fault its line, and tells an
 // edit which bytes belong to which key.
 import { holdsFreeText, keyName } from './key-spelling.ts';
-import { asSeen, error, type Fault, nextLine, type Span, shown } from './lines.ts';
+import { asSeen, error, type LineProblem, nextLine, type Span, shown } from './lines.ts';
 import { startsWithQuote, withoutQuotes } from './lists.ts';
-import { findBullet, isBlankOrComment, isOpen, isTags, readValue, withoutComment } from './values.ts';
-import { isMap, type Reading, readYaml } from './yaml-engine.ts';
+import {
+  findBullet,
+  isBlankOrComment,
+  isMap,
+  isOpen,
+  isTags,
+  readValue,
+  readYaml,
+  withoutComment,
+  type YamlResult,
+} from './values.ts';
 
 /** Its span covers whole lines, without the comments and blank lines that follow it. */
-export interface Entry extends Span {
+export interface YamlEntry extends Span {
   /** As typed. */
   readonly key: string;
   /** As `keyName` spells it. */
@@ -22,7 +31,11 @@ export interface Entry extends Span {
   readonly value: unknown;
 }
 
-type Draft = { -readonly [Field in keyof Entry]: Entry[Field] } & { below: string[]; indent: number; open: boolean };
+type OpenEntry = { -readonly [Field in keyof YamlEntry]: YamlEntry[Field] } & {
+  below: string[];
+  indent: number;
+  open: boolean;
+};
 
 const KEY = /^(\s*)("[^"]*"|'[^']*'|[\p{L}\p{N}_$@<][^:：]{0,80})[ \t]*[:：]/u;
 const QUOTED = /"(?:[^"\\\n]|\\.)*"?/g;
@@ -30,8 +43,8 @@ const ANCHOR = /(?<=(?:[:,-] |\[)&)[\w-]+/g;
 const ALIAS = /(?<=(?:[:,-] |[[,])\*)[\w-]+/g;
 
 /** `firstLine` is the number, in its file, of the block's first line. Offsets are within the block. */
-export function readEntries(block: string, firstLine: number): { entries: Entry[]; faults: Fault[] } {
-  const faults: Fault[] = [];
+export function readEntries(block: string, firstLine: number): { entries: YamlEntry[]; faults: LineProblem[] } {
+  const faults: LineProblem[] = [];
   const entries = cutEntries(block, firstLine, faults);
   const anchored = block.includes('&') ? readAnchored(block, entries) : undefined;
   for (const entry of entries) {
@@ -49,8 +62,8 @@ export function findKey(line: string): string | undefined {
 }
 
 /** Which of two values was meant cannot be told, so neither is used. */
-export function findDuplicates(entries: readonly Entry[], matters: (name: string) => boolean): Fault[] {
-  const seen = new Map<string, Entry>();
+export function findDuplicates(entries: readonly YamlEntry[], matters: (name: string) => boolean): LineProblem[] {
+  const seen = new Map<string, YamlEntry>();
   return entries.flatMap((entry) => {
     const first = seen.get(entry.name);
     if (!first) seen.set(entry.name, entry);
@@ -60,8 +73,8 @@ export function findDuplicates(entries: readonly Entry[], matters: (name: string
   });
 }
 
-function cutEntries(block: string, firstLine: number, faults: Fault[]): Draft[] {
-  const entries: Draft[] = [];
+function cutEntries(block: string, firstLine: number, faults: LineProblem[]): OpenEntry[] {
+  const entries: OpenEntry[] = [];
   let skipped: string[] = [];
   for (let start = 0, end = 0, line = firstLine; start < block.length; start = end, line++) {
     end = nextLine(block, start);
@@ -85,7 +98,7 @@ function cutEntries(block: string, firstLine: number, faults: Fault[]): Draft[] 
   return entries;
 }
 
-function startEntry(match: RegExpExecArray, { start, end }: Span, line: number): Draft {
+function startEntry(match: RegExpExecArray, { start, end }: Span, line: number): OpenEntry {
   const [head, indent = '', typed = ''] = match;
   const key = withoutQuotes(typed.trim());
   const name = keyName(asSeen(key));
@@ -107,32 +120,32 @@ function startEntry(match: RegExpExecArray, { start, end }: Span, line: number):
   };
 }
 
-function isText({ inline }: Draft): boolean {
+function isText({ inline }: OpenEntry): boolean {
   return /^[|>]/.test(inline) || startsWithQuote(inline);
 }
 
-function continues(entry: Draft, line: string, isKey: boolean): boolean {
+function continues(entry: OpenEntry, line: string, isKey: boolean): boolean {
   const isIndented = line.search(/\S/) > entry.indent;
   // Inside text of several lines, a "#" starts no comment.
   if (isBlankOrComment(line)) return isIndented && entry.open && (isText(entry) || entry.below.length > 0);
-  // A key that is indented by a slip, under a finished value, is still a key.
+  // A key that is indented by mistake, under a finished value, is still a key.
   if (isIndented) return entry.open || (!isKey && findBullet(line) === undefined);
   return !isKey && entry.open && (entry.inline !== '' || findBullet(line) !== undefined);
 }
 
 /** The entries that set or use an anchor are read together. Without an anchor, `*.conf` is a glob and no alias. */
-function readAnchored(block: string, entries: readonly Entry[]): Map<Entry, Reading> {
-  const source = ({ start, end }: Entry): string => block.slice(start, end);
+function readAnchored(block: string, entries: readonly YamlEntry[]): Map<YamlEntry, YamlResult> {
+  const source = ({ start, end }: YamlEntry): string => block.slice(start, end);
   const names = (text: string, pattern: RegExp): string[] => text.replace(QUOTED, '').match(pattern) ?? [];
   const anchors = new Set(names(block, ANCHOR));
-  const usesAlias = (entry: Entry): boolean => names(source(entry), ALIAS).some((name) => anchors.has(name));
+  const usesAlias = (entry: YamlEntry): boolean => names(source(entry), ALIAS).some((name) => anchors.has(name));
   const linked = entries.filter((entry) => usesAlias(entry) || names(source(entry), ANCHOR).length > 0);
   if (!linked.some((entry) => usesAlias(entry) || /^&[\w-]+ /.test(entry.inline))) return new Map();
   const whole = readYaml(linked.map(source).join(''));
   return new Map(linked.map((entry) => [entry, isMap(whole.value) ? { value: whole.value[entry.key] } : whole]));
 }
 
-function unreadable({ key, line }: Entry, { fault, isLimit }: Reading & { fault: string }): Fault {
+function unreadable({ key, line }: YamlEntry, { fault, isLimit }: YamlResult & { fault: string }): LineProblem {
   return isLimit
     ? error(line, 'limit', `The value of ${shown(key)} is refused: ${fault}. Write it out plainly.`)
     : error(line, 'bad-yaml', `The value of ${shown(key)} cannot be read: ${fault}. Mend it, or put it in quotes.`);

@@ -1,10 +1,10 @@
-import { possibleDays } from './dates.ts';
-import type { Entry } from './entries.ts';
+import { possibleDays } from '../model/dates.ts';
+import { findNearest } from '../model/suggest.ts';
+import type { YamlEntry } from './entries.ts';
 import { findIntendedKey, keyName } from './key-spelling.ts';
-import { asSeen, detached, error, type Fault, shown, warning } from './lines.ts';
+import { asSeen, detached, error, type LineProblem, shown, warning } from './lines.ts';
 import { startsWithQuote, toList, toPhrases } from './lists.ts';
-import { isTags, withoutComment } from './values.ts';
-import { isMap } from './yaml-engine.ts';
+import { isMap, isTags, withoutComment } from './values.ts';
 
 /** Shared by every record, since most of their lists are empty. */
 const NONE: readonly string[] = Object.freeze([]);
@@ -14,16 +14,16 @@ const NO = /^(?:false|no|n|off|0|none|아니오|아니요|いいえ)$/i;
 const NULL = /^(?:null|~|)$/i;
 
 /** Reads entries as the types that their keys call for, and collects what is wrong with them. */
-export class Fields {
-  readonly faults: Fault[] = [];
-  readonly #entries = new Map<string, Entry>();
+export class FieldReader {
+  readonly faults: LineProblem[] = [];
+  readonly #entries = new Map<string, YamlEntry>();
 
-  constructor(entries: readonly Entry[]) {
+  constructor(entries: readonly YamlEntry[]) {
     for (const entry of entries) this.#entries.set(entry.name, entry);
   }
 
   /** Nothing for a key that is missing or left empty. */
-  find(name: string): Entry | undefined {
+  find(name: string): YamlEntry | undefined {
     const entry = this.#entries.get(name);
     return entry?.value === undefined || (entry.below.length === 0 && NULL.test(entry.inline)) ? undefined : entry;
   }
@@ -55,6 +55,11 @@ export class Fields {
   /** Sentences or commands: outside a list, a comma is part of the one phrase. */
   phrases(name: string, spell: (phrase: string) => string = String): readonly string[] {
     return compact(toPhrases(this.#findFlat(name)?.value).map(spell));
+  }
+
+  /** Host names, which spaces may also separate. */
+  hosts(name: string): readonly string[] {
+    return this.list(name, (item) => item.split(/\s+/));
   }
 
   flag(name: string, otherwise: boolean): boolean {
@@ -91,7 +96,7 @@ export class Fields {
     }
   }
 
-  /** An indent by a slip makes a key part of the one above it. */
+  /** An accidental indent makes a key part of the one above it. */
   warnOfNestedKeys(names: readonly string[]): void {
     for (const { key, name, value, below } of this.#entries.values()) {
       const nested = below.length > 0 && isMap(value) ? Object.keys(value).map(keyName) : [];
@@ -105,7 +110,7 @@ export class Fields {
     }
   }
 
-  #findFlat(name: string): Entry | undefined {
+  #findFlat(name: string): YamlEntry | undefined {
     const entry = this.find(name);
     if (!entry || !holdsMap(entry.value)) return entry;
     this.refuse(
@@ -126,7 +131,7 @@ export function compact(items: readonly string[]): readonly string[] {
 }
 
 /** Names on lines of their own are several, though YAML would join them, and so are `#tags` and `a; b`. */
-function plainListText({ value, inline, below }: Entry): string {
+function plainListText({ value, inline, below }: YamlEntry): string {
   const isFolded = below.length > 0 && !/^[|>]/.test(inline);
   const text = isFolded ? [inline, ...below.map((line) => withoutComment(line, false))].join('\n') : String(value);
   return asSeen(text)
@@ -136,4 +141,10 @@ function plainListText({ value, inline, below }: Entry): string {
 
 function holdsMap(value: unknown): boolean {
   return Array.isArray(value) ? value.some(holdsMap) : isMap(value) && Object.keys(value).length > 0;
+}
+
+export function unknown(key: string, word: string, valid: readonly string[], effect: string): string {
+  const nearest = findNearest(word, valid);
+  const next = nearest ? `Did you mean "${nearest}"?` : `Write one of: ${valid.join(', ')}.`;
+  return `${key} ${shown(word)} is not known, so ${effect}. ${next}`;
 }

@@ -1,16 +1,16 @@
 import { MAX_FRONT_MATTER_BYTES } from '../model/limits.ts';
-import { type Entry, findDuplicates, findKey, readEntries } from './entries.ts';
+import { findDuplicates, findKey, readEntries, type YamlEntry } from './entries.ts';
 import { isRecordKey, keyName } from './key-spelling.ts';
-import { error, type Fault, lineAt, nextLine, type Span, withLineFeeds } from './lines.ts';
+import { error, type LineProblem, lineAt, nextLine, type Span, withLineFeeds } from './lines.ts';
 
 interface FrontMatter {
   /** The lines between the two `---`, if there are such lines. */
   readonly block?: Span;
   /** Their offsets count from the start of the block. */
-  readonly entries: Entry[];
+  readonly entries: YamlEntry[];
   readonly bodyStart: number;
   readonly body: string;
-  readonly faults: Fault[];
+  readonly faults: LineProblem[];
 }
 
 type ParseBlock = typeof readEntries;
@@ -23,7 +23,11 @@ const MAX_BLANK_LINES = 200;
 const grayMatter = (): typeof import('gray-matter') => require('gray-matter');
 
 /** For any markdown file. Keys are as `keyName` spells them if they are a record's, and otherwise in lower case. */
-export function readFrontMatter(text: string): { values: Record<string, unknown>; body: string; problems: Fault[] } {
+export function readFrontMatter(text: string): {
+  values: Record<string, unknown>;
+  body: string;
+  problems: LineProblem[];
+} {
   const { entries, body, faults } = splitRecord(withLineFeeds(text));
   const read = entries.filter((entry) => entry.value !== undefined);
   const pairs = read.map(({ key, name, value }) => [isRecordKey(name) ? name : key.toLowerCase(), value]);

@@ -1,7 +1,7 @@
 import type { Problem } from '../model/problems.ts';
 
 /** A problem in a text whose file is not known here. */
-export type Fault = Omit<Problem, 'key' | 'line'> & { readonly line: number };
+export type LineProblem = Omit<Problem, 'key' | 'line'> & { readonly line: number };
 
 export interface Span {
   readonly start: number;
@@ -11,19 +11,19 @@ export interface Span {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
 const UNSEEN = /[\0\u00a0\u202f\u200b\u2060\ufeff]|\x1b\[[\d;]*m/g;
 
-export function error(line: number, code: string, message: string): Fault {
+export function error(line: number, code: string, message: string): LineProblem {
   return { line, severity: 'error', code, message };
 }
 
-export function warning(line: number, code: string, message: string): Fault {
+export function warning(line: number, code: string, message: string): LineProblem {
   return { line, severity: 'warning', code, message };
 }
 
-export function isError(fault: Fault): boolean {
+export function isError(fault: LineProblem): boolean {
   return fault.severity === 'error';
 }
 
-export function inFile(key: string, faults: readonly Fault[]): Problem[] {
+export function inFile(key: string, faults: readonly LineProblem[]): Problem[] {
   return faults.map((fault) => ({ key, ...fault })).sort((a, b) => a.line - b.line);
 }
 

@@ -1,8 +1,8 @@
 import { StoreError } from '../model/errors.ts';
 import { editRecord } from './editing.ts';
-import { findNamedSection, findSections } from './headings.ts';
 import { nextLine, type Span } from './lines.ts';
 import { proseOf, replaceSpans } from './prose.ts';
+import { findNamedSection, findSections } from './sections.ts';
 
 export interface PlanItem {
   readonly number: number;

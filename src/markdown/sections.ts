@@ -1,18 +1,74 @@
 import { StoreError } from '../model/errors.ts';
 import { fold } from '../model/ids.ts';
-import { cannotEdit, editRecord, type Parts } from './editing.ts';
+import { cannotEdit, type EditableRecord, editRecord } from './editing.ts';
 import { formatBody } from './format-record.ts';
 import { findFrontMatter } from './front-matter.ts';
-import {
-  findHeadings,
-  findNamedSection,
-  findSections,
-  type Section,
-  STANDARD_SECTIONS,
-  standardRank,
-} from './headings.ts';
-import { nextLine, shown, trimLines, withLineFeeds } from './lines.ts';
-import { findRegions, replaceSpans } from './prose.ts';
+import { nextLine, type Span, shown, trimLines, withLineFeeds } from './lines.ts';
+import { findRegions, proseOf, replaceSpans } from './prose.ts';
+
+/** Its span is its line, with the line's ending. */
+interface Heading extends Span {
+  readonly level: number;
+  readonly name: string;
+}
+
+/** Its span is what stands under the heading. */
+export interface BodySection extends Span {
+  readonly heading: Heading;
+}
+
+/** In the order in which they stand in a task. */
+export const STANDARD_SECTIONS = ['Goal', 'Expected', 'Plan', 'Outcome', 'Handoff'];
+
+const OTHER_NAMES = [
+  /^(?:goals?|목표|목적|目標|目的|ゴール)$/,
+  /^(?:expected(?:outcome|results?)?|(?:예상|기대)(?:결과)?|(?:予想|期待|想定)(?:結果)?)$/,
+  /^(?:plan|(?:작업)?계획|(?:作業)?計画)$/,
+  /^(?:outcomes?|(?:실제)?결과|結果)$/,
+  /^(?:handoff|handover|인계|인수인계|인계사항|引き継ぎ|引継ぎ|申し送り)$/,
+];
+const HEADING = /(?<![^\n]) {0,3}(#{1,6})[ \t]/g;
+
+export function findHeadings(body: string): Heading[] {
+  const prose = proseOf(body, ['fence', 'comment']);
+  return [...prose.matchAll(HEADING)].map((match) => {
+    const end = nextLine(prose, match.index);
+    const text = prose.slice(match.index + match[0].length, end).replaceAll('\0', '');
+    const name = text.trimEnd().replace(/ #+$/, '').trim();
+    return { start: match.index, end, level: match[1]?.length ?? 1, name };
+  });
+}
+
+/** `##` starts a section. So does `#`, except as the title, and `###` where it is not inside another section. */
+export function findSections(body: string): BodySection[] {
+  const headings = findHeadings(body);
+  if (headings[0] && isTitle(headings[0])) headings.shift();
+  let deepest = 3;
+  const starts = headings.filter(({ level }) => {
+    if (level > deepest) return false;
+    deepest = Math.max(level, 2);
+    return true;
+  });
+  return starts.map((heading, at) => ({ heading, start: heading.end, end: starts[at + 1]?.start ?? body.length }));
+}
+
+export function findNamedSection(sections: readonly BodySection[], name: string): BodySection | undefined {
+  const rank = standardRank(name);
+  return (
+    sections.find(({ heading }) => fold(heading.name) === fold(name.trim())) ??
+    sections.find(({ heading }) => rank >= 0 && standardRank(heading.name) === rank)
+  );
+}
+
+function isTitle(heading: Heading): boolean {
+  return heading.level === 1 && standardRank(heading.name) < 0;
+}
+
+/** The place in `STANDARD_SECTIONS` of `Goal`, `**goal:**` or `목표 (Goal)`, and -1 for any other name. */
+export function standardRank(name: string): number {
+  const letters = fold(name.slice(0, 80)).replace(/[(（].*|\P{L}/gu, '');
+  return OTHER_NAMES.findIndex((names) => names.test(letters));
+}
 
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 
@@ -83,7 +139,7 @@ function indentLength(text: string): number {
 }
 
 /** A standard name deeper down is only a heading inside another section's text. */
-function findSubsection(body: string, name: string): Section | undefined {
+function findSubsection(body: string, name: string): BodySection | undefined {
   if (standardRank(name) >= 0) return undefined;
   const headings = findHeadings(body);
   const heading = headings.find((each) => fold(each.name) === fold(name.trim()));
@@ -92,13 +148,18 @@ function findSubsection(body: string, name: string): Section | undefined {
   return { heading, start: heading.end, end: next?.start ?? body.length };
 }
 
-function withBody({ text, block, bodyStart, native }: Parts, body: string): string {
+function withBody({ text, block, bodyStart, native }: EditableRecord, body: string): string {
   if (block) return endLine(text.slice(0, bodyStart), native) + body;
   const found = findFrontMatter(body);
   return found.block || found.faults.length > 0 ? native('---\n---\n') + body : body;
 }
 
-function fill({ body, native }: Parts, section: Section, content: string, mode: 'append' | 'replace'): string {
+function fill(
+  { body, native }: EditableRecord,
+  section: BodySection,
+  content: string,
+  mode: 'append' | 'replace',
+): string {
   const added = contained(content, section.heading.level);
   if (added === '' && mode === 'append') return body;
   const old = body.slice(section.start, section.end);
@@ -115,7 +176,12 @@ function continuesList(written: string, added: string): boolean {
   return LIST_ITEM.test(added) && LIST_ITEM.test(lastUnindented ?? '');
 }
 
-function insert({ body, native }: Parts, sections: readonly Section[], name: string, content: string): string {
+function insert(
+  { body, native }: EditableRecord,
+  sections: readonly BodySection[],
+  name: string,
+  content: string,
+): string {
   const rank = standardRank(name);
   const next = rank < 0 ? undefined : sections.find(({ heading }) => standardRank(heading.name) > rank);
   const level = Math.max(2, (next ?? sections.at(-1))?.heading.level ?? 2);
@@ -127,7 +193,7 @@ function insert({ body, native }: Parts, sections: readonly Section[], name: str
   return before + native(section) + body.slice(at);
 }
 
-function endLine(text: string, native: Parts['native']): string {
+function endLine(text: string, native: EditableRecord['native']): string {
   return text === '' || text.endsWith('\n') ? text : text + native('\n');
 }
 

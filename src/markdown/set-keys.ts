@@ -1,6 +1,6 @@
 import type { Keys } from '../model/records.ts';
-import { cannotEdit, editRecord, type Parts } from './editing.ts';
-import type { Entry } from './entries.ts';
+import { cannotEdit, type EditableRecord, editRecord } from './editing.ts';
+import type { YamlEntry } from './entries.ts';
 import { formatItem, formatValue, isSet, type Value } from './format-record.ts';
 import { splitRecord } from './front-matter.ts';
 import { keyName } from './key-spelling.ts';
@@ -19,7 +19,7 @@ export function setKeys(text: string, keys: Keys): string {
   return result;
 }
 
-function setKey({ text, block, entries, native }: Parts, key: string, value: Keys[string]): string {
+function setKey({ text, block, entries, native }: EditableRecord, key: string, value: Keys[string]): string {
   const entry = entries.find(({ name }) => name === keyName(key));
   if (block && entry) {
     const [start, end] = [block.start + entry.start, block.start + entry.end];
@@ -32,7 +32,7 @@ function setKey({ text, block, entries, native }: Parts, key: string, value: Key
   return text.slice(0, block.end) + native(line) + text.slice(block.end);
 }
 
-function rewrite(entry: Entry, lines: string, value: Value): string {
+function rewrite(entry: YamlEntry, lines: string, value: Value): string {
   if (JSON.stringify(entry.value) === JSON.stringify(typeof value === 'boolean' ? String(value) : value)) return lines;
   const first = lines.slice(0, nextLine(lines, 0));
   const below = lines.slice(first.length).split(/(?<=\n)/);
@@ -73,11 +73,11 @@ function rewriteItems(lines: readonly string[], before: readonly unknown[], afte
 }
 
 /** Anchors, and forms that nobody foresaw, could make one key's change reach another. */
-function checked(before: Parts, key: string, text: string): string {
+function checked(before: EditableRecord, key: string, text: string): string {
   const after = splitRecord(text);
   const fault = after.faults.find(isError);
   if (fault) throw cannotEdit(`Setting ${key} would break the file. ${fault.message}`);
-  const others = ({ entries }: { entries: Entry[] }): string =>
+  const others = ({ entries }: { entries: YamlEntry[] }): string =>
     JSON.stringify(entries.flatMap(({ name, value }) => (name === keyName(key) ? [] : [name, value])));
   if (others(after) !== others(before)) throw cannotEdit(`Setting ${key} would change other keys too.`);
   return text;

@@ -4,7 +4,7 @@ import { findConflictMarker } from './damage.ts';
 import { compact } from './fields.ts';
 import { quoted } from './format-record.ts';
 import { findFrontMatter } from './front-matter.ts';
-import { asSeen, type Fault, inFile, shown, warning, withLineFeeds } from './lines.ts';
+import { asSeen, inFile, type LineProblem, shown, warning, withLineFeeds } from './lines.ts';
 import { findQuoteEnd, splitAtCommas } from './lists.ts';
 import { findRegions, replaceSpans } from './prose.ts';
 import { readInline } from './values.ts';
@@ -21,7 +21,7 @@ export function parseVocabulary(key: string, saved: string): { groups: Synonyms[
   const groups: Synonyms[] = [];
   // Both sides of a conflict are good synonyms, so they are read all the same.
   const conflict = findConflictMarker(text);
-  const faults: Fault[] = conflict ? [{ ...conflict, severity: 'warning' }] : [];
+  const faults: LineProblem[] = conflict ? [{ ...conflict, severity: 'warning' }] : [];
   const lines = visibleLines(text);
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at]?.trim() ?? '';
@@ -91,6 +91,6 @@ function isSentence(line: string): boolean {
   return !BULLET.test(line) && /[.!?。]$/.test(line);
 }
 
-function notUnderstood(line: string, number: number): Fault {
+function notUnderstood(line: string, number: number): LineProblem {
   return warning(number, 'bad-synonyms', `${shown(line)} names no synonyms. Write it as "- term: alias, alias".`);
 }

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { fold } from './ids.ts';
 
-/** The candidate that `typed` is most likely a slip for, if any is close enough. */
+/** The candidate that `typed` is most likely a typo of, if any is close enough. */
 export function findNearest(typed: string, candidates: Iterable<string>): string | undefined {
   const folded = fold(typed);
   let nearest: string | undefined;
@@ -13,7 +13,7 @@ export function findNearest(typed: string, candidates: Iterable<string>): string
   return nearest;
 }
 
-/** Two neighbours swapped are one slip of the fingers, though two edits. */
+/** Two swapped letters count as one typo, although they are two edits. */
 function isSwapOf(a: string, b: string): boolean {
   if (a.length !== b.length || a === b) return false;
   const at = a.split('').findIndex((letter, index) => letter !== b[index]);

@@ -1,6 +1,6 @@
-import { possibleDays } from '../../markdown/dates.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { toList } from '../../markdown/lists.ts';
+import { possibleDays } from '../../model/dates.ts';
 import { type MarkdownBlock, outlineOf, type Span } from './outline.ts';
 
 export type FrontMatterValues = Readonly<Record<string, unknown>>;
