@@ -1,13 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import fastGlob from 'fast-glob';
 import { defineConfig } from 'vitest/config';
 
-// Many tests start real processes, so the limits only catch a hang; no test measures speed.
-const shared = { testTimeout: 120_000, hookTimeout: 120_000 };
+// The limits only catch a hang; no test measures speed.
+const shared = {
+  experimental: { fsModuleCache: true },
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  restoreMocks: true,
+  unstubEnvs: true,
+};
+
+const unitFiles = fastGlob.sync('test/**/*.test.js', { ignore: ['test/system/**', 'test/clients-real/**'] });
+// Loading the source again for each file costs more than most tests do. Only a file that mocks a module needs that.
+const mocking = unitFiles.filter((file) => readFileSync(file, 'utf8').includes('vi.mock('));
 
 export default defineConfig({
   test: {
+    maxWorkers: availableParallelism(),
     projects: [
-      { test: { ...shared, name: 'unit', include: ['test/**/*.test.js'], exclude: ['test/system/**'] } },
-      { test: { ...shared, name: 'system', include: ['test/system/**/*.test.js'] } },
+      { test: { ...shared, name: 'unit', include: unitFiles, exclude: mocking, isolate: false } },
+      { test: { ...shared, name: 'unit-mocking', include: mocking } },
+      { test: { ...shared, name: 'system', include: ['test/system/**/*.test.js'], fileParallelism: false } },
     ],
   },
 });

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { PlaceRequest } from '../store/place.ts';
+import type { Io } from './io.ts';
 
-export function placeRequest(program: Command): PlaceRequest {
-  return { root: program.opts<{ root?: string }>().root, cwd: process.cwd(), env: process.env };
+export function placeRequest(program: Command, { cwd, env }: Io): PlaceRequest {
+  return { root: program.opts<{ root?: string }>().root, cwd, env };
 }
 
 export function wantsJson(program: Command): boolean {

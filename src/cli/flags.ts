@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { Argument, Option } from 'commander';
 import { decode } from '../markdown/encoding.ts';
 import { toList } from '../markdown/lists.ts';
 import type { Command, Operation } from '../operations/operation.ts';
 import { type Schema, schemaOf } from '../operations/schema.ts';
+import type { Io } from './io.ts';
 
 /** One of an operation's arguments, as a command takes it. */
 export interface Parameter<Form> {
@@ -42,10 +42,11 @@ export function inputOf(
   command: Command,
   { positionals, flags }: Parameters,
   parsed: { readonly words: readonly unknown[]; readonly options: Record<string, unknown> },
+  io: Io,
 ): Record<string, unknown> {
   const values = Object.fromEntries([
-    ...positionals.map(({ name, schema }, at) => [name, readValue(parsed.words[at], schema)]),
-    ...flags.map(({ name, schema, form }) => [name, readValue(parsed.options[form.attributeName()], schema)]),
+    ...positionals.map(({ name, schema }, at) => [name, readValue(parsed.words[at], schema, io)]),
+    ...flags.map(({ name, schema, form }) => [name, readValue(parsed.options[form.attributeName()], schema, io)]),
   ]);
   if (!command.itemOf) return { ...values, ...command.preset };
   const itemKeys = schemaOf(operation).properties?.[command.itemOf]?.items?.properties ?? {};
@@ -72,12 +73,12 @@ function describe({ description = '', enum: values, items, phrases }: Schema): s
   return `${description}${choices ? ` (${choices.join(', ')})` : ''}${phrases ? ' (repeatable)' : ''}`;
 }
 
-function readValue(parsed: unknown, schema: Schema): unknown {
-  if (!Array.isArray(parsed)) return parsed === '-' ? readInput() : parsed;
-  if (schema.type !== 'array') return parsed.join(' ') === '-' ? readInput() : parsed.join(' ');
+function readValue(parsed: unknown, schema: Schema, io: Io): unknown {
+  if (!Array.isArray(parsed)) return parsed === '-' ? readInput(io) : parsed;
+  if (schema.type !== 'array') return parsed.join(' ') === '-' ? readInput(io) : parsed.join(' ');
   return parsed.filter(Boolean).flatMap((each) => (schema.phrases ? each : toList(each)));
 }
 
-function readInput(): string {
-  return decode(readFileSync(0)).text;
+function readInput(io: Io): string {
+  return decode(io.readStdin()).text;
 }

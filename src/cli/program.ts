@@ -9,9 +9,9 @@ import { Session } from '../operations/session.ts';
 import { ALL_OPERATIONS } from '../toolsets/registry.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
 import { inputOf, parametersOf } from './flags.ts';
+import type { Io } from './io.ts';
 import { printAnswer } from './output.ts';
 import { addServerCommands, type Servers } from './servers.ts';
-import { findTerminal } from './terminal.ts';
 
 const GROUPS: Record<string, string> = {
   task: 'Create, start, change, close and list tasks',
@@ -33,7 +33,7 @@ const FIRST_STEPS = [
   'task list',
 ];
 
-export function buildProgram(servers: Servers): Commander {
+export function buildProgram(io: Io, servers: Servers, setExitCode: (code: number) => void): Commander {
   const program = new Commander('ctxstore')
     .description('Tasks and decisions as markdown, served to coding agents when they apply.')
     // Not -V, which would swallow a line such as `task log T1 ran nginx -V`.
@@ -42,16 +42,22 @@ export function buildProgram(servers: Servers): Commander {
     .option('--json', 'Print the result as JSON')
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     // Commander's errors are thrown on, so that every error is printed in one place and one way.
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({
+      outputError: () => undefined,
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+    })
     .addHelpText(
       'after',
       `${examplesHelp(FIRST_STEPS)}\n\nA list is comma-separated, and replaces the old one. A text of - is read from\nstandard input, and every word after -- is text.`,
     )
     .exitOverride();
   for (const operation of ALL_OPERATIONS) {
-    for (const command of operation.commands) addCommand(program, operation, command);
+    for (const command of operation.commands) {
+      addCommand(program, operation, command, io, setExitCode);
+    }
   }
-  addServerCommands(program, servers);
+  addServerCommands(program, io, servers);
   for (const command of program.commands) {
     const [heading] = Object.entries(HELP_SECTIONS).find(([, names]) => names.includes(command.name())) ?? [];
     if (heading) command.helpGroup(heading);
@@ -60,7 +66,13 @@ export function buildProgram(servers: Servers): Commander {
   return program.on('command:*', refuseUnknownCommand(program));
 }
 
-function addCommand(program: Commander, operation: Operation, command: Command): void {
+function addCommand(
+  program: Commander,
+  operation: Operation,
+  command: Command,
+  io: Io,
+  setExitCode: (code: number) => void,
+): void {
   const [first = '', second] = command.name.split(' ');
   const parameters = parametersOf(operation, command);
   const added = (second ? groupOf(program, first).command(second) : program.command(first))
@@ -72,8 +84,8 @@ function addCommand(program: Commander, operation: Operation, command: Command):
   for (const { form } of parameters.positionals) added.addArgument(form);
   for (const { form } of parameters.flags) added.addOption(form);
   added.action(async () => {
-    const input = inputOf(operation, command, parameters, { words: added.processedArgs, options: added.opts() });
-    process.exitCode = await runCommand(program, operation, command, input);
+    const input = inputOf(operation, command, parameters, { words: added.processedArgs, options: added.opts() }, io);
+    setExitCode(await runCommand(program, operation, command, input, io));
   });
 }
 
@@ -103,12 +115,18 @@ function refuseUnknownCommand(group: Commander): (words: string[]) => never {
   };
 }
 
-async function runCommand(program: Commander, operation: Operation, command: Command, input: object): Promise<number> {
-  const store = new OpenStore(placeRequest(program));
-  const terminal = findTerminal();
+async function runCommand(
+  program: Commander,
+  operation: Operation,
+  command: Command,
+  input: object,
+  io: Io,
+): Promise<number> {
+  const store = new OpenStore(placeRequest(program, io));
+  const terminal = io.findTerminal();
   const answer = await dispatch(operation, input, new Session(store, { caller: 'person', terminal }));
   terminal?.progress('');
-  const exitCode = printAnswer(answer, command, wantsJson(program));
+  const exitCode = printAnswer(answer, command, wantsJson(program), io);
   await store.close();
   return exitCode;
 }

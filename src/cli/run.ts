@@ -1,19 +1,23 @@
 import { CommanderError } from 'commander';
-import { StoreError, systemCode, toStoreError } from '../model/errors.ts';
+import { StoreError, toStoreError } from '../model/errors.ts';
 import { errorText } from '../operations/dispatch.ts';
+import type { Io } from './io.ts';
 import { printError } from './output.ts';
 import { buildProgram } from './program.ts';
 import type { Servers } from './servers.ts';
 
-export async function runCli(args: readonly string[], servers: Servers): Promise<void> {
-  // A reader such as `head`, or an agent that has gone, may close the pipe early. Writes under way still finish.
-  process.stdout.on('error', (error) => {
-    if (systemCode(error) !== 'EPIPE') throw error;
+/** Runs one command line, and gives its exit code. */
+export async function runCli(args: readonly string[], io: Io, servers: Servers): Promise<number> {
+  let exitCode = 0;
+  const program = buildProgram(io, servers, (code) => {
+    exitCode = code;
   });
   try {
-    await buildProgram(servers).parseAsync(withHelpAsFlag(args), { from: 'user' });
+    await program.parseAsync(withHelpAsFlag(args), { from: 'user' });
+    return exitCode;
   } catch (thrown) {
-    process.exitCode = exitCodeAfter(thrown, args.includes('--json'));
+    const report = (error: StoreError): number => printError(error, errorText(error), args.includes('--json'), io);
+    return exitCodeAfter(thrown, report);
   }
 }
 
@@ -23,8 +27,8 @@ function withHelpAsFlag(args: readonly string[]): readonly string[] {
   return first === 'help' && rest.length !== 1 ? [...rest, '--help'] : args;
 }
 
-function exitCodeAfter(thrown: unknown, asJson: boolean): number {
-  if (!(thrown instanceof CommanderError)) return report(toStoreError(thrown), asJson);
+function exitCodeAfter(thrown: unknown, report: (error: StoreError) => number): number {
+  if (!(thrown instanceof CommanderError)) return report(toStoreError(thrown));
   // The help or the version has been printed.
   if (thrown.exitCode === 0) return 0;
   if (thrown.code === 'commander.help') return 2;
@@ -35,9 +39,5 @@ function exitCodeAfter(thrown: unknown, asJson: boolean): number {
   const next = /^Unknown option '(?:-[^-]|[^']* )/.test(message)
     ? 'If it is text, put -- before the text. Add --help to see the options.'
     : 'Add --help to see the usage and examples.';
-  return report(new StoreError('usage', message, next), asJson);
-}
-
-function report(error: StoreError, asJson: boolean): number {
-  return printError(error, errorText(error), asJson);
+  return report(new StoreError('usage', message, next));
 }

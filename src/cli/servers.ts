@@ -4,6 +4,7 @@ import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { StoreError } from '../model/errors.ts';
 import type { PlaceRequest } from '../store/place.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
+import type { Io } from './io.ts';
 
 const DEFAULT_HTTP_PORT = 7437;
 const MAX_PORT = 65_535;
@@ -27,7 +28,7 @@ interface McpFlags {
 }
 
 /** The commands that are surfaces and not operations. */
-export function addServerCommands(program: Command, servers: Servers): void {
+export function addServerCommands(program: Command, io: Io, servers: Servers): void {
   program
     .command('mcp')
     .description('Serve the tools to an agent, over stdio or HTTP')
@@ -41,13 +42,13 @@ export function addServerCommands(program: Command, servers: Servers): void {
     .option('--bind <address>', 'With --http, the address to listen on; 127.0.0.1 by default')
     .option('--allow-host <list>', 'With --http, further names under which clients reach it')
     .addHelpText('after', examplesHelp(['mcp --toolsets thinking,team', 'mcp --http --port 7437']))
-    .action((flags: McpFlags) => runMcp(program, servers, flags));
+    .action((flags: McpFlags) => runMcp(program, io, servers, flags));
   program
     .command('ui')
     .description('Serve a read-only page that follows the store live')
     .option('--port <number>', 'The port on loopback; 0 for any free one', readPort)
     .addHelpText('after', examplesHelp(['ui', 'ui --port 8123']))
-    .action(({ port }: { port?: number }) => servers.ui(placeRequest(program), { port, json: wantsJson(program) }));
+    .action(({ port }: { port?: number }) => servers.ui(placeRequest(program, io), { port, json: wantsJson(program) }));
   // bin/ctxstore.js runs hooks without loading the command line. This entry is for the help and the reference.
   program
     .command('hook')
@@ -58,13 +59,14 @@ export function addServerCommands(program: Command, servers: Servers): void {
 
 async function runMcp(
   program: Command,
+  io: Io,
   servers: Servers,
   { http, port, bind, allowHost, ...flags }: McpFlags,
 ): Promise<void> {
   const toolsets = toList(flags.toolsets ?? []).map(readToolset);
   if (http) {
     const address = { bind: bind ?? '127.0.0.1', port: port ?? DEFAULT_HTTP_PORT };
-    return servers.http(placeRequest(program), {
+    return servers.http(placeRequest(program, io), {
       ...address,
       allowedHosts: toList(allowHost ?? []),
       toolsets,
@@ -74,7 +76,7 @@ async function runMcp(
   if ((port ?? bind ?? allowHost) !== undefined) {
     throw new StoreError('usage', '--port, --bind and --allow-host are for HTTP.', 'Add --http, or leave them out.');
   }
-  return servers.stdio(placeRequest(program), toolsets);
+  return servers.stdio(placeRequest(program, io), toolsets);
 }
 
 function readToolset(typed: string): Toolset {

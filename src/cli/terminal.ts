@@ -23,7 +23,7 @@ export function findTerminal(): Terminal | undefined {
   };
 }
 
-export function coloured(text: string, stream: NodeJS.WriteStream, env = process.env): string {
+export function coloured(text: string, stream: { readonly isTTY?: boolean }, env: NodeJS.ProcessEnv): string {
   if (!stream.isTTY || env.NO_COLOR || env.TERM === 'dumb') return text;
   const { bold, cyan, dim, green, magenta, red, yellow } = picocolors.createColors(true);
   const byStatus: Record<string, (text: string) => string> = {

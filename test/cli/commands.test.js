@@ -4,14 +4,16 @@ import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { coloured } from '../../src/cli/terminal.ts';
 import { ALL_OPERATIONS } from '../../src/toolsets/registry.ts';
-import { cli } from '../support/drive.js';
+import { cli, ctxstore } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
 
-test('task list draws a tree, without colour when it is piped', () => {
+test('task list draws a tree, without colour when it is piped', async () => {
   const project = fixtureProject('example');
-  cli(project, ['task', 'add', 'Deeper', '--parent', 't3.2']);
-  expect(cli(project, ['task', 'list', '--status', 'open']).stdout).toBe(`[T3] Move the blog behind the proxy (active)
+  await ctxstore(project, ['task', 'add', 'Deeper', '--parent', 't3.2']);
+  expect(
+    (await ctxstore(project, ['task', 'list', '--status', 'open'])).stdout,
+  ).toBe(`[T3] Move the blog behind the proxy (active)
 ├─ [T3.2] Write the blog's server block (active)
 │  └─ [T3.2.1] Deeper (todo)
 ├─ [T3.3] DNS를 프록시로 돌린다 (todo; waits for T3.2)
@@ -26,15 +28,15 @@ test('a terminal gets colour, unless NO_COLOR is set', () => {
   expect(coloured(line, { isTTY: true }, { NO_COLOR: '1' })).toBe(line);
 });
 
-test('flags take lists, repeated phrases and standard input, and --json works on either side of the command', () => {
+test('flags take lists, repeated phrases and standard input, and --json works on either side of the command', async () => {
   const project = scratchProject();
   const flags = ['--when', 'first, then', '--when', '둘째', '--paths', 'a/**,{b,c}/*', '--body', '-', '--json'];
-  const added = cli(project, ['decision', 'add', 'A', 'rule', ...flags], { input: 'From a pipe\n' });
+  const added = await ctxstore(project, ['decision', 'add', 'A', 'rule', ...flags], { input: 'From a pipe\n' });
   expect(JSON.parse(added.stdout).record).toEqual({ id: 'D1', kind: 'decision', title: 'A rule', status: 'active' });
-  const [shown] = JSON.parse(cli(project, ['--json', 'show', 'd1']).stdout).records;
+  const [shown] = JSON.parse((await ctxstore(project, ['--json', 'show', 'd1'])).stdout).records;
   expect(shown.keys).toEqual({ when: ['first, then', '둘째'], paths: ['a/**', '{b,c}/*'] });
   expect(shown.text).toContain('From a pipe');
-  cli(project, ['decision', 'set', 'D1', '--paths', '']);
+  await ctxstore(project, ['decision', 'set', 'D1', '--paths', '']);
   expect(project.read('decisions/D1-a-rule.md')).not.toContain('paths');
 });
 
@@ -52,22 +54,22 @@ test.each([
   [['mcp', '--toolsets', 'nope'], 2, 'thinking, diagnosis, team'],
   [['task', 'done', 'T3'], 1, '[T3.4]'],
   [['show', 'T33'], 1, 'The nearest is T3'],
-])('%j exits with %i and says why', (args, status, said) => {
+])('%j exits with %i and says why', async (args, status, said) => {
   const project = fixtureProject('example');
-  expect(cli(project, args)).toEqual({ status, stdout: '', stderr: expect.stringContaining(said) });
-  expect(JSON.parse(cli(project, [...args, '--json']).stdout).error).toMatchObject({
+  expect(await ctxstore(project, args)).toEqual({ status, stdout: '', stderr: expect.stringContaining(said) });
+  expect(JSON.parse((await ctxstore(project, [...args, '--json'])).stdout).error).toMatchObject({
     code: expect.any(String),
     next: expect.any(String),
   });
 });
 
-test('--no-always turns always off, and leaving both flags out keeps it', () => {
+test('--no-always turns always off, and leaving both flags out keeps it', async () => {
   const project = scratchProject({ 'decisions/D1.md': markdown({ title: 'Rule', always: true }) });
-  cli(project, ['decision', 'set', 'D1', '--when', 'deploying']);
+  await ctxstore(project, ['decision', 'set', 'D1', '--when', 'deploying']);
   expect(project.read('decisions/D1.md')).toContain('always');
-  cli(project, ['decision', 'set', 'D1', '--no-always']);
+  await ctxstore(project, ['decision', 'set', 'D1', '--no-always']);
   expect(project.read('decisions/D1.md')).not.toContain('always');
-  cli(project, ['decision', 'set', 'D1', '--when', 'releasing']);
+  await ctxstore(project, ['decision', 'set', 'D1', '--when', 'releasing']);
   expect(project.read('decisions/D1.md')).not.toContain('always');
 });
 
@@ -101,7 +103,7 @@ test("every example in the help uses its command's own flags", () => {
   }
 });
 
-test('the store is found by flag, then CTXSTORE_ROOT, then CLAUDE_PROJECT_DIR, then upward', () => {
+test('the store is found by flag, then CTXSTORE_ROOT, then CLAUDE_PROJECT_DIR, then upward', async () => {
   const [flag, variable, claude, above] = [scratchProject(), scratchProject(), scratchProject(), scratchProject()];
   const cwd = join(above.root, 'deep/below');
   mkdirSync(cwd, { recursive: true });
@@ -113,30 +115,33 @@ test('the store is found by flag, then CTXSTORE_ROOT, then CLAUDE_PROJECT_DIR, t
     rootOf([], { CLAUDE_PROJECT_DIR: claude.root }),
     rootOf([], {}),
   ]).toEqual([flag, variable, claude, above].map((each) => each.root));
-  expect(cli(above, ['status', '--root', cwd])).toMatchObject({
+  expect(await ctxstore(above, ['status', '--root', cwd])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('ctxstore init'),
   });
 });
 
-test('doctor passes the example and the ops store, and takes a linked source as present', () => {
+test('doctor passes the example and the ops store, and takes a linked source as present', async () => {
   const project = fixtureProject('example');
   const elsewhere = join(scratchFolder(), 'real.md');
   project.write({ 'tasks/T9/task.md': markdown({ title: 'Linked', sources: ['AGENTS.md', 'deploy/**/*.conf'] }) });
   symlinkSync(elsewhere, join(project.root, 'AGENTS.md'));
-  expect(cli(project, ['doctor']).stdout).toContain('Missing source AGENTS.md');
+  expect((await ctxstore(project, ['doctor'])).stdout).toContain('Missing source AGENTS.md');
   writeFileSync(elsewhere, 'Rules\n');
   for (const each of [project, fixtureProject('ops')]) {
-    expect(cli(each, ['doctor'])).toMatchObject({ status: 0, stdout: expect.stringContaining('No problems.') });
+    expect(await ctxstore(each, ['doctor'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('No problems.'),
+    });
   }
 });
 
-test("a misplaced record or a merge tool's copy is reported, and not served", () => {
+test("a misplaced record or a merge tool's copy is reported, and not served", async () => {
   const misplaced = ['D7.md', 'decision/D8.md', 'decisions/D3.txt', 'decisions/D5.md.txt', 'tasks/T2/task.markdown'];
   const harmless = ['README.md', 'archive/D9.md', 'decisions/README.md', 'decisions/plan.png'];
   const files = [...misplaced, ...harmless, 'decisions/D1_BASE_1234.md'];
   const project = scratchProject(Object.fromEntries(files.map((key) => [key, '# Rule'])));
-  const { records, problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
+  const { records, problems } = JSON.parse((await ctxstore(project, ['doctor', '--json'])).stdout);
   expect(records).toEqual({ task: 0, decision: 0, topic: 0 });
   expect(Object.fromEntries(problems.map(({ key, code }) => [key, code]))).toEqual({
     ...Object.fromEntries(misplaced.map((key) => [key, 'stray'])),
@@ -144,27 +149,27 @@ test("a misplaced record or a merge tool's copy is reported, and not served", ()
   });
 });
 
-test("a footnote is no link, and a link to a topic's alias is told its name", () => {
+test("a footnote is no link, and a link to a topic's alias is told its name", async () => {
   const project = scratchProject({
     'topics/tls.md': markdown({ aliases: ['인증서'] }),
     'tasks/T1/task.md': '# Renew\n\nSee [[인증서]][^1], and call hooks[0](now).\n\n[^1]: The note',
   });
-  const { problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
+  const { problems } = JSON.parse((await ctxstore(project, ['doctor', '--json'])).stdout);
   expect(problems.map(({ message }) => message)).toEqual([expect.stringContaining('Write [[tls|인증서]].')]);
 });
 
-test('a root that does not exist, and an attachment that is not text, are named as such', () => {
+test('a root that does not exist, and an attachment that is not text, are named as such', async () => {
   const project = scratchProject({
     'tasks/T1/task.md': '# Plan',
     'tasks/T1/files/a.png': Buffer.from([0x89, 0, 0xff]),
   });
-  expect(cli(project, ['--root', 'nowhere', 'status']).stderr).toMatch(/^There is no folder .*nowhere\./);
-  expect(cli(project, ['show', 'T1', '--file', 'a.png']).stderr).toMatch(
+  expect((await ctxstore(project, ['--root', 'nowhere', 'status'])).stderr).toMatch(/^There is no folder .*nowhere\./);
+  expect((await ctxstore(project, ['show', 'T1', '--file', 'a.png'])).stderr).toMatch(
     /^a\.png is not text\. Open it at .*files\/a\.png/,
   );
 });
 
-test('doctor finds what hand edits can get wrong between files', () => {
+test('doctor finds what hand edits can get wrong between files', async () => {
   const project = scratchProject({
     'config.yaml': 'targets: [vps]\n',
     'tasks/T1/task.md': markdown({ depends_on: ['T2'] }),
@@ -173,7 +178,7 @@ test('doctor finds what hand edits can get wrong between files', () => {
     'tasks/T3/1/task.md': '# Open turn',
     'decisions/D1.md': markdown({ hosts: ['vsp', 'vps'], enforce: 'deny' }),
   });
-  const { status, stdout } = cli(project, ['doctor', '--json']);
+  const { status, stdout } = await ctxstore(project, ['doctor', '--json']);
   expect(status).toBe(1);
   expect(JSON.parse(stdout).problems.map(({ key, code }) => `${key} ${code}`)).toEqual([
     'decisions/D1.md idle-guard',
@@ -185,6 +190,6 @@ test('doctor finds what hand edits can get wrong between files', () => {
   ]);
 });
 
-test('help takes a command of two words', () => {
-  expect(cli(scratchProject(), ['help', 'task', 'add']).stdout).toMatch(/^Usage: ctxstore task add /);
+test('help takes a command of two words', async () => {
+  expect((await ctxstore(scratchProject(), ['help', 'task', 'add'])).stdout).toMatch(/^Usage: ctxstore task add /);
 });

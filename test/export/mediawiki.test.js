@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { toWikitext } from '../../src/exporters/mediawiki/wikitext.ts';
-import { cli } from '../support/drive.js';
+import { ctxstore } from '../support/drive.js';
 import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
 import { run } from './run.js';
 
@@ -42,12 +42,12 @@ test('markup nested too deeply is shown as it was typed', () => {
   expect(convert(`${'>'.repeat(200)} a`)).toBe(`<pre>\n${'&gt;'.repeat(200)} a\n</pre>`);
 });
 
-test('standard output holds the XML alone, and warnings go to standard error', () => {
+test('standard output holds the XML alone, and warnings go to standard error', async () => {
   const project = scratchProject({
     'decisions/D1.md': '# Log in\npassword: hunter2hunter2',
     'decisions/D2.md': '---\ntopics: [tls\n---\n',
   });
-  const { status, stdout, stderr } = cli(project, ['export', 'mediawiki']);
+  const { status, stdout, stderr } = await ctxstore(project, ['export', 'mediawiki']);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^<\?xml[\s\S]*<\/mediawiki>\n$/);
   expect(stderr).toMatch(/D1 seems to hold a password[\s\S]*D2\.md/);

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
-import { cli, open } from '../support/drive.js';
+import { cli, ctxstore, open } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
 
 const json = (project, ...words) => JSON.parse(cli(project, [...words, '--json']).stdout);
@@ -64,8 +64,8 @@ test.each([
   expect((await open(fixtureProject('format-1')).call('get_context', request)).ids[0]).toBe(id);
 });
 
-test("the briefing resumes from both hosts' files", () => {
-  const { stdout } = cli(fixtureProject('format-1'), ['status']);
+test("the briefing resumes from both hosts' files", async () => {
+  const { stdout } = await ctxstore(fixtureProject('format-1'), ['status']);
   for (const line of [
     'Current task:\n[T1.2] Switch DNS',
     'The TTL has run out',
@@ -83,7 +83,7 @@ test("the toolsets' state and a passed check still hold", async () => {
   const project = fixtureProject('format-1');
   const { call } = open(project);
   expect((await call('investigate', { id: 'T2' })).text).toMatch(/H1 .*refuted/);
-  expect(cli(project, ['wait', 'T1.2', '--timeout', '5']).stdout).toContain('Switch now?');
+  expect((await ctxstore(project, ['wait', 'T1.2', '--timeout', '5'])).stdout).toContain('Switch now?');
   expect((await call('update_task', { id: 'T1.2', status: 'done' })).text).toContain('[T1.2] Switch DNS (done)');
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
-import { cli, connect, open } from '../support/drive.js';
+import { connect, ctxstore, open } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { contentsOf } from './importing.js';
 
@@ -35,7 +35,7 @@ describe('the tool', () => {
     }
     expect((await call('import_folder', { path: '.workgraph' })).text).toContain('is part of a store');
     expect((await call('import_folder', { path: 'missing' })).text).toContain('There is no file or folder');
-    expect(cli(project, ['import', 'link']).stdout).toContain('[D1] ');
+    expect((await ctxstore(project, ['import', 'link'])).stdout).toContain('[D1] ');
   });
 
   test('keeps to its budget, puts doubtful decisions first, and says how to get the rest', async () => {
@@ -60,22 +60,24 @@ describe('the tool', () => {
 });
 
 describe('the command', () => {
-  test('makes the store, but not on a dry run, and accounts for every file in --json', () => {
+  test('makes the store, but not on a dry run, and accounts for every file in --json', async () => {
     const project = scratchProject();
     rmSync(project.store, { recursive: true });
-    expect(cli(project, ['import', SAMPLE, '--dry-run']).stdout).toMatch(/^Dry run, nothing written: 11 new/);
+    expect((await ctxstore(project, ['import', SAMPLE, '--dry-run'])).stdout).toMatch(
+      /^Dry run, nothing written: 11 new/,
+    );
     expect(readdirSync(project.root)).toEqual([]);
-    const { records, skipped } = JSON.parse(cli(project, ['import', SAMPLE, '--json']).stdout);
+    const { records, skipped } = JSON.parse((await ctxstore(project, ['import', SAMPLE, '--json'])).stdout);
     expect([...new Set([...records, ...skipped].map(({ source }) => source))].sort()).toEqual(
       Object.keys(contentsOf(SAMPLE)),
     );
     expect(project.read('tasks/T1/B/task.md')).toContain('wp-admin 접근 제한');
   });
 
-  test('says what to do with plain markdown, and exits with 1', () => {
+  test('says what to do with plain markdown, and exits with 1', async () => {
     const project = scratchProject();
     writeFiles(project.root, { 'notes/a.md': '# A' });
-    expect(cli(project, ['import', 'notes'])).toMatchObject({
+    expect(await ctxstore(project, ['import', 'notes'])).toMatchObject({
       status: 1,
       stdout: expect.stringContaining('--as decisions'),
     });

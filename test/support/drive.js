@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
+import { runCli } from '../../src/cli/run.ts';
 import { connectionFor } from '../../src/mcp/connection.ts';
 import { TOOLSETS } from '../../src/model/config.ts';
 import { OpenStore } from '../../src/operations/open-store.ts';
@@ -19,6 +20,25 @@ export function cli(project, args, { input, env, cwd = project.root } = {}) {
   const options = { cwd, env: { ...project.env, ...env }, input, encoding: 'utf8', maxBuffer: 1 << 28 };
   const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], options);
   return { status, stdout, stderr };
+}
+
+/** The same as `cli`, in this process. Quicker, and it needs no build. It starts no server and no hook. */
+export async function ctxstore(project, args, { input = '', env, cwd = project.root } = {}) {
+  const printed = { stdout: '', stderr: '' };
+  const stream = (name) => ({
+    write(text) {
+      printed[name] += text;
+    },
+  });
+  const status = await runCli(args, {
+    cwd,
+    env: { ...project.env, ...env },
+    stdout: stream('stdout'),
+    stderr: stream('stderr'),
+    readStdin: () => Buffer.from(input),
+    findTerminal: () => undefined,
+  });
+  return { status, ...printed };
 }
 
 /** The SDK's client, connected to the built server. */

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { reportEntry, reportsOf, standingReports } from '../../src/toolsets/team/reports.ts';
-import { cli, open } from '../support/drive.js';
+import { cli, ctxstore, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
 import { hostLog, refusalOf, sync } from './logs.js';
 
@@ -95,8 +95,8 @@ describe('brief', () => {
     return { project, worktree };
   }
 
-  it("is a whole work order, with the decisions for the task's own hosts", () => {
-    const { stdout } = cli(withWorktree().project, ['brief', 't1.2']);
+  it("is a whole work order, with the decisions for the task's own hosts", async () => {
+    const { stdout } = await ctxstore(withWorktree().project, ['brief', 't1.2']);
     const parts = [
       'Serve the blog',
       'One proxy',
@@ -110,28 +110,30 @@ describe('brief', () => {
     expect(stdout).not.toContain('D3');
   });
 
-  it("activates the task in the worktree, and leaves the lead's own", () => {
+  it("activates the task in the worktree, and leaves the lead's own", async () => {
     const { project, worktree } = withWorktree();
-    cli(project, ['task', 'start', 'T2']);
+    await ctxstore(project, ['task', 'start', 'T2']);
     const env = { CTXSTORE_ROOT: project.root };
-    expect(cli(project, ['brief', 'T1.2', '--activate', worktree], { env }).stdout).toMatch(/^\[T1.2\] .*\(active\)/);
-    expect(cli(project, ['status'], { cwd: worktree }).stdout).toContain('Current task:\n[T1.2]');
-    expect(cli(project, ['status']).stdout).toContain('Current task:\n[T2]');
+    expect((await ctxstore(project, ['brief', 'T1.2', '--activate', worktree], { env })).stdout).toMatch(
+      /^\[T1.2\] .*\(active\)/,
+    );
+    expect((await ctxstore(project, ['status'], { cwd: worktree })).stdout).toContain('Current task:\n[T1.2]');
+    expect((await ctxstore(project, ['status'])).stdout).toContain('Current task:\n[T2]');
   });
 
-  it('refuses a folder that does not share the store', () => {
+  it('refuses a folder that does not share the store', async () => {
     const { project } = withWorktree();
     mkdirSync(join(project.root, 'plain'));
     for (const folder of ['plain', 'missing', scratchProject().root]) {
-      const { status, stderr } = cli(project, ['brief', 'T1.2', '--activate', folder]);
+      const { status, stderr } = await ctxstore(project, ['brief', 'T1.2', '--activate', folder]);
       expect([status, stderr]).toEqual([1, expect.stringContaining('does not share the store')]);
     }
     expect(project.read('tasks/T1/2/task.md')).not.toContain('active');
   });
 
-  it("keeps each checkout's seen reports apart", () => {
+  it("keeps each checkout's seen reports apart", async () => {
     const { project, worktree } = withWorktree();
-    cli(project, ['report', 'T2', 'done', '--insight', 'none']);
+    await ctxstore(project, ['report', 'T2', 'done', '--insight', 'none']);
     const wait = (cwd) => cli(project, ['wait', 'T2', '--timeout', '0'], { cwd }).status;
     expect([wait(project.root), wait(project.root), wait(worktree)]).toEqual([0, 1, 0]);
   });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { formatLogEntry } from '../../src/markdown/log.ts';
 import { waitForReports, watchFolders } from '../../src/toolsets/team/waiting.ts';
-import { cli, open } from '../support/drive.js';
+import { cli, ctxstore, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 
 const HOUR = 3_600_000;
@@ -112,12 +112,12 @@ describe('the command', () => {
     ]);
   });
 
-  it('refuses an unknown state or task at once', () => {
+  it('refuses an unknown state or task at once', async () => {
     const { project } = team();
-    expect(cli(project, ['wait', 'T1', '--until', 'lunch'])).toMatchObject({
+    expect(await ctxstore(project, ['wait', 'T1', '--until', 'lunch'])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('ruling'),
     });
-    expect(cli(project, ['wait', 'T9']).stderr).toContain('There is no task T9');
+    expect((await ctxstore(project, ['wait', 'T9'])).stderr).toContain('There is no task T9');
   });
 });

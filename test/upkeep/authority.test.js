@@ -3,7 +3,7 @@ import { dispatch } from '../../src/operations/dispatch.ts';
 import { OpenStore } from '../../src/operations/open-store.ts';
 import { Session } from '../../src/operations/session.ts';
 import { approve } from '../../src/operations/upkeep/approve.ts';
-import { cli, open } from '../support/drive.js';
+import { ctxstore, open } from '../support/drive.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 
 const GUARD = markdown(
@@ -53,7 +53,7 @@ describe('a guard, whatever the setting', () => {
     expect(
       (await call('save_decision', { id: 'D1', commands: ['docker volume rm', 'docker volume prune'] })).isError,
     ).toBe(false);
-    expect(cli(project, ['decision', 'set', 'D1', '--enforce', 'off']).stdout).toBe('[D1] Keep volumes\n');
+    expect((await ctxstore(project, ['decision', 'set', 'D1', '--enforce', 'off'])).stdout).toBe('[D1] Keep volumes\n');
   });
 });
 
@@ -69,7 +69,7 @@ describe('with approval required', () => {
     expect((await call('save_decision', { title: 'New', status: 'active', supersedes: ['D1'] })).text).toContain(
       '(proposed;',
     );
-    expect(cli(project, ['decision', 'set', 'D2', '--status', 'active']).stdout).toContain('(proposed;');
+    expect((await ctxstore(project, ['decision', 'set', 'D2', '--status', 'active'])).stdout).toContain('(proposed;');
     for (const change of [{ body: 'Other text.' }, { always: true }, { status: 'obsolete' }]) {
       expect((await call('save_decision', { id: 'D1', ...change })).text).toContain('D1 was approved');
     }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/model/tokens.ts';
-import { cli, open } from '../support/drive.js';
+import { ctxstore, open } from '../support/drive.js';
 import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
 import { serve } from './serving.js';
 
@@ -190,13 +190,13 @@ test('a trial request gives the very answer that an agent gets, its cost and its
 
 test("the problems are doctor's, each under its path from the project's root", async () => {
   const project = scratchProject({ ...FILES, 'decisions/D8.md': markdown({ title: 'Be brief', always: true }) });
-  expect(cli(project, ['export', 'agents']).status).toBe(0);
+  expect((await ctxstore(project, ['export', 'agents'])).status).toBe(0);
   project.write({
     'decisions/D7.md': '---\ntitle: never closed\n',
     'decisions/D8.md': markdown({ title: 'Be clear', always: true }),
   });
   const { rows, errors } = await (await serve(project)).get('problems');
-  const { problems } = JSON.parse(cli(project, ['doctor', '--json']).stdout);
+  const { problems } = JSON.parse((await ctxstore(project, ['doctor', '--json'])).stdout);
   expect(rows.map(({ message }) => message)).toEqual(problems.map(({ message }) => message));
   expect(errors).toBe(1);
   expect(rows.map(({ path }) => path)).toContain('AGENTS.md');

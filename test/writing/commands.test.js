@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { dispatch } from '../../src/operations/dispatch.ts';
 import { ALL_OPERATIONS } from '../../src/toolsets/registry.ts';
-import { BIN, cli, open } from '../support/drive.js';
+import { BIN, ctxstore, open } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { filesIn, scratchHost } from './host.js';
 
@@ -21,10 +21,13 @@ function run({ session }, name, input = {}) {
 describe('init', () => {
   const emptyProject = () => ({ root: scratchFolder(), env: { HOME: scratchFolder() } });
 
-  test('makes a store, names the host and writes a Mutagen project; a second run changes nothing', () => {
+  test('makes a store, names the host and writes a Mutagen project; a second run changes nothing', async () => {
     const project = emptyProject();
     const args = ['init', '--host', 'Mac', '--mutagen', 'me@vps:~/my blog/'];
-    expect(cli(project, args)).toMatchObject({ status: 0, stdout: expect.stringContaining('This host is "mac"') });
+    expect(await ctxstore(project, args)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('This host is "mac"'),
+    });
     expect(parse(readFileSync(join(project.root, 'mutagen.yml'), 'utf8')).sync.workgraph).toMatchObject({
       alpha: './.workgraph',
       beta: 'me@vps:~/my blog/.workgraph',
@@ -34,7 +37,10 @@ describe('init', () => {
     });
     const files = filesIn(project.root);
     expect(files['.workgraph/.gitattributes']).toContain('/hosts/*.md merge=union');
-    expect(JSON.parse(cli(project, [...args, '--json']).stdout)).toMatchObject({ created: false, host: 'mac' });
+    expect(JSON.parse((await ctxstore(project, [...args, '--json'])).stdout)).toMatchObject({
+      created: false,
+      host: 'mac',
+    });
     expect(filesIn(project.root)).toEqual(files);
   });
 
@@ -73,8 +79,11 @@ describe('history and restore', () => {
     const before = mac.files();
     await mac.write((writer) => writer.remove(mac.find('T1')));
     expect(existsSync(join(mac.store, 'tasks/T1'))).toBe(false);
-    expect(cli(mac, ['history', 't1']).stdout).toMatch(/removed +By hand\n/);
-    expect(cli(mac, ['restore', 'T1'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\[T1\] By hand/) });
+    expect((await ctxstore(mac, ['history', 't1'])).stdout).toMatch(/removed +By hand\n/);
+    expect(await ctxstore(mac, ['restore', 'T1'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^\[T1\] By hand/),
+    });
     expect(mac.files()).toMatchObject(before);
     expect(statSync(join(mac.store, 'tasks/T1/files/bin/run')).mode & 0o100).toBe(0o100);
   });
