@@ -5,17 +5,17 @@ import type { Problem } from '../model/problems.ts';
 import { estimateTokens } from '../model/tokens.ts';
 import { isInside, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { CLIENT_LABELS, CLIENTS, type Client, type Level, shownPath } from './clients.ts';
-import { clientsInUse, isOnPath } from './detect.ts';
-import { Drafts } from './drafts.ts';
+import { type Client, type Level, shownPath } from './client.ts';
+import { CLIENTS, clientsInUse, getClient, isOnPath } from './clients.ts';
+import { PendingFiles } from './pending-files.ts';
 import { findBlock } from './instructions/block.ts';
 import { exportBlock, findExportSource } from './instructions/exported.ts';
-import { CODEX_MAX_BYTES, type Loaded, loadedFiles } from './instructions/loading.ts';
+import { type LoadedFile, loadedFiles } from './instructions/loading.ts';
 import { type Wiring, wiringOf } from './settings/wiring.ts';
 import { levelsOf, NOT_ON_PATH, WIRED_TWICE } from './setup.ts';
 
 export interface ClientReport {
-  readonly client: Client;
+  readonly client: string;
   /** The files that register the server, and those that register the hooks. */
   readonly server: readonly string[];
   readonly hooks: readonly string[];
@@ -45,13 +45,13 @@ export function renderClients(reports: readonly ClientReport[]): string {
 
 /** Exported blocks that no longer say what the store says. Their keys are paths from the checkout, or from `~`. */
 export function findClientProblems(workgraph: Workgraph): Problem[] {
-  const drafts = new Drafts();
+  const pending = new PendingFiles();
   const problems = new Map<string, Problem>();
   for (const client of CLIENTS) {
     try {
-      for (const file of loadedFiles(workgraph.place, drafts, client)) {
+      for (const file of loadedFiles(workgraph.place, pending, client)) {
         const problem = findStaleBlock(workgraph, file);
-        if (problem) problems.set(drafts.targetOf(file.path), problem);
+        if (problem) problems.set(pending.targetOf(file.path), problem);
       }
     } catch {
       // The client's own report names the file that cannot be read.
@@ -82,7 +82,7 @@ function reportClient({ place }: Workgraph, client: Client): ClientReport {
   if (hooks.length > 1) notes.push(`It is ${WIRED_TWICE}`);
   if (wired.length > 0 && !isOnPath(place, 'ctxstore')) notes.push(`! ${NOT_ON_PATH}`);
   return {
-    client,
+    client: client.name,
     server: server.map((each) => each.path),
     hooks: hooks.map((each) => each.path),
     instructions: loading?.instructions ?? [],
@@ -90,51 +90,52 @@ function reportClient({ place }: Workgraph, client: Client): ClientReport {
   };
 }
 
-/** Wiring a draft again shows what is incomplete: an event that was dropped, or the plugin of an older version. */
+/** Wiring a copy again shows what is incomplete: an event that was dropped, or the plugin of an older version. */
 function findWired(place: Place, client: Client, name: keyof Wiring, attempt: Attempt): Wired[] {
   const wired: Wired[] = [];
   for (const level of levelsOf(place)) {
     attempt(() => {
-      const drafts = new Drafts();
-      const part = wiringOf(place, drafts, client, level)[name];
-      if (!part.isWired()) return;
-      part.wire();
-      const path = shownPath(place, part.path);
+      const pending = new PendingFiles();
+      const setting = wiringOf(place, pending, client, level)[name];
+      if (!setting.isWired()) return;
+      setting.wire();
+      const path = shownPath(place, setting.path);
       const note = `! ${path} is incomplete or out of date. ${setupCommand(client, level)} mends it.`;
-      wired.push({ path, level, note: drafts.changed().length > 0 ? note : undefined });
+      wired.push({ path, level, note: pending.changed().length > 0 ? note : undefined });
     });
   }
   return wired;
 }
 
 function setupCommand(client: Client, level: Level | undefined): string {
-  return `\`ctxstore setup ${client}${level === 'user' ? ' --user' : ''}\``;
+  return `\`ctxstore setup ${client.name}${level === 'user' ? ' --user' : ''}\``;
 }
 
 function readInstructions(place: Place, client: Client): Pick<ClientReport, 'instructions' | 'notes'> {
-  const drafts = new Drafts();
-  const files = loadedFiles(place, drafts, client);
+  const pending = new PendingFiles();
+  const files = loadedFiles(place, pending, client);
   const instructions = files.map(({ path, text }) => ({
     path: shownPath(place, path),
     tokens: estimateTokens(text),
     block: findBlock(text, path) !== undefined,
   }));
-  return { instructions, notes: loadingNotes(place, drafts, client, files) };
+  return { instructions, notes: loadingNotes(place, pending, client, files) };
 }
 
-function loadingNotes(place: Place, drafts: Drafts, client: Client, files: readonly Loaded[]): string[] {
-  const loaded = new Set(files.map((file) => drafts.targetOf(file.path)));
+function loadingNotes(place: Place, pending: PendingFiles, client: Client, files: readonly LoadedFile[]): string[] {
+  const loaded = new Set(files.map((file) => pending.targetOf(file.path)));
   const agents = join(place.checkout, 'AGENTS.md');
   const bytes = files.reduce((sum, file) => sum + (file.level === 'project' ? Buffer.byteLength(file.text) : 0), 0);
   const notes =
-    drafts.read(agents)?.trim() && !loaded.has(drafts.targetOf(agents)) ? ['It does not load AGENTS.md.'] : [];
-  if (client === 'codex' && bytes > CODEX_MAX_BYTES) {
-    notes.push(`It drops the last ${bytes - CODEX_MAX_BYTES} bytes of these, unless project_doc_max_bytes is raised.`);
+    pending.read(agents)?.trim() && !loaded.has(pending.targetOf(agents)) ? ['It does not load AGENTS.md.'] : [];
+  const { limit } = client.instructions;
+  if (limit && bytes > limit.bytes) {
+    notes.push(`It drops the last ${bytes - limit.bytes} bytes of these, unless ${limit.setting} is raised.`);
   }
   return notes;
 }
 
-function findStaleBlock(workgraph: Workgraph, { path, level, text }: Loaded): Problem | undefined {
+function findStaleBlock(workgraph: Workgraph, { path, level, text }: LoadedFile): Problem | undefined {
   const { graph, place } = workgraph;
   const block = findBlock(text, path);
   const source = block && findExportSource(block);
@@ -158,9 +159,9 @@ function reportLines({ client, server, hooks, instructions, notes }: ClientRepor
   const where = (paths: readonly string[]): string => (paths.length > 0 ? paths.join(', ') : 'not wired');
   const total = instructions.reduce((sum, file) => sum + file.tokens, 0);
   return [
-    CLIENT_LABELS[client],
+    getClient(client).label,
     `  Server: ${where(server)}`,
-    `  ${client === 'opencode' ? 'Plugin' : 'Hooks'}: ${where(hooks)}`,
+    `  Hooks: ${where(hooks)}`,
     `  Instructions: ${instructions.length > 0 ? `about ${total} tokens in every request` : 'none'}`,
     ...instructions.map(
       ({ path, tokens, block }, index) =>

@@ -1,10 +1,10 @@
 import { followLinks } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import type { Place } from '../store/place.ts';
-import { CLIENT_LABELS, CLIENTS, type Client, LEVELS, type Level, userHome } from './clients.ts';
-import { isOnPath } from './detect.ts';
-import { Drafts } from './drafts.ts';
-import { ensureBlock, filesWithBlock, removeBlock, removeClaudeBridge } from './instructions/placement.ts';
+import { type Client, LEVELS, type Level, userHome } from './client.ts';
+import { CLIENTS, isOnPath } from './clients.ts';
+import { PendingFiles } from './pending-files.ts';
+import { ensureBlock, filesWithBlock, removeBlock, removeBridge } from './instructions/placement.ts';
 import { wiringOf } from './settings/wiring.ts';
 
 export const NOT_ON_PATH =
@@ -13,21 +13,6 @@ export const NOT_ON_PATH =
 export const WIRED_TWICE =
   'set up both for the user and in this project, so the block is paid for twice and the hooks may run twice. ' +
   '`ctxstore setup CLIENT --remove`, with or without --user, drops one.';
-
-/** A file cannot approve itself, and setup never tries: these stay with the person. */
-const TRUST_STEPS: Record<Client, Partial<Record<Level, string>>> = {
-  claude: { project: 'start it here, trust the folder and approve the ctxstore server.' },
-  codex: {
-    project:
-      'start it here and trust the project, then approve the ctxstore hooks in /hooks. Until then it skips them.',
-    user: 'approve the ctxstore hooks in /hooks. Until then it skips them.',
-  },
-  gemini: {
-    project: 'start it here and trust the folder. It warns once about the new hooks.',
-    user: 'trust each folder that you work in. In the others it starts no server.',
-  },
-  opencode: {},
-};
 
 /** In the home folder, `.claude/settings.json` and its like are the user's own files, so it has no project level. */
 export function levelsOf(place: Place): readonly Level[] {
@@ -43,19 +28,19 @@ export function checkProject(place: Place): void {
   );
 }
 
-export function planSetup(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): void {
+export function planSetup(place: Place, pending: PendingFiles, clients: readonly Client[], level: Level): void {
   for (const client of clients) {
-    const { server, hooks } = wiringOf(place, drafts, client, level);
+    const { server, hooks } = wiringOf(place, pending, client, level);
     server.wire();
     hooks.wire();
-    ensureBlock(place, drafts, client, level);
+    ensureBlock(place, pending, client, level);
   }
 }
 
 /** A block stays for as long as a client that is still wired loads it. */
-export function planRemoval(place: Place, drafts: Drafts, clients: readonly Client[], level: Level): void {
+export function planRemoval(place: Place, pending: PendingFiles, clients: readonly Client[], level: Level): void {
   const blocksOf = (client: Client): string[] =>
-    filesWithBlock(place, drafts, client, level).map((path) => drafts.targetOf(path));
+    filesWithBlock(place, pending, client, level).map((path) => pending.targetOf(path));
   const others = CLIENTS.filter((each) => !clients.includes(each));
   const kept = wiredAt(place, others, level).flatMap((client) => {
     try {
@@ -66,10 +51,10 @@ export function planRemoval(place: Place, drafts: Drafts, clients: readonly Clie
     }
   });
   for (const client of clients) {
-    for (const part of Object.values(wiringOf(place, drafts, client, level))) part.unwire();
+    for (const setting of Object.values(wiringOf(place, pending, client, level))) setting.unwire();
   }
-  for (const path of new Set(clients.flatMap(blocksOf))) if (!kept.includes(path)) removeBlock(drafts, path);
-  if (clients.includes('claude') && level === 'project') removeClaudeBridge(place, drafts);
+  for (const path of new Set(clients.flatMap(blocksOf))) if (!kept.includes(path)) removeBlock(pending, path);
+  if (level === 'project') for (const client of clients) removeBridge(place, pending, client);
 }
 
 /** Those of the clients whose server or hooks are registered at this level, as the files are on disk. */
@@ -77,7 +62,7 @@ export function wiredAt(place: Place, clients: readonly Client[], level: Level):
   const wired: Client[] = [];
   for (const client of levelsOf(place).includes(level) ? clients : []) {
     try {
-      const { server, hooks } = wiringOf(place, new Drafts(), client, level);
+      const { server, hooks } = wiringOf(place, new PendingFiles(), client, level);
       if (server.isWired() || hooks.isWired()) wired.push(client);
     } catch {
       // A client that cannot read its own settings is not wired.
@@ -87,6 +72,6 @@ export function wiredAt(place: Place, clients: readonly Client[], level: Level):
 }
 
 export function stepsLeft(place: Place, clients: readonly Client[], level: Level): string[] {
-  const trust = clients.map((client) => `${CLIENT_LABELS[client]}: ${TRUST_STEPS[client][level] ?? 'restart it.'}`);
+  const trust = clients.map((client) => `${client.label}: ${client.stepsAfterSetup[level]}`);
   return isOnPath(place, 'ctxstore') ? trust : [NOT_ON_PATH, ...trust];
 }

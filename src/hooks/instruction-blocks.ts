@@ -1,4 +1,4 @@
-import { Drafts } from '../clients/drafts.ts';
+import { PendingFiles } from '../clients/pending-files.ts';
 import { type Block, findBlock } from '../clients/instructions/block.ts';
 import { findExportSource, holds } from '../clients/instructions/exported.ts';
 import { CODEX_MAX_BYTES, loadedFiles } from '../clients/instructions/loading.ts';
@@ -18,7 +18,7 @@ export function noteInstructionBlocks(message: Message, event: HookEvent): void 
   try {
     const { place } = message.workgraph;
     let room = event.client === 'codex' ? CODEX_MAX_BYTES : Number.POSITIVE_INFINITY;
-    for (const { path, level, text } of loadedFiles(place, new Drafts(), event.client, place.cwd)) {
+    for (const { path, level, text } of loadedFiles(place, new PendingFiles(), event.client, place.cwd)) {
       const block = findBlock(text, path);
       const isLoaded = block && Buffer.byteLength(text.slice(0, block.end)) <= room;
       const isOwn = level === 'project' && isInside(place.checkout, path);

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { Drafts } from '../../src/clients/drafts.ts';
-import { JsonFile } from '../../src/clients/settings/json.ts';
+import { PendingFiles } from '../../src/clients/pending-files.ts';
+import { JsonFile } from '../../src/clients/settings/json-file.ts';
 import { scratchFolder } from '../support/scratch.js';
 
 const gap = fc.constantFrom('', ' ', '\n', '\n  ', '\r\n\t', ' // note, }\n', ' /* note, ] */ ', '\n\n// note\n\n');
@@ -23,15 +23,15 @@ test('whatever the layout, adding and removing keys keeps every other value and 
   const path = join(scratchFolder(), 'settings.json');
   fc.assert(
     fc.property(settings, fc.constantFrom('servers', 'fresh'), (text, key) => {
-      const drafts = new Drafts();
-      const file = new JsonFile(drafts, path);
+      const pending = new PendingFiles();
+      const file = new JsonFile(pending, path);
       const before = strictly(text);
-      drafts.write(path, text);
+      pending.write(path, text);
       file.add([key, 'ours', -1], { n: 1 });
       const value = { ...before.value, [key]: { ...before.value[key], ours: [{ n: 1 }] } };
-      expect(strictly(drafts.read(path))).toEqual({ ...before, value });
+      expect(strictly(pending.read(path))).toEqual({ ...before, value });
       file.remove([key, 'ours', 0]);
-      expect(strictly(drafts.read(path))).toEqual(before);
+      expect(strictly(pending.read(path))).toEqual(before);
     }),
     { numRuns: 500 },
   );

@@ -1,4 +1,4 @@
-import { lineEndingOf, unreadableError } from '../drafts.ts';
+import { lineEndingOf, unreadableError } from '../pending-files.ts';
 
 const END = '<!-- ctxstore:end -->';
 /** A fence is matched too, so that a marker shown as an example inside one is passed over. */

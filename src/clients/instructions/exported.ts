@@ -8,7 +8,7 @@ import { fold } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
 import { namesOfThisHost } from '../../store/host.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import type { Level } from '../clients.ts';
+import type { Level } from '../client.ts';
 import { type Block, GUIDE } from './block.ts';
 
 const ALWAYS = 'always';

@@ -1,69 +1,64 @@
-import { type Client, TOOLS } from '../clients.ts';
-import type { Drafts } from '../drafts.ts';
-import { JsonFile } from './json.ts';
-import type { Part } from './part.ts';
-
-/** Long enough to index a large store for the first time. */
-const TIMEOUT_SECONDS = 20;
-
-type HookClient = Exclude<Client, 'opencode'>;
-
-/** Each event, with its matcher if it takes one. */
-function eventsOf(client: HookClient): Record<string, string | undefined> {
-  const { builtIn, ownPrefix } = TOOLS[client];
-  const matcher = (names: string[]): string => `^(${[...names, `${ownPrefix}.*`].join('|')})$`;
-  const all = Object.keys(builtIn);
-  if (client === 'gemini') {
-    // An automatic PreCompress fires before every request to the model, whether or not anything is compressed.
-    return {
-      SessionStart: undefined,
-      BeforeAgent: undefined,
-      BeforeTool: matcher(all.filter((name) => builtIn[name] !== 'read')),
-      AfterTool: matcher(all),
-      PreCompress: 'manual',
-    };
-  }
-  return {
-    SessionStart: undefined,
-    SubagentStart: undefined,
-    UserPromptSubmit: undefined,
-    PreToolUse: matcher(all),
-    PostToolUse: matcher(all.filter((name) => builtIn[name] !== 'read')),
-  };
-}
-
-function handlerOf(client: HookClient): object {
-  // Gemini CLI counts in milliseconds, and would take "command not found" for a refusal of every prompt and tool.
-  return client === 'gemini'
-    ? { type: 'command', name: 'ctxstore', command: 'ctxstore hook gemini || true', timeout: TIMEOUT_SECONDS * 1000 }
-    : { type: 'command', command: `ctxstore hook ${client}`, timeout: TIMEOUT_SECONDS };
-}
+import type { Client, EventConfig } from '../client.ts';
+import type { PendingFiles, Setting } from '../pending-pending.ts';
+import { JsonFile } from './json-file.ts';
 
 /** Our handlers under `hooks`, in the shape that Claude Code, Codex and Gemini CLI share. */
-export function hookEntries(drafts: Drafts, path: string, client: HookClient): Part {
-  const file = new JsonFile(drafts, path);
-  const events = Object.entries(eventsOf(client));
+export function hookEntries(pending: PendingFiles, path: string, client: Client, handlerKeys: object): Setting {
+  const file = new JsonFile(pending, path);
+  const events = Object.entries(client.events);
+  const call = `ctxstore hook ${client.name}`;
+  // A clone may lack ctxstore. Clients would then show an error at every event, or take it for a refusal.
+  const command = `command -v ctxstore >/dev/null && ${call} || true`;
+  const olderCommands = [call, `${call} || true`];
   const isOurs = (handler: { command?: unknown } | null): boolean =>
-    new RegExp(`\\bctxstore\\b.* hook ${client}\\b`).test(String(handler?.command));
-  /** The keys of our handler, or of its whole group where it is alone in it. */
-  const find = (event: string): (string | number)[] | undefined => {
+    new RegExp(`\\bctxstore\\b.* hook ${client.name}\\b`).test(String(handler?.command));
+
+  const find = (event: string) => {
     const groups = file.get(['hooks', event]);
     for (const [index, group] of (Array.isArray(groups) ? groups : []).entries()) {
       const at = Array.isArray(group?.hooks) ? group.hooks.findIndex(isOurs) : -1;
-      if (at >= 0) return ['hooks', event, index, ...(group.hooks.length > 1 ? ['hooks', at] : [])];
+      if (at < 0) continue;
+      const groupKeys = ['hooks', event, index];
+      const { matcher, hooks } = group;
+      return { groupKeys, keys: [...groupKeys, 'hooks', at], matcher, command: hooks[at].command, isAlone: hooks.length === 1 };
     }
     return undefined;
   };
+
   return {
     path,
     isWired: () => events.some(([event]) => find(event)),
     wire() {
-      for (const [event, matcher] of events) {
-        if (!find(event)) file.add(['hooks', event, -1], { matcher, hooks: [handlerOf(client)] });
+      // If the person has changed the command, for example to a full path, new events need the same change.
+      const edited = events.map(([event]) => find(event)?.command).find((each) => each && !olderCommands.includes(each));
+      for (const [event, config] of events) {
+        const [found, matcher] = [find(event), matcherOf(client, config)];
+        if (!found) {
+          const handler = { type: 'command', command: edited ?? command, ...handlerKeys };
+          file.add(['hooks', event, -1], { matcher, hooks: [handler] });
+          continue;
+        }
+        if (olderCommands.includes(found.command)) file.replace([...found.keys, 'command'], command);
+        if (found.isAlone && found.matcher !== matcher && found.matcher === matcherOf(client, withoutSubagents(config))) {
+          file.replace([...found.groupKeys, 'matcher'], matcher);
+        }
       }
     },
     unwire() {
-      for (const [event] of events) for (let keys = find(event); keys; keys = find(event)) file.remove(keys);
+      for (const [event] of events) {
+        for (let found = find(event); found; found = find(event)) file.remove(found.isAlone ? found.groupKeys : found.keys);
+      }
     },
   };
+}
+
+function matcherOf(client: Client, { tools, trigger }: EventConfig): string | undefined {
+  if (!tools) return trigger;
+  const names = Object.entries(client.tools).flatMap(([name, kind]) => (tools.includes(kind) ? name : []));
+  return `^(${[...names, `${client.mcpPrefix}.*`].join('|')})$`;
+}
+
+/** As version 0.1 registered the event. Any other matcher is the person's own, and stays. */
+function withoutSubagents(config: EventConfig): EventConfig {
+  return { ...config, tools: config.tools?.filter((kind) => kind !== 'subagent') };
 }

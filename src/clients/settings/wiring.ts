@@ -1,61 +1,47 @@
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { StoreError } from '../../model/errors.ts';
 import type { Place } from '../../store/place.ts';
-import { type Client, configFolder, type Level, userHome } from '../clients.ts';
-import type { Drafts } from '../drafts.ts';
-import { pluginSource } from '../plugin-source.ts';
-import { codexServer } from './codex-server.ts';
+import type { Client, HookConfig, Level, ServerConfig } from '../client.ts';
+import type { PendingFiles, Setting } from '../pending-pending.ts';
 import { hookEntries } from './hook-entries.ts';
-import { JsonFile } from './json.ts';
-import type { Part } from './part.ts';
+import { JsonFile } from './json-file.ts';
+import { tomlServer } from './toml-server.ts';
 
+/** The build puts this line at the top of a plugin. */
 const PLUGIN_MARK = '// Written by `ctxstore setup`';
 
 export interface Wiring {
-  readonly server: Part;
-  readonly hooks: Part;
+  readonly server: Setting;
+  readonly hooks: Setting;
 }
 
-/** How a client is told of the server and the hooks. No entry holds a path, since project files travel. */
-export function wiringOf(place: Place, drafts: Drafts, client: Client, level: Level): Wiring {
-  const folder = configFolder(place, client, level);
-  const server = { command: 'ctxstore', args: ['mcp'] };
-  switch (client) {
-    case 'claude': {
-      const userFile = join(place.env.CLAUDE_CONFIG_DIR || userHome(place), '.claude.json');
-      const path = level === 'user' ? userFile : join(place.checkout, '.mcp.json');
-      const local = hookEntries(drafts, join(folder, 'settings.local.json'), client);
-      return {
-        server: serverEntry(drafts, path, 'mcpServers', { type: 'stdio', ...server, alwaysLoad: true }),
-        hooks: local.isWired() ? local : hookEntries(drafts, join(folder, 'settings.json'), client),
-      };
-    }
-    case 'codex':
-      return {
-        server: codexServer(drafts, join(folder, 'config.toml')),
-        hooks: hookEntries(drafts, join(folder, 'hooks.json'), client),
-      };
-    case 'gemini':
-      return {
-        server: serverEntry(drafts, join(folder, 'settings.json'), 'mcpServers', server),
-        hooks: hookEntries(drafts, join(folder, 'settings.json'), client),
-      };
-    case 'opencode': {
-      const entry = { type: 'local', command: ['ctxstore', 'mcp'], enabled: true };
-      const folders = level === 'user' ? [folder] : [place.checkout, folder];
-      const paths = folders.flatMap((each) => [join(each, 'opencode.json'), join(each, 'opencode.jsonc')]);
-      const present = paths.filter((path) => drafts.has(path)).map((path) => serverEntry(drafts, path, 'mcp', entry));
-      return {
-        server:
-          present.find((part) => part.isWired()) ?? present[0] ?? serverEntry(drafts, paths[0] ?? '', 'mcp', entry),
-        hooks: pluginFile(drafts, join(folder, 'plugins', 'ctxstore.js')),
-      };
-    }
-  }
+/** The settings that tell a client of the server and the hooks. */
+export function wiringOf(place: Place, pending: PendingFiles, client: Client, level: Level): Wiring {
+  return {
+    server: serverSetting(pending, client.server(place, level)),
+    hooks: hookSetting(pending, client, client.hooks(place, level)),
+  };
 }
 
-function serverEntry(drafts: Drafts, path: string, key: string, entry: object): Part {
-  const file = new JsonFile(drafts, path);
+function serverSetting(pending: PendingFiles, config: ServerConfig): Setting {
+  if (config.format === 'toml') return tomlServer(pending, config.path);
+  const { paths, key, entry } = config;
+  const at = (path: string): Setting => jsonServer(pending, path, key, entry);
+  if (paths.length === 1) return at(paths[0] ?? '');
+  const present = paths.filter((path) => pending.has(path)).map(at);
+  return present.find((setting) => setting.isWired()) ?? present[0] ?? at(paths[0] ?? '');
+}
+
+function hookSetting(pending: PendingFiles, client: Client, config: HookConfig): Setting {
+  if (config.format === 'plugin') return pluginFile(pending, config.path, config.source);
+  const local = config.localPath === undefined ? undefined : hookEntries(pending, config.localPath, client, config.handler);
+  return local?.isWired() ? local : hookEntries(pending, config.path, client, config.handler);
+}
+
+function jsonServer(pending: PendingFiles, path: string, key: string, entry: object): Setting {
+  const file = new JsonFile(pending, path);
   const isWired = (): boolean => file.get([key, 'ctxstore']) !== undefined;
   return {
     path,
@@ -67,19 +53,21 @@ function serverEntry(drafts: Drafts, path: string, key: string, entry: object): 
   };
 }
 
-function pluginFile(drafts: Drafts, path: string): Part {
-  const isWired = (): boolean => drafts.read(path)?.startsWith(PLUGIN_MARK) ?? false;
+/** `source` names a file that the build has compiled into dist/. */
+function pluginFile(pending: PendingFiles, path: string, source: string): Setting {
+  const isWired = (): boolean => pending.read(path)?.startsWith(PLUGIN_MARK) ?? false;
   return {
     path,
     isWired,
     wire() {
-      if (drafts.has(path) && !isWired()) {
+      if (pending.has(path) && !isWired()) {
         throw new StoreError('refused', `${path} was not written by setup.`, 'Rename or remove it, then try again.');
       }
-      drafts.write(path, pluginSource());
+      const packageFolder = dirname(createRequire(import.meta.url).resolve('ctxstore-mcp/package.json'));
+      pending.write(path, readFileSync(join(packageFolder, 'dist', source), 'utf8'));
     },
     unwire() {
-      if (isWired()) drafts.write(path, undefined);
+      if (isWired()) pending.write(path, undefined);
     },
   };
 }

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { counted, idsOf } from '../../answers/lines.ts';
-import { CLIENTS, type Level } from '../../clients/clients.ts';
-import { clientsInUse } from '../../clients/detect.ts';
-import { Drafts } from '../../clients/drafts.ts';
-import { saveDrafts } from '../../clients/save-drafts.ts';
+import type { Level } from '../../clients/client.ts';
+import { CLIENTS, clientsInUse } from '../../clients/clients.ts';
+import { opencode } from '../../clients/opencode.ts';
+import { changeLines, PendingFiles } from '../../clients/pending-files.ts';
 import { StoreError } from '../../model/errors.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import { noStoreError } from '../../store/place.ts';
 import { getTask } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
-import { changeLines } from './change-lines.ts';
 
 export const exportAgents = defineOperation({
   name: 'export_agents',
@@ -37,16 +36,17 @@ export const exportAgents = defineOperation({
     const task = id === undefined ? undefined : getTask(session, id);
     if (user && task?.scope === 'project') session.warn(`Every project will now be given ${task.id}'s decisions.`);
     const block = exportBlock(session.workgraph, level, task);
-    const drafts = new Drafts();
-    const blockFiles = (): string[] => CLIENTS.flatMap((client) => filesWithBlock(place, drafts, client, level));
+    const pending = new PendingFiles();
+    const blockFiles = (): string[] => CLIENTS.flatMap((client) => filesWithBlock(place, pending, client, level));
     // Where setup has run, it has chosen the clients.
-    if (blockFiles().length === 0) for (const client of clientsInUse(place)) ensureBlock(place, drafts, client, level);
+    if (blockFiles().length === 0) for (const client of clientsInUse(place)) ensureBlock(place, pending, client, level);
     if (blockFiles().length === 0 && user) {
       throw new StoreError('not-found', 'No agent client was found.', 'Run `ctxstore setup CLIENT --user` first.');
     }
-    if (blockFiles().length === 0) ensureBlock(place, drafts, 'opencode', level);
-    for (const path of blockFiles()) writeBlock(place, drafts, path, block);
-    return { decisions: idsOf(block.decisions), text: block.content, dryRun, files: saveDrafts(place, drafts, dryRun) };
+    // With no client in sight, opencode's choice of file suits the most: AGENTS.md, or else CLAUDE.md.
+    if (blockFiles().length === 0) ensureBlock(place, pending, opencode, level);
+    for (const path of blockFiles()) writeBlock(place, pending, path, block);
+    return { decisions: idsOf(block.decisions), text: block.content, dryRun, files: pending.save(place, dryRun) };
   },
   render({ decisions, text: content, dryRun, files }) {
     const size = `The block holds ${counted(decisions.length, 'decision')}, and costs about ${estimateTokens(content)} tokens in every request.`;

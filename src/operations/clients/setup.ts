@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { headed } from '../../answers/lines.ts';
-import { CLIENT_LABELS, CLIENTS, type Client, type Level } from '../../clients/clients.ts';
-import { clientsInUse } from '../../clients/detect.ts';
-import { Drafts } from '../../clients/drafts.ts';
-import { type FileChange, saveDrafts } from '../../clients/save-drafts.ts';
+import type { Client, Level } from '../../clients/client.ts';
+import { CLIENT_NAMES, CLIENTS, clientsInUse, getClient } from '../../clients/clients.ts';
+import { changeLines, type FileChange, PendingFiles } from '../../clients/pending-files.ts';
 import { StoreError } from '../../model/errors.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
 import { renameHost } from '../../store/sync/rename-host.ts';
@@ -11,7 +10,6 @@ import { createStore } from '../../store/write/create-store.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
-import { changeLines } from './change-lines.ts';
 
 /** By the level that was removed. */
 const STILL_WIRED: Record<Level, string> = {
@@ -24,7 +22,7 @@ export const setup = defineOperation({
   effect: 'write',
   store: 'optional',
   input: z.object({
-    client: z.array(z.enum(CLIENTS)).optional().describe('By default, every client that is in use here'),
+    client: z.array(z.enum(CLIENT_NAMES)).optional().describe('By default, every client that is in use here'),
     user: flag('For every project of this user, instead of this project'),
     remove: flag('Take out what setup put in. The store stays'),
     dry_run: flag('List the changes without making them'),
@@ -45,21 +43,21 @@ export const setup = defineOperation({
     const { place } = session;
     const level: Level = user ? 'user' : 'project';
     if (level === 'project') checkProject(place);
-    const clients = wanted.length > 0 ? [...new Set(wanted)] : remove ? [...CLIENTS] : detect(session);
-    const drafts = new Drafts();
-    (remove ? planRemoval : planSetup)(place, drafts, clients, level);
+    const clients = wanted.length > 0 ? [...new Set(wanted)].map(getClient) : remove ? [...CLIENTS] : detect(session);
+    const pending = new PendingFiles();
+    (remove ? planRemoval : planSetup)(place, pending, clients, level);
     const named = host === undefined || dryRun ? undefined : renameHost(place, host);
     const needsStore = level === 'project' && !remove && !place.hasStore;
     if (needsStore && !dryRun) createStore(place);
     const store: FileChange[] = needsStore ? [{ path: `${STORE_FOLDER}/`, change: 'created' }] : [];
-    const files = [...store, ...saveDrafts(place, drafts, dryRun)];
+    const files = [...store, ...pending.save(place, dryRun)];
     const elsewhere = wiredAt(place, clients, user ? 'project' : 'user');
     if (elsewhere.length > 0) session.warn(`${labelsOf(elsewhere)}: ${remove ? STILL_WIRED[level] : WIRED_TWICE}`);
     const steps = remove ? [] : stepsLeft(place, clients, level);
-    return { clients, level, removed: remove, dryRun, files, host: named, steps };
+    return { clients: clients.map((client) => client.name), level, removed: remove, dryRun, files, host: named, steps };
   },
   render({ clients, level, removed, dryRun, files, host, steps }, { place }) {
-    const names = labelsOf(clients);
+    const names = labelsOf(clients.map(getClient));
     // The project may be a folder above the one that the person is in.
     const where = level === 'user' ? 'for this user' : `in ${place.checkout}`;
     const done = removed ? 'Removed' : `Set up ${names}`;
@@ -75,7 +73,7 @@ export const setup = defineOperation({
 });
 
 function labelsOf(clients: readonly Client[]): string {
-  return clients.map((client) => CLIENT_LABELS[client]).join(', ');
+  return clients.map((client) => client.label).join(', ');
 }
 
 function detect({ place }: Session): Client[] {
@@ -84,6 +82,6 @@ function detect({ place }: Session): Client[] {
   throw new StoreError(
     'not-found',
     'No agent client was found on PATH, in this project or in your home folder.',
-    `Name yours, as in \`ctxstore setup ${CLIENTS.toSorted().join(' ')}\`.`,
+    `Name yours, as in \`ctxstore setup ${CLIENT_NAMES.toSorted().join(' ')}\`.`,
   );
 }

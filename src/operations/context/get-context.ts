@@ -9,7 +9,7 @@ import {
   withBody,
 } from '../../answers/decisions.ts';
 import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import { userHome } from '../../clients/clients.ts';
+import { userHome } from '../../clients/client.ts';
 import { findSection, withoutComments } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Task } from '../../model/records.ts';

@@ -8,18 +8,18 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type Drafts, lineEndingOf, unreadableError } from '../drafts.ts';
+import { type PendingFiles, lineEndingOf, unreadableError } from '../pending-files.ts';
 
 /**
  * A settings file in JSON with comments. Changes are spliced in at the parser's offsets, because its own `modify`
  * reformats neighbouring lines and drops the comments beside what it removes.
  */
 export class JsonFile {
-  readonly #drafts: Drafts;
+  readonly #pending: PendingFiles;
   readonly #path: string;
 
-  constructor(drafts: Drafts, path: string) {
-    this.#drafts = drafts;
+  constructor(pending: PendingFiles, path: string) {
+    this.#pending = pending;
     this.#path = path;
   }
 
@@ -37,10 +37,17 @@ export class JsonFile {
       this.add(above, key === -1 ? [value] : { [key]: value });
     } else if (container.type === (key === -1 ? 'array' : 'object')) {
       const label = key === -1 ? '' : `${JSON.stringify(key)}: `;
-      this.#drafts.write(this.#path, withEntry(text, container, label, value));
+      this.#pending.write(this.#path, withEntry(text, container, label, value));
     } else {
       throw unreadableError(this.#path, `"${above.join('.')}" should be ${key === -1 ? 'a list' : 'an object'}`);
     }
+  }
+
+  /** Changes a value that is there. */
+  replace(keys: JSONPath, value: unknown): void {
+    const { text, root } = this.#parse();
+    const node = findNodeAtLocation(root, keys);
+    if (node) this.#pending.write(this.#path, text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)));
   }
 
   /** Removes a key or an item, then whatever that leaves empty, up to the file itself. */
@@ -52,12 +59,12 @@ export class JsonFile {
     const { offset, length } = entry.parent;
     const rest = withoutEntry(text, entry);
     const isEmptied = rest.slice(offset + 1, offset + length - 1 - (text.length - rest.length)).trim() === '';
-    this.#drafts.write(this.#path, /^\s*\{\s*\}\s*$/.test(rest) ? undefined : rest);
+    this.#pending.write(this.#path, /^\s*\{\s*\}\s*$/.test(rest) ? undefined : rest);
     if (isEmptied) this.remove(keys.slice(0, -1));
   }
 
   #parse(): { text: string; root: Node } {
-    const written = this.#drafts.read(this.#path) ?? '';
+    const written = this.#pending.read(this.#path) ?? '';
     const text = written.trim() === '' ? '{}\n' : written;
     const errors: ParseError[] = [];
     const root = parseTree(text, errors, { allowTrailingComma: true });

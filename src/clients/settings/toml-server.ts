@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { type Drafts, lineEndingOf, unreadableError } from '../drafts.ts';
-import type { Part } from './part.ts';
+import { SERVER_COMMAND } from '../client.ts';
+import { type PendingFiles, type Setting, lineEndingOf, unreadableError } from '../pending-files.ts';
 
 const KEY = 'mcp_servers.ctxstore';
 /** Codex hands a server few variables, and the server must find the same folders and host name as the hooks. */
 const FORWARDED = ['CTXSTORE_HOME', 'CTXSTORE_HOST', 'CTXSTORE_ROOT'];
 const BARE_HEADER = /^\[mcp_servers\]\n\n?/m;
 
-interface Settings {
+interface CodexConfig {
   readonly mcp_servers?: { readonly ctxstore?: { readonly command?: string; readonly env_vars?: unknown[] } };
 }
 
@@ -23,10 +23,10 @@ function loadToml(): Toml {
 }
 
 /** The server's entry in Codex's config.toml. */
-export function codexServer(drafts: Drafts, path: string): Part {
+export function tomlServer(pending: PendingFiles, path: string): Setting {
   const toml = loadToml();
   const withToml = <Result>(use: (text: string) => Result): Result => {
-    const text = drafts.read(path) ?? '';
+    const text = pending.read(path) ?? '';
     try {
       return use(text);
     } catch (error) {
@@ -38,13 +38,13 @@ export function codexServer(drafts: Drafts, path: string): Part {
       );
     }
   };
-  const findEntry = () => (drafts.has(path) ? withToml<Settings>(toml.parse).mcp_servers?.ctxstore : undefined);
+  const findEntry = () => (pending.has(path) ? withToml<CodexConfig>(toml.parse).mcp_servers?.ctxstore : undefined);
   const set = (key: string, value: unknown): void =>
     withToml((text) => {
       const edited = toml.edit(text, key, value, { inline: false, finalNewline: text === '' || text.endsWith('\n') });
       // The library adds a header for the parent table, and writes only \n.
       const tidy = BARE_HEADER.test(text.replaceAll('\r', '')) ? edited : edited.replace(BARE_HEADER, '');
-      drafts.write(path, tidy.trim() === '' ? undefined : tidy.replace(/\r?\n/g, lineEndingOf(text)));
+      pending.write(path, tidy.trim() === '' ? undefined : tidy.replace(/\r?\n/g, lineEndingOf(text)));
     });
   return {
     path,
@@ -53,7 +53,7 @@ export function codexServer(drafts: Drafts, path: string): Part {
       const entry = findEntry();
       const present = Array.isArray(entry?.env_vars) ? entry.env_vars : [];
       const missing = FORWARDED.filter((name) => !present.includes(name));
-      if (!entry) set(KEY, { command: 'ctxstore', args: ['mcp'], env_vars: FORWARDED });
+      if (!entry) set(KEY, { ...SERVER_COMMAND, env_vars: FORWARDED });
       else if (entry.command && missing.length > 0) set(`${KEY}.env_vars`, [...present, ...missing]);
     },
     unwire() {

@@ -1,20 +1,28 @@
-// Written by `ctxstore setup`, which replaces this file when it runs again.
-// opencode has no command hooks, so this passes its events on to `ctxstore hook opencode`.
+// opencode has no command hooks, so this plugin passes its events on to `ctxstore hook opencode`.
+// The build compiles it to one file that imports only from Node, and setup copies that file.
 import { execFile } from 'node:child_process';
+import type { Plugin } from '@opencode-ai/plugin';
 
 const TIMEOUT_MS = 20_000;
 const WATCHED_TOOL = /^(?:bash|edit|multiedit|write|apply_patch|read|ctxstore_.+)$/;
-const OWN_WORK = /ctxstore|\.workgraph/;
+const STORE_WORK = /ctxstore|\.workgraph/;
 
-/** @typedef {{ additionalContext?: string, permissionDecision?: string, permissionDecisionReason?: string }} Answer */
+interface HookOutput {
+  readonly additionalContext?: string;
+  readonly permissionDecision?: string;
+  readonly permissionDecisionReason?: string;
+}
 
-/**
- * Never rejects: a missing or failing command must not stop the agent.
- * @param {object} event
- * @returns {Promise<Answer>}
- */
-function runHook(event) {
-  return new Promise((resolve) => {
+/** An MCP tool's result has `content` and no `output`, whatever opencode's types say. */
+interface OpencodeToolResult {
+  output?: string;
+  readonly content?: object[];
+  readonly metadata?: { readonly exit?: number };
+}
+
+/** Never rejects: a missing or failing command must not stop the agent. */
+function runHook(event: object): Promise<HookOutput> {
+  return new Promise<string>((resolve) => {
     const child = execFile('ctxstore', ['hook', 'opencode'], { timeout: TIMEOUT_MS }, (_error, stdout) =>
       resolve(stdout),
     );
@@ -25,37 +33,35 @@ function runHook(event) {
     .catch(() => ({}));
 }
 
-/** @type {import('@opencode-ai/plugin').Plugin} */
-export const CtxstorePlugin = async ({ directory }) => {
-  /** The briefing is part of every request, so it is kept as it was first given, for the prompt cache's sake. */
-  const briefings = /** @type {Map<string, Promise<Answer>>} */ (new Map());
-  const compacted = /** @type {Set<string>} */ (new Set());
+export const CtxstorePlugin: Plugin = async ({ directory }) => {
+  /** The briefing is part of every request, so it is kept as it was first given. That keeps the prompt cache valid. */
+  const briefings = new Map<string, Promise<HookOutput>>();
+  const compacted = new Set<string>();
   /** Nothing can be added before a tool runs, so it waits here for the session's next result or prompt. */
-  const waiting = /** @type {Map<string, string[]>} */ (new Map());
+  const waiting = new Map<string, string[]>();
 
-  /** @type {(sessionID: string, name: string, fields: object) => Promise<Answer>} */
-  const send = (sessionID, name, fields) =>
+  const send = (sessionID: string, name: string, fields: object): Promise<HookOutput> =>
     runHook({ hook_event_name: name, session_id: sessionID, cwd: directory, ...fields });
 
-  /** @param {string} sessionID */
-  const briefingOf = (sessionID) => {
+  const briefingOf = (sessionID: string): Promise<HookOutput> => {
     const source = compacted.delete(sessionID) ? 'compact' : 'startup';
     const briefing = (source === 'startup' && briefings.get(sessionID)) || send(sessionID, 'SessionStart', { source });
     briefings.set(sessionID, briefing);
     return briefing;
   };
 
-  /** @type {(sessionID: string, answer: Answer) => void} */
-  const keep = (sessionID, { additionalContext }) => {
+  const keep = (sessionID: string, { additionalContext }: HookOutput): void => {
     if (additionalContext) waiting.set(sessionID, [...(waiting.get(sessionID) ?? []), additionalContext]);
   };
 
-  /** @param {string} sessionID */
-  const takeWaiting = (sessionID) => {
+  const takeWaiting = (sessionID: string): string | undefined => {
     const text = waiting.get(sessionID)?.join('\n');
     waiting.delete(sessionID);
     return text;
   };
+
+  /** The agent's latest text, until its turn ends. */
+  const lastTexts = new Map<string, string>();
 
   return {
     'experimental.chat.system.transform': async ({ sessionID }, output) => {
@@ -65,6 +71,18 @@ export const CtxstorePlugin = async ({ directory }) => {
 
     'experimental.session.compacting': async ({ sessionID }) => {
       compacted.add(sessionID);
+    },
+
+    'experimental.text.complete': async ({ sessionID }, { text }) => {
+      lastTexts.set(sessionID, text);
+    },
+
+    event: async ({ event }) => {
+      if (event.type !== 'session.idle') return;
+      const { sessionID } = event.properties;
+      const last_assistant_message = lastTexts.get(sessionID);
+      lastTexts.delete(sessionID);
+      await send(sessionID, 'Stop', { last_assistant_message });
     },
 
     'chat.message': async ({ sessionID }, { message, parts }) => {
@@ -85,11 +103,10 @@ export const CtxstorePlugin = async ({ directory }) => {
     },
 
     'tool.execute.after': async ({ sessionID, tool, args }, output) => {
-      // An MCP tool's result has `content` and no `output`, whatever the types say.
-      const result = /** @type {{ output?: string, content?: object[] } | undefined} */ (output);
-      if (WATCHED_TOOL.test(tool) && OWN_WORK.test(tool + JSON.stringify(args))) {
+      const result: OpencodeToolResult | undefined = output;
+      if (tool === 'bash' || (WATCHED_TOOL.test(tool) && STORE_WORK.test(tool + JSON.stringify(args)))) {
         const fields = { tool_name: tool, tool_input: args, tool_response: result?.output ?? result };
-        keep(sessionID, await send(sessionID, 'PostToolUse', fields));
+        keep(sessionID, await send(sessionID, 'PostToolUse', { ...fields, exit_code: result?.metadata?.exit }));
       }
       const text = result && takeWaiting(sessionID);
       if (!text) return;

@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import type { Place } from '../store/place.ts';
+import {
+  type Client,
+  HOOK_TIMEOUT_SECONDS,
+  type InstructionSearch,
+  type Level,
+  SERVER_COMMAND,
+  STANDARD_REPLY,
+  userHome,
+} from './client.ts';
+
+const OWN_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];
+
+export const claude: Client = {
+  name: 'claude',
+  label: 'Claude Code',
+  folder,
+  projectFiles: ['CLAUDE.md', '.mcp.json'],
+  server: (place, level) => ({
+    format: 'json',
+    paths: [
+      level === 'user'
+        ? join(place.env.CLAUDE_CONFIG_DIR || userHome(place), '.claude.json')
+        : join(place.checkout, '.mcp.json'),
+    ],
+    key: 'mcpServers',
+    entry: { type: 'stdio', ...SERVER_COMMAND, alwaysLoad: true },
+  }),
+  hooks: (place, level) => ({
+    format: 'json',
+    path: join(folder(place, level), 'settings.json'),
+    localPath: join(folder(place, level), 'settings.local.json'),
+    handler: { timeout: HOOK_TIMEOUT_SECONDS },
+  }),
+  stepsAfterSetup: {
+    project: 'start it here, trust the folder and approve the ctxstore server.',
+    user: 'restart it.',
+  },
+  instructions: {
+    find: findInstructions,
+    newFile: 'CLAUDE.md',
+    followsImports: true,
+    // Older versions never load AGENTS.md, and newer ones stop as soon as there is a CLAUDE.md.
+    bridge: {
+      names: OWN_FILES,
+      text: '<!-- Made by ctxstore setup, so that Claude Code loads AGENTS.md. -->\n@AGENTS.md\n',
+    },
+  },
+  events: {
+    SessionStart: { kind: 'start' },
+    SubagentStart: { kind: 'start' },
+    UserPromptSubmit: { kind: 'prompt' },
+    PreToolUse: { kind: 'before-tool', tools: ['shell', 'edit', 'read'] },
+    PostToolUse: { kind: 'after-tool', tools: ['shell', 'edit'] },
+    PostToolUseFailure: { kind: 'after-tool', tools: ['shell'] },
+    Stop: { kind: 'turn-end' },
+  },
+  tools: { Bash: 'shell', Edit: 'edit', MultiEdit: 'edit', Write: 'edit', NotebookEdit: 'edit', Read: 'read' },
+  mcpPrefix: 'mcp__ctxstore__',
+  reply: STANDARD_REPLY,
+};
+
+function folder(place: Place, level: Level): string {
+  if (level === 'project') return join(place.checkout, '.claude');
+  return place.env.CLAUDE_CONFIG_DIR || join(userHome(place), '.claude');
+}
+
+function findInstructions(level: Level, search: InstructionSearch): string[] {
+  const { place, ancestors, inRepository, within, read } = search;
+  const userFile = join(folder(place, 'user'), 'CLAUDE.md');
+  // A rule with `paths` is loaded only when a matching file is read.
+  const rules = search
+    .markdownUnder(join(folder(place, level), 'rules'))
+    .filter((path) => !/^paths:/m.test(/^---\r?\n[\s\S]*?\n---/.exec(read(path) ?? '')?.[0] ?? ''));
+  if (level === 'user') return [userFile, ...rules];
+  const hasOwnFile = within(ancestors, OWN_FILES).some((path) => path !== userFile && read(path) !== undefined);
+  const files = hasOwnFile
+    ? within(ancestors, [...OWN_FILES, 'CLAUDE.local.md'])
+    : within(inRepository, ['AGENTS.md', 'CLAUDE.local.md']);
+  return [...files, ...rules];
+}
