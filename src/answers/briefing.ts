@@ -16,8 +16,6 @@ import { decisionsForTask } from './task-decisions.ts';
 import { progressText } from './task-progress.ts';
 import { findTidyMention } from './tidy-report.ts';
 
-/** A hook may inject 8,000 bytes, and adds a few words of its own. */
-const MAX_BRIEFING_BYTES = 7200;
 const MAX_OPEN_TASKS = 10;
 const MAX_TOPICS = 30;
 const MAX_PROBLEMS = 3;
@@ -49,14 +47,13 @@ export interface BriefingRequest {
   readonly currentTask: Task | undefined;
   /** Decisions that the reader has already. */
   readonly skip?: (decision: Decision) => boolean;
-  /** Less than the usual limit, for a client that escapes the text. */
-  readonly bytes?: number;
+  /** For a hook, whose client limits its size in bytes. */
+  readonly budget?: Budget;
 }
 
 export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): Briefing {
-  const { currentTask, skip = () => false, bytes = MAX_BRIEFING_BYTES } = request;
+  const { currentTask, skip = () => false, budget = new Budget(workgraph.config.budgets.briefing) } = request;
   const { graph, place } = workgraph;
-  const budget = new Budget(workgraph.config.budgets.briefing, bytes);
   const hosts = hostsInPlay(workgraph, currentTask);
   const frame = {
     root: place.root,

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { asObject, textAt } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import {
   type Client,
@@ -58,6 +59,11 @@ export const claude: Client = {
   },
   tools: { Bash: 'shell', Edit: 'edit', MultiEdit: 'edit', Write: 'edit', NotebookEdit: 'edit', Read: 'read' },
   mcpPrefix: 'mcp__ctxstore__',
+  commandOutput(event) {
+    const [error, response] = [textAt(event, 'error'), asObject(event.tool_response)];
+    const text = error ?? [textAt(response, 'stdout') ?? [], textAt(response, 'stderr') ?? []].flat().join('\n');
+    return { text, hasFailed: event.hook_event_name === 'PostToolUseFailure' };
+  },
   reply: STANDARD_REPLY,
 };
 

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import type { JsonObject } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 
 /** Whose files are meant: this checkout's, or the user's own, which apply in every project. */
@@ -30,6 +31,10 @@ export interface Client {
   readonly tools: Readonly<Record<string, ToolKind>>;
   /** What the client puts before the name of one of our MCP tools. */
   readonly mcpPrefix: string;
+  /** Reads the event that follows a shell command. */
+  commandOutput(event: JsonObject): CommandOutput;
+  /** The person's own words, for a client that adds other text to a prompt. */
+  typedPrompt?(prompt: string): string;
   /** True if the model may never see the answer to a write, because it calls tools from a script. */
   readonly hidesWriteAnswers?: boolean;
   /** Text that a compaction adds to the transcript, for a client that has no event after one. */
@@ -61,6 +66,13 @@ export interface EventConfig {
   readonly tools?: readonly ToolKind[];
   /** For an event that is about no tool: the value of `trigger` that it must have. */
   readonly trigger?: string;
+}
+
+export interface CommandOutput {
+  /** Standard output and standard error, as the agent sees them. */
+  readonly text: string;
+  /** Unknown where the client reports no exit code. */
+  readonly hasFailed: boolean | undefined;
 }
 
 export interface InstructionFiles {

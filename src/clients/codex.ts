@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { textAt } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import { type Client, HOOK_TIMEOUT_SECONDS, type Level, STANDARD_REPLY, userHome } from './client.ts';
 
@@ -34,6 +35,7 @@ export const codex: Client = {
   },
   tools: { Bash: 'shell', apply_patch: 'patch' },
   mcpPrefix: 'mcp__ctxstore__',
+  commandOutput: (event) => ({ text: textAt(event, 'tool_response') ?? '', hasFailed: undefined }),
   hidesWriteAnswers: true,
   reply: STANDARD_REPLY,
 };

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { asObject, textsIn } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import {
   type Client,
@@ -52,6 +53,12 @@ export const gemini: Client = {
   },
   tools: { run_shell_command: 'shell', replace: 'edit', write_file: 'edit', read_file: 'read' },
   mcpPrefix: 'mcp_ctxstore_',
+  commandOutput(event) {
+    const text = textsIn(asObject(event.tool_response).llmContent).join('\n');
+    return { text: text.replace(/^Output: /m, ''), hasFailed: /^Exit Code: [1-9]/m.test(text) };
+  },
+  // With -p, the briefing is put before the prompt.
+  typedPrompt: (prompt) => prompt.replace(/<hook_context>[\s\S]*?<\/hook_context>/g, '').trim(),
   compactionMarker: '<state_snapshot>',
   forgetsOnResume: true,
   reply: {

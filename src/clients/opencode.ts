@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { textAt } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import { type Client, type Level, SERVER_COMMAND, STANDARD_REPLY, userHome } from './client.ts';
 
@@ -43,6 +44,10 @@ export const opencode: Client = {
   },
   tools: { bash: 'shell', edit: 'edit', multiedit: 'edit', write: 'edit', apply_patch: 'patch', read: 'read' },
   mcpPrefix: 'ctxstore_',
+  commandOutput: (event) => ({
+    text: textAt(event, 'tool_response') ?? '',
+    hasFailed: typeof event.exit_code === 'number' ? event.exit_code !== 0 : undefined,
+  }),
   reply: STANDARD_REPLY,
 };
 

@@ -1,111 +1,100 @@
-import { type Client, TOOLS } from '../clients/clients.ts';
+import type { Client, CommandOutput, HookKind, ToolKind } from '../clients/client.ts';
+import { asObject, type JsonObject, textAt } from '../model/json.ts';
 import { patchedPaths } from '../triggers/patches.ts';
 
-export type Fields = Readonly<Record<string, unknown>>;
-type Moment = 'start' | 'prompt' | 'before-tool' | 'after-tool' | 'compaction';
-
-const MOMENTS = new Map<string, Moment>([
-  ['SessionStart', 'start'],
-  ['SubagentStart', 'start'],
-  ['UserPromptSubmit', 'prompt'],
-  ['BeforeAgent', 'prompt'],
-  ['PreToolUse', 'before-tool'],
-  ['BeforeTool', 'before-tool'],
-  ['PostToolUse', 'after-tool'],
-  ['AfterTool', 'after-tool'],
-  ['PreCompress', 'compaction'],
-]);
-
 export interface ToolCall {
-  /** The name of one of ctxstore's own MCP tools, without the client's prefix. */
+  /** `own` is one of ctxstore's MCP tools. */
+  readonly kind: ToolKind | 'own';
+  /** For one of ctxstore's own tools, its name without the client's prefix. */
   readonly own?: string | undefined;
   readonly command?: string | undefined;
   readonly paths: readonly string[];
-  readonly isRead: boolean;
   /** Where a command runs, when the call says so. */
   readonly folder?: string | undefined;
-  readonly input: Fields;
+  readonly input: JsonObject;
+  /** After the call: the client's report of the result, and for a command what it printed. */
   readonly response: unknown;
+  readonly output?: CommandOutput | undefined;
 }
 
-/** What a client sent, in terms that all four share. */
+/** What a client sent, in terms that all clients share. */
 export interface HookEvent {
   readonly client: Client;
-  /** The client's own name for the event, which the answer must repeat. */
+  /** The client's own name for the event, which the reply must repeat. */
   readonly name: string;
-  readonly moment: Moment;
+  readonly kind: HookKind;
   readonly session: string | undefined;
   readonly subagent: string | undefined;
   readonly cwd: string | undefined;
   readonly transcript: string | undefined;
   /** Why a conversation starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
   readonly source: string | undefined;
+  /** The person's words. */
   readonly prompt: string;
+  /** At the end of a turn, the agent's last message. */
+  readonly agentMessage: string;
   readonly tool: ToolCall | undefined;
 }
 
-/** Nothing, for input that is not understood or that could never have an answer. */
+/** Returns nothing for input that is not understood, or that needs no work. Most events after a tool end here. */
 export function readEvent(client: Client, json: string): HookEvent | undefined {
-  const fields = asFields(json);
+  const fields = asObject(json);
   const name = textAt(fields, 'hook_event_name') ?? '';
-  const moment = MOMENTS.get(name);
-  if (!moment || (moment === 'compaction' && fields.trigger === 'auto')) return undefined;
+  const config = Object.hasOwn(client.events, name) ? client.events[name] : undefined;
+  if (!config || (config.trigger && (fields.trigger ?? config.trigger) !== config.trigger)) return undefined;
+  const { kind } = config;
+  const prompt = textAt(fields, 'prompt') ?? '';
   const event: HookEvent = {
     client,
     name,
-    moment,
+    kind,
     session: textAt(fields, 'session_id'),
     subagent: textAt(fields, 'agent_id'),
     cwd: textAt(fields, 'cwd'),
     transcript: textAt(fields, 'transcript_path'),
     source: textAt(fields, 'source'),
-    prompt: textAt(fields, 'prompt') ?? '',
-    tool: readToolCall(client, fields),
+    prompt: client.typedPrompt?.(prompt) ?? prompt,
+    agentMessage: textAt(fields, 'last_assistant_message', 'prompt_response') ?? '',
+    tool: readToolCall(client, kind, fields),
   };
-  if (moment !== 'before-tool' && moment !== 'after-tool') return event;
-  return event.tool && (moment === 'before-tool' || informsOfAction(event) || mayUseStore(event.tool))
-    ? event
-    : undefined;
+  if (kind === 'before-tool') return event.tool && event;
+  return kind !== 'after-tool' || (event.tool && needsWorkAfter(client, event.tool)) ? event : undefined;
 }
 
-/** Gemini CLI takes context only after a tool. The others take it before, and then their later event is for listening. */
-export function informsOfAction({ client, moment }: HookEvent): boolean {
-  return moment === (client === 'gemini' ? 'after-tool' : 'before-tool');
-}
-
-/** A cheap first test, so that most calls end here. */
+/** A cheap first test of whether a call reads or writes the store itself. */
 export function mayUseStore({ own, command = '', paths }: ToolCall): boolean {
   return own !== undefined || /ctxstore|\.workgraph/.test([command, ...paths].join('\n'));
 }
 
-export function textAt(fields: Fields, ...keys: string[]): string | undefined {
-  return keys.map((key) => fields[key]).find((value): value is string => typeof value === 'string' && value !== '');
+function needsWorkAfter(client: Client, tool: ToolCall): boolean {
+  return client.reply.toolContextAt === 'after-tool' || mayUseStore(tool);
 }
 
-function readToolCall(client: Client, fields: Fields): ToolCall | undefined {
-  const { builtIn, ownPrefix } = TOOLS[client];
+function readToolCall(client: Client, hook: HookKind, fields: JsonObject): ToolCall | undefined {
   const name = textAt(fields, 'tool_name') ?? '';
-  const input = asFields(fields.tool_input);
-  const call = { paths: [], isRead: false, input, response: fields.tool_response };
-  if (name.startsWith(ownPrefix)) return { ...call, own: name.slice(ownPrefix.length) };
-  const kind = Object.hasOwn(builtIn, name) ? builtIn[name] : undefined;
-  if (kind === 'shell') return { ...call, command: commandOf(input), folder: textAt(input, 'workdir', 'dir_path') };
-  if (kind === 'patch') return { ...call, paths: patchedPaths(textAt(input, 'command', 'patchText') ?? '') };
-  const path = kind && textAt(input, 'file_path', 'notebook_path', 'filePath', 'path');
-  return path ? { ...call, paths: [path], isRead: kind === 'read' } : undefined;
+  const input = asObject(fields.tool_input);
+  const call = { paths: [], input, response: fields.tool_response };
+  if (name.startsWith(client.mcpPrefix)) return { ...call, kind: 'own', own: name.slice(client.mcpPrefix.length) };
+  const kind = Object.hasOwn(client.tools, name) ? client.tools[name] : undefined;
+  switch (kind) {
+    case undefined:
+      return undefined;
+    case 'shell': {
+      const output = hook === 'after-tool' ? client.commandOutput(fields) : undefined;
+      return { ...call, kind, command: commandOf(input), folder: textAt(input, 'workdir', 'dir_path'), output };
+    }
+    case 'patch':
+      return { ...call, kind, paths: patchedPaths(textAt(input, 'command', 'patchText') ?? '') };
+    case 'subagent':
+      return { ...call, kind };
+    default: {
+      const path = textAt(input, 'file_path', 'notebook_path', 'filePath', 'path');
+      return path ? { ...call, kind, paths: [path] } : undefined;
+    }
+  }
 }
 
-function commandOf({ command }: Fields): string | undefined {
+function commandOf({ command }: JsonObject): string | undefined {
   if (Array.isArray(command)) return command.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(' ');
   return typeof command === 'string' ? command : undefined;
-}
-
-/** An object, or the JSON text of one. Anything else has no fields. */
-export function asFields(value: unknown): Fields {
-  try {
-    const parsed: unknown = typeof value === 'string' ? JSON.parse(value.trim()) : value;
-    return typeof parsed === 'object' && parsed !== null ? (parsed as Fields) : {};
-  } catch {
-    return {};
-  }
 }

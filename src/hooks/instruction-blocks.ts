@@ -1,10 +1,9 @@
 import { PendingFiles } from '../clients/pending-files.ts';
 import { type Block, findBlock } from '../clients/instructions/block.ts';
 import { findExportSource, holds } from '../clients/instructions/exported.ts';
-import { CODEX_MAX_BYTES, loadedFiles } from '../clients/instructions/loading.ts';
+import { loadedFiles } from '../clients/instructions/loading.ts';
 import { scopeOf } from '../model/ids.ts';
 import { isInside } from '../store/place.ts';
-import type { HookEvent } from './events.ts';
 import { OUTDATED } from './memory.ts';
 import type { Message } from './message.ts';
 
@@ -12,12 +11,12 @@ import type { Message } from './message.ts';
  * Counts as delivered the decisions in exported blocks that this client has loaded. One that the store has changed or
  * withdrawn since the export is noted as outdated, so that the agent is told.
  */
-export function noteInstructionBlocks(message: Message, event: HookEvent): void {
+export function noteInstructionBlocks(message: Message): void {
+  const { event, place } = message;
   // Not every kind of subagent is given the instruction files.
   if (event.subagent) return;
   try {
-    const { place } = message.workgraph;
-    let room = event.client === 'codex' ? CODEX_MAX_BYTES : Number.POSITIVE_INFINITY;
+    let room = event.client.instructions.limit?.bytes ?? Number.POSITIVE_INFINITY;
     for (const { path, level, text } of loadedFiles(place, new PendingFiles(), event.client, place.cwd)) {
       const block = findBlock(text, path);
       const isLoaded = block && Buffer.byteLength(text.slice(0, block.end)) <= room;

@@ -8,6 +8,10 @@ import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/hosts/now.ts';
 import type { Workgraph } from '../store/workgraph.ts';
+import type { Place } from '../store/place.ts';
+import type { Action } from '../triggers/actions.ts';
+import type { HookContext } from './context.ts';
+import type { HookEvent } from './events.ts';
 import { Deliveries } from './deliveries.ts';
 import { findAgain, fingerprint, type Memory } from './memory.ts';
 
@@ -16,32 +20,52 @@ import { findAgain, fingerprint, type Memory } from './memory.ts';
  * distrust injected text that gives orders.
  */
 const OPENING = 'From ctxstore:';
+/** Kept free for the JSON around the text, and for the few headings that no budget counts. */
+const RESERVED_BYTES = 600;
 
-/** What one hook is about to say. Whatever is added is noted in the memory, which is saved only once it is printed. */
-export class Message {
+/** One hook's reply, while it is put together. Whatever is added is noted in the memory, which is saved only once it is printed. */
+export class Message implements HookContext {
+  readonly event: HookEvent;
+  readonly place: Place;
+  readonly action: Action | undefined;
   readonly workgraph: Workgraph;
   readonly memory: Memory;
   readonly deliveries: Deliveries;
   readonly budget: Budget;
+  /** False where the memory cannot be saved, so that every hook starts from nothing. */
+  readonly canRemember: boolean;
+  /** True makes the message the reason why the tool call is refused. */
+  isRefusal = false;
   readonly #lines: string[] = [];
-  readonly #bytes: number;
+  /** What the client takes in one reply. Each part of the message has a budget of tokens within it. */
+  readonly #room: Budget;
   readonly #named = new Set<Decision>();
   #hosts: Hosts | undefined;
 
-  constructor(workgraph: Workgraph, memory: Memory, bytes: number) {
+  constructor({ event, place, action }: HookContext, workgraph: Workgraph, memory: Memory, canRemember: boolean) {
+    this.event = event;
+    this.place = place;
+    this.action = action;
     this.workgraph = workgraph;
     this.memory = memory;
+    this.canRemember = canRemember;
     this.deliveries = new Deliveries(workgraph, memory);
-    this.budget = new Budget(workgraph.config.budgets.context, bytes);
-    this.#bytes = bytes;
+    const { maxBytes, sizeOf } = event.client.reply;
+    this.#room = new Budget(Number.POSITIVE_INFINITY, maxBytes - RESERVED_BYTES, sizeOf);
+    this.budget = this.newBudget(workgraph.config.budgets.context);
   }
 
-  get text(): string {
-    return this.#lines.length > 0 ? [OPENING, ...this.#lines].join('\n') : '';
+  /** The JSON that the client expects, or nothing when there is nothing to say. */
+  output(): string {
+    if (this.#lines.length === 0) return '';
+    const { client, name } = this.event;
+    const format = this.isRefusal ? client.reply.refusal : client.reply.context;
+    return JSON.stringify(format(name, [OPENING, ...this.#lines].join('\n')));
   }
 
-  get bytesLeft(): number {
-    return this.#bytes - Buffer.byteLength(this.text);
+  /** For a part that `budget` does not pay for, such as the briefing. All parts share the client's limit in bytes. */
+  newBudget(tokens: number): Budget {
+    return this.#room.part(1, tokens);
   }
 
   get task(): Task | undefined {

@@ -2,10 +2,12 @@ import { bodyText } from '../answers/decisions.ts';
 import { directPredecessors } from '../graph/standing.ts';
 import { fold, normaliseId } from '../model/ids.ts';
 import { pathOf } from '../store/place.ts';
-import { type Action, effectsOfAction } from '../triggers/actions.ts';
+import { effectsOfAction } from '../triggers/actions.ts';
 import { programName } from '../triggers/command-patterns.ts';
 import { readOptions } from '../triggers/shell/options.ts';
-import { asFields, type HookEvent, mayUseStore, type ToolCall, textAt } from './events.ts';
+import { textAt, textsIn } from '../model/json.ts';
+import type { HookContext } from './context.ts';
+import { mayUseStore } from './events.ts';
 import { type Identity, identityOf, OUTDATED } from './memory.ts';
 import type { Message } from './message.ts';
 import { acceptOwnChanges, keepOutsideChanges, watchCurrentTask } from './task-changes.ts';
@@ -16,14 +18,14 @@ const PROGRAM = /^ctxstore(?:\.js|-mcp)?(?:@.*)?$/;
 const RECORD_LINE = /^\[([^\]\s]+)\]/gm;
 
 /** What a tool call does with the store itself: through our tools, our command, or by editing its files. */
-export interface OwnWork {
+interface OwnWork {
   readonly writtenIds: readonly string[];
   readonly writtenPaths: readonly string[];
   readonly activated: string | undefined;
 }
 
-export function findOwnWork(tool: ToolCall, action: Action): OwnWork | undefined {
-  if (!mayUseStore(tool)) return undefined;
+export function findOwnWork({ event: { tool }, action }: HookContext): OwnWork | undefined {
+  if (!tool || !action || !mayUseStore(tool)) return undefined;
   if (tool.own) {
     const ids = READING_TOOLS.includes(tool.own)
       ? []
@@ -45,7 +47,9 @@ export function findOwnWork(tool: ToolCall, action: Action): OwnWork | undefined
 }
 
 /** Before the call: notes what others changed in the records that it will write, which its write must not hide. */
-export function beforeOwnWork(message: Message, work: OwnWork): void {
+export function beforeOwnWork(message: Message): void {
+  const work = findOwnWork(message);
+  if (!work) return;
   const { workgraph, memory, deliveries } = message;
   for (const watched of memory.tasks) if (isWritten(message, work, watched)) keepOutsideChanges(workgraph, watched);
   for (const { entry, decision } of deliveries.all()) {
@@ -55,7 +59,9 @@ export function beforeOwnWork(message: Message, work: OwnWork): void {
 }
 
 /** After it: the conversation knows what it wrote and what it was answered, and is told neither again. */
-export function afterOwnWork(message: Message, work: OwnWork, event: HookEvent): void {
+export function afterOwnWork(message: Message): void {
+  const work = findOwnWork(message);
+  if (!work) return;
   const { workgraph, memory, deliveries } = message;
   memory.tasks = memory.tasks.filter((each) => !isWritten(message, work, each) || acceptOwnChanges(workgraph, each));
   noteActivation(message, work);
@@ -64,16 +70,16 @@ export function afterOwnWork(message: Message, work: OwnWork, event: HookEvent):
     if (decision && message.isInForce(decision)) deliveries.add(decision);
     else deliveries.remove(entry);
   }
-  noteAnswer(message, event);
+  noteAnswer(message);
 }
 
 /** A decision counts as delivered only if the call or its answer really held all of its text. */
-function noteAnswer(message: Message, { client, tool }: HookEvent): void {
+function noteAnswer(message: Message): void {
+  const { client, tool } = message.event;
   const { workgraph, deliveries } = message;
   const { graph } = workgraph;
   const answer = textsIn(tool?.response).join('\n');
-  // A Codex model calls tools from a script and sees only what that prints, which the answer to a write may not be.
-  const isAnswerSeen = client !== 'codex' || !tool?.own || READING_TOOLS.includes(tool.own);
+  const isAnswerSeen = !client.hidesWriteAnswers || !tool?.own || READING_TOOLS.includes(tool.own);
   const seen = [...textsIn(tool?.input), isAnswerSeen ? answer : ''].join('\n');
   for (const [, id = ''] of answer.matchAll(RECORD_LINE)) {
     const decision = graph.find(id);
@@ -108,10 +114,4 @@ function isWritten({ workgraph }: Message, work: OwnWork, { id, key }: Identity)
     work.writtenIds.some((each) => fold(normaliseId(each)) === fold(id)) ||
     work.writtenPaths.includes(pathOf(workgraph.place, key))
   );
-}
-
-/** Every string in a value. Clients wrap a tool's text in different ways, and some then encode that as JSON. */
-function textsIn(value: unknown): string[] {
-  const inner = Object.values(asFields(value));
-  return inner.length === 0 && typeof value === 'string' ? [value] : inner.flatMap(textsIn);
 }

@@ -2,20 +2,20 @@ import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Topic } from '../model/records.ts';
-import { foldersOf } from './action.ts';
+import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import type { Message } from './message.ts';
-import { addNewAlwaysOn } from './start.ts';
+import { addNewAlwaysOn } from './briefing.ts';
 import { addTaskChanges } from './task-changes.ts';
 
-/** What changed behind the conversation's back, then what the request calls for. */
-export function addForPrompt(message: Message, prompt: string): void {
+/** What others changed since the last prompt, then what applies to this one. */
+export async function addForPrompt(message: Message): Promise<void> {
   const { workgraph, hosts, task } = message;
   addDecisionChanges(message);
   addNewAlwaysOn(message);
   addTaskChanges(message);
-  const query = prompt.slice(0, MAX_QUERY_CHARACTERS);
-  const folders = foldersOf(workgraph.place);
+  const query = message.event.prompt.slice(0, MAX_QUERY_CHARACTERS);
+  const folders = foldersOf(message.place);
   const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, strict: true });
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);

@@ -1,21 +1,18 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import type { HookEvent } from './events.ts';
 import { forgetDeliveries, type Memory } from './memory.ts';
 
-/** Gemini CLI's summary of a conversation starts with this, and is appended to its transcript like any message. */
-const SUMMARY_TAG = '<state_snapshot>';
 const MAX_SEARCHED_BYTES = 16 * 1024 * 1024;
 
-/**
- * Gemini CLI has no event after a compaction, and its automatic PreCompress fires before every request to the model,
- * whether or not it goes on to compress. So the part of the transcript that is new since the last hook is searched.
- */
-export function noticeCompaction(memory: Memory, transcript: string): void {
+/** For a client that has no event after a compaction: searches the part of its transcript that is new since the last hook. */
+export function noticeCompaction({ transcript, client }: HookEvent, memory: Memory): void {
+  if (!transcript || !client.compactionMarker) return;
   try {
     const stats = statSync(transcript, { throwIfNoEntry: false });
     const size = stats?.isFile() ? stats.size : 0;
     const start = Math.max(memory.transcriptBytes ?? size, size - MAX_SEARCHED_BYTES);
     memory.transcriptBytes = size;
-    if (start < size && readPart(transcript, start, size).includes(SUMMARY_TAG)) forgetDeliveries(memory);
+    if (start < size && readPart(transcript, start, size).includes(client.compactionMarker)) forgetDeliveries(memory);
   } catch {
     // A transcript that cannot be read shows no compaction.
   }

@@ -1,24 +1,32 @@
 import { alwaysOnDecisions, buildBriefing, decisionsServedIn, renderBriefing } from '../answers/briefing.ts';
 import { idsOf } from '../answers/lines.ts';
 import { addDecisionChanges } from './decision-changes.ts';
-import type { HookEvent } from './events.ts';
+import { forgetDeliveries } from './memory.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
 import type { Message } from './message.ts';
 import { watchCurrentTask } from './task-changes.ts';
 
-/** The briefing, less the decisions that the conversation has from its instruction files or from before a resume. */
-export function addBriefing(message: Message, event: HookEvent): void {
+/** A conversation starts, or goes on after a compaction. One that is resumed still has what it was given. */
+export function restart({ event, memory }: Message): void {
+  if (event.source !== 'resume' || event.client.forgetsOnResume) forgetDeliveries(memory);
+  if (event.source === 'clear') memory.activated = undefined;
+  memory.owesBriefing = true;
+}
+
+/** The briefing, without the decisions that the conversation has from its instruction files or from before a resume. */
+export function addOwedBriefing(message: Message): void {
   const { workgraph, deliveries, memory } = message;
+  if (!memory.owesBriefing) return;
   const alwaysOn = alwaysOnDecisions(workgraph.graph, message.hosts);
   memory.owesBriefing = false;
   memory.alwaysOn = idsOf(alwaysOn);
-  noteInstructionBlocks(message, event);
+  noteInstructionBlocks(message);
   addDecisionChanges(message);
   if (workgraph.place.hasStore || message.task) {
     const briefing = buildBriefing(workgraph, {
       currentTask: message.task,
       skip: (decision) => deliveries.isCurrent(decision),
-      bytes: message.bytesLeft,
+      budget: message.newBudget(workgraph.config.budgets.briefing),
     });
     message.say(renderBriefing(briefing));
     message.markTold(briefing.problems);

@@ -5,12 +5,24 @@ import { bare } from '../model/ids.ts';
 import type { Topic } from '../model/records.ts';
 import { type Action, effectsOfAction } from '../triggers/actions.ts';
 import { matchesPath } from '../triggers/globs.ts';
+import { fingerprint, type Memory } from './memory.ts';
 import type { Message } from './message.ts';
 
 const MAX_NAMES = 8;
 
+/** Names, once, what else may be affected by an edit to a topic's source. */
+export function addDependants(message: Message): void {
+  const { workgraph, action } = message;
+  for (const topic of action ? editedTopics(workgraph.graph, action) : []) addForTopic(message, topic);
+}
+
+/** Whether `addDependants` has anything to say, for which it needs the tasks. */
+export function owesDependants(graph: Graph, action: Action, memory: Memory): boolean {
+  return editedTopics(graph, action).some((topic) => !memory.once.includes(fingerprint(dependantsMark(topic))));
+}
+
 /** The topics whose `sources` hold a file that this action edits. */
-export function editedTopics(graph: Graph, action: Action): Topic[] {
+function editedTopics(graph: Graph, action: Action): Topic[] {
   const edited = effectsOfAction(action).files.filter((file) => file.isEdit);
   // A source is a path from the project's root, so a bare name does not match at any depth as a pattern would.
   const isEdited = (source: string): boolean =>
@@ -20,12 +32,11 @@ export function editedTopics(graph: Graph, action: Action): Topic[] {
   return edited.length === 0 ? [] : graph.all('topic').filter((topic) => topic.sources.some(isEdited));
 }
 
-export function dependantsMark(topic: Topic): string {
+function dependantsMark(topic: Topic): string {
   return `dependants ${topic.key}`;
 }
 
-/** Names, once, what else an edit to this topic's source may affect. */
-export function addDependants(message: Message, topic: Topic): void {
+function addForTopic(message: Message, topic: Topic): void {
   const { graph } = message.workgraph;
   if (message.hasMark(dependantsMark(topic))) return;
   const name = bare(topic.id);
