@@ -9,11 +9,19 @@ const MOST_CHARACTERS_PER_TOKEN = 16;
 export class Budget {
   #tokens: number;
   #bytes: number;
+  readonly #sizeOf: (text: string) => number;
   readonly #whole: Budget | undefined;
 
-  constructor(tokens: number, bytes: number = MAX_ANSWER_BYTES, whole?: Budget) {
+  /** `sizeOf` is for a reader that counts bytes after escaping the text. */
+  constructor(
+    tokens: number,
+    bytes = MAX_ANSWER_BYTES,
+    sizeOf = (text: string) => Buffer.byteLength(text),
+    whole?: Budget,
+  ) {
     this.#tokens = tokens;
     this.#bytes = bytes;
+    this.#sizeOf = sizeOf;
     this.#whole = whole;
   }
 
@@ -25,8 +33,13 @@ export class Budget {
     return this.#tokens;
   }
 
+  /** Other parts of the whole may have spent some since this part was made. */
+  get bytes(): number {
+    return Math.min(this.#bytes, this.#whole?.bytes ?? this.#bytes);
+  }
+
   fits(text: string): boolean {
-    if (text.length > this.#tokens * MOST_CHARACTERS_PER_TOKEN || Buffer.byteLength(text) >= this.#bytes) return false;
+    if (text.length > this.#tokens * MOST_CHARACTERS_PER_TOKEN || this.#sizeOf(text) >= this.bytes) return false;
     return estimateTokens(text) < this.#tokens;
   }
 
@@ -40,7 +53,7 @@ export class Budget {
   /** Counts text that is said whether it fits or not. */
   spend(text: string): void {
     this.#tokens -= estimateTokens(text) + 1;
-    this.#bytes -= Buffer.byteLength(text) + 1;
+    this.#bytes -= this.#sizeOf(`${text}\n`);
     this.#whole?.spend(text);
   }
 
@@ -72,6 +85,6 @@ export class Budget {
 
   /** A share of what is left, for one part of the answer. What it spends is spent here too. */
   part(share: number, mostTokens: number = Number.POSITIVE_INFINITY): Budget {
-    return new Budget(Math.min(this.#tokens * share, mostTokens), this.#bytes * share, this);
+    return new Budget(Math.min(this.#tokens * share, mostTokens), this.bytes * share, this.#sizeOf, this);
   }
 }

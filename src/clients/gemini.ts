@@ -65,7 +65,8 @@ export const gemini: Client = {
     ...STANDARD_REPLY,
     toolContextAt: 'after-tool',
     sizeOf: (text) => STANDARD_REPLY.sizeOf(text.replace(ANGLE_BRACKETS, '&lt;')),
-    context: (name, text) => STANDARD_REPLY.context(name, text.match(ANGLE_BRACKETS) ? `${text}\n${ESCAPING_NOTE}` : text),
+    context: (name, text) =>
+      STANDARD_REPLY.context(name, text.match(ANGLE_BRACKETS) ? `${text}\n${ESCAPING_NOTE}` : text),
     refusal: (_name, reason) => ({ decision: 'deny', reason }),
   },
 };

@@ -2,7 +2,7 @@ import { readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeAtomically } from '../fs/atomic.ts';
 import { followLinks } from '../fs/disk.ts';
-import { decode, encode, type Encoding } from '../markdown/encoding.ts';
+import { decode, type Encoding, encode } from '../markdown/encoding.ts';
 import { StoreError, systemCode } from '../model/errors.ts';
 import { isInside, type Place } from '../store/place.ts';
 import { shownPath } from './client.ts';
@@ -65,24 +65,24 @@ export class PendingFiles {
 
   /** Makes the changes, or with `isDryRun` only lists them. */
   save(place: Place, isDryRun: boolean): FileChange[] {
-  // Encoding can fail, so all of it comes before the first write.
-  const files = this.changed().map((file) => ({
-    ...file,
-    bytes: file.after === undefined ? undefined : encode(file.after, file.encoding),
-  }));
-  const changes: FileChange[] = [];
-  for (const { path, before, bytes } of files) {
-    if (!isDryRun) saveFile(place, path, bytes);
-    const change = bytes === undefined ? 'removed' : before === undefined ? 'created' : 'updated';
-    changes.push({ path: shownPath(place, path), change });
+    // Encoding can fail, so all of it comes before the first write.
+    const files = this.changed().map((file) => ({
+      ...file,
+      bytes: file.after === undefined ? undefined : encode(file.after, file.encoding),
+    }));
+    const changes: FileChange[] = [];
+    for (const { path, before, bytes } of files) {
+      if (!isDryRun) saveFile(place, path, bytes);
+      const change = bytes === undefined ? 'removed' : before === undefined ? 'created' : 'updated';
+      changes.push({ path: shownPath(place, path), change });
+    }
+    for (const [path, target] of this.links) {
+      if (!isDryRun && target) symlinkSync(target, path);
+      else if (!isDryRun) rmSync(path);
+      changes.push({ path: shownPath(place, path), change: target ? 'linked' : 'removed' });
+    }
+    return changes;
   }
-  for (const [path, target] of this.links) {
-    if (!isDryRun && target) symlinkSync(target, path);
-    else if (!isDryRun) rmSync(path);
-    changes.push({ path: shownPath(place, path), change: target ? 'linked' : 'removed' });
-  }
-  return changes;
-}
 
   #fileAt(path: string): PendingFile {
     const target = this.targetOf(path);

@@ -7,10 +7,10 @@ import { isInside, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Client, type Level, shownPath } from './client.ts';
 import { CLIENTS, clientsInUse, getClient, isOnPath } from './clients.ts';
-import { PendingFiles } from './pending-files.ts';
 import { findBlock } from './instructions/block.ts';
 import { exportBlock, findExportSource } from './instructions/exported.ts';
 import { type LoadedFile, loadedFiles } from './instructions/loading.ts';
+import { PendingFiles } from './pending-files.ts';
 import { type Wiring, wiringOf } from './settings/wiring.ts';
 import { levelsOf, NOT_ON_PATH, WIRED_TWICE } from './setup.ts';
 

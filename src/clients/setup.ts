@@ -3,8 +3,8 @@ import { StoreError } from '../model/errors.ts';
 import type { Place } from '../store/place.ts';
 import { type Client, LEVELS, type Level, userHome } from './client.ts';
 import { CLIENTS, isOnPath } from './clients.ts';
-import { PendingFiles } from './pending-files.ts';
 import { ensureBlock, filesWithBlock, removeBlock, removeBridge } from './instructions/placement.ts';
+import { PendingFiles } from './pending-files.ts';
 import { wiringOf } from './settings/wiring.ts';
 
 export const NOT_ON_PATH =

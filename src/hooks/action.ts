@@ -1,18 +1,11 @@
+import { applicableDecisions } from '../graph/applicable.ts';
 import type { Graph } from '../graph/graph.ts';
-import {
-  appliesOn,
-  directSuccessors,
-  type Hosts,
-  isInForce,
-  isRetired,
-  standingOf,
-  successorsInForce,
-} from '../graph/standing.ts';
+import { directSuccessors, type Hosts } from '../graph/standing.ts';
 import { reach } from '../graph/walk.ts';
 import { fold, parentId, qualify, scopeOf } from '../model/ids.ts';
 import { taskFolder } from '../model/layout.ts';
-import type { Decision, WorkRecord } from '../model/records.ts';
-import { currentTaskId } from '../store/sync/now.ts';
+import type { Decision } from '../model/records.ts';
+import { currentTaskId } from '../store/hosts/now.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Action, type ActionMatch, matchAction } from '../triggers/actions.ts';
 import type { Memory } from './memory.ts';
@@ -28,12 +21,18 @@ export function readTaskHosts(workgraph: Workgraph, action: Action, memory: Memo
 
 /** Whether what this action brings could differ with the current task's `hosts`. */
 function dependsOnHosts(graph: Graph, action: Action): boolean {
-  const named = onlyDecisions([...graph.records()]).flatMap((decision) => decision.hosts);
+  const named = [...graph.records()].flatMap((record) => (record.kind === 'decision' ? record.hosts : []));
   if (named.length === 0) return false;
   const hosts = new Set(named.map(fold));
-  const step = (each: Decision): Decision[] => [...directSuccessors(graph, each, hosts), ...relativesOf(graph, each)];
-  const involved = matchAction(graph, action, hosts).flatMap(({ decision }) => [decision, ...reach(decision, step)]);
-  return involved.some((decision) => decision.hosts.length > 0);
+  const involved = new Set(matchAction(graph, action, hosts).map((match) => match.decision));
+  // The loop also visits what it adds.
+  for (const each of involved) {
+    if (each.hosts.length > 0) return true;
+    const linked = [...graph.sources(each, 'refines'), ...graph.targets(each, 'refines')];
+    for (const next of [...directSuccessors(graph, each, hosts), ...linked])
+      if (next.kind === 'decision') involved.add(next);
+  }
+  return false;
 }
 
 export function addForAction(message: Message): void {
@@ -45,25 +44,11 @@ export function addForAction(message: Message): void {
   message.addNewDecisions(heading, broughtBy(graph, matches), hostsOf(matches));
 }
 
-/** The decisions in force that these matches lead to: a retired one's successors, and each with its refinements. */
+/** The decisions in force that these matches lead to. A match through ssh has hosts of its own. */
 export function broughtBy(graph: Graph, matches: readonly ActionMatch[]): Decision[] {
-  const brought = matches.flatMap(({ decision, hosts }) => {
-    const holds = (each: Decision): boolean => appliesOn(each, hosts) && isInForce(standingOf(graph, each, hosts));
-    const standing = standingOf(graph, decision, hosts);
-    const heads = (isRetired(standing) ? successorsInForce(graph, decision, hosts) : [decision]).filter(holds);
-    return heads.flatMap((head) => [head, ...relativesOf(graph, head).filter(holds)]);
-  });
-  return [...new Set(brought)];
-}
-
-/** A decision's exceptions and details, and what it is one of. */
-function relativesOf(graph: Graph, decision: Decision): Decision[] {
-  const refinements = reach(decision, (each) => onlyDecisions(graph.sources(each, 'refines')));
-  return [...refinements, ...onlyDecisions(graph.targets(decision, 'refines'))];
-}
-
-function onlyDecisions(records: readonly WorkRecord[]): Decision[] {
-  return records.filter((record) => record.kind === 'decision');
+  const byHosts = new Map<Hosts, Decision[]>();
+  for (const { decision, hosts } of matches) byHosts.set(hosts, byHosts.get(hosts)?.concat(decision) ?? [decision]);
+  return [...new Set([...byHosts].flatMap(([hosts, decisions]) => applicableDecisions(graph, decisions, hosts)))];
 }
 
 export function hostsOf(matches: readonly ActionMatch[]): Hosts {

@@ -1,8 +1,8 @@
 import { alwaysOnDecisions, buildBriefing, decisionsServedIn, renderBriefing } from '../answers/briefing.ts';
 import { idsOf } from '../answers/lines.ts';
 import { addDecisionChanges } from './decision-changes.ts';
-import { forgetDeliveries } from './memory.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
+import { forgetDeliveries } from './memory.ts';
 import type { Message } from './message.ts';
 import { watchCurrentTask } from './task-changes.ts';
 

@@ -1,7 +1,7 @@
-import { PendingFiles } from '../clients/pending-files.ts';
 import { type Block, findBlock } from '../clients/instructions/block.ts';
 import { findExportSource, holds } from '../clients/instructions/exported.ts';
 import { loadedFiles } from '../clients/instructions/loading.ts';
+import { PendingFiles } from '../clients/pending-files.ts';
 import { scopeOf } from '../model/ids.ts';
 import { isInside } from '../store/place.ts';
 import { OUTDATED } from './memory.ts';

@@ -7,12 +7,12 @@ import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/hosts/now.ts';
-import type { Workgraph } from '../store/workgraph.ts';
 import type { Place } from '../store/place.ts';
+import type { Workgraph } from '../store/workgraph.ts';
 import type { Action } from '../triggers/actions.ts';
 import type { HookContext } from './context.ts';
-import type { HookEvent } from './events.ts';
 import { Deliveries } from './deliveries.ts';
+import type { HookEvent } from './events.ts';
 import { findAgain, fingerprint, type Memory } from './memory.ts';
 
 /**

@@ -1,11 +1,11 @@
 import { bodyText } from '../answers/decisions.ts';
 import { directPredecessors } from '../graph/standing.ts';
 import { fold, normaliseId } from '../model/ids.ts';
+import { textAt, textsIn } from '../model/json.ts';
 import { pathOf } from '../store/place.ts';
 import { effectsOfAction } from '../triggers/actions.ts';
 import { programName } from '../triggers/command-patterns.ts';
 import { readOptions } from '../triggers/shell/options.ts';
-import { textAt, textsIn } from '../model/json.ts';
 import type { HookContext } from './context.ts';
 import { mayUseStore } from './events.ts';
 import { type Identity, identityOf, OUTDATED } from './memory.ts';

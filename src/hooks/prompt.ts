@@ -2,10 +2,10 @@ import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Topic } from '../model/records.ts';
+import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import type { Message } from './message.ts';
-import { addNewAlwaysOn } from './briefing.ts';
 import { addTaskChanges } from './task-changes.ts';
 
 /** What others changed since the last prompt, then what applies to this one. */

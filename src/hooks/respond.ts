@@ -3,16 +3,16 @@ import type { Place } from '../store/place.ts';
 import { Workgraph } from '../store/workgraph.ts';
 import { addForAction, readTaskHosts } from './action.ts';
 import { addOwedBriefing, restart } from './briefing.ts';
-import { noteInstructionBlocks } from './instruction-blocks.ts';
-import { noticeCompaction } from './transcript.ts';
+import { type HookContext, hookContext } from './context.ts';
 import { addDependants, owesDependants } from './dependants.ts';
 import type { HookEvent } from './events.ts';
 import { checkGuards } from './guard.ts';
+import { noteInstructionBlocks } from './instruction-blocks.ts';
 import { emptyMemory, type Memory, MemoryFile } from './memory.ts';
 import { Message } from './message.ts';
 import { afterOwnWork, beforeOwnWork, findOwnWork } from './own-work.ts';
 import { addForPrompt } from './prompt.ts';
-import { type HookContext, hookContext } from './context.ts';
+import { noticeCompaction } from './transcript.ts';
 
 /** One handler for each kind of event. A handler adds to the message, and changes the memory that comes with it. */
 const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {

@@ -23,7 +23,12 @@ export interface HookRequest {
 /** Reads one event from standard input and answers on standard output. It never throws: a failing hook stops an agent. */
 export async function runHook(client: string, { root }: { root?: string | undefined }): Promise<void> {
   try {
-    if (isInputTerminal()) throw new StoreError('usage', 'A hook reads its event as JSON from standard input.', 'Run `ctxstore setup`, and the client will call it.');
+    if (isInputTerminal())
+      throw new StoreError(
+        'usage',
+        'A hook reads its event as JSON from standard input.',
+        'Run `ctxstore setup`, and the client will call it.',
+      );
     await answerHook({ client, root, input: await readInput(), cwd: process.cwd(), env: process.env, print });
   } catch (error) {
     const { message, next } = toStoreError(error);

@@ -16,10 +16,12 @@ async function setupAll(here, input = {}) {
 }
 
 describe('in a new project', () => {
-  test('Claude Code gets the server and five hooks, and no permission', async () => {
+  test('Claude Code gets the server and the hooks, and no permission', async () => {
     const here = machine();
     const { text } = await here.setup({ client: 'claude' });
-    const hooks = [{ type: 'command', command: 'ctxstore hook claude', timeout: 20 }];
+    const hooks = [
+      { type: 'command', command: 'command -v ctxstore >/dev/null && ctxstore hook claude || true', timeout: 20 },
+    ];
     expect(JSON.parse(here.files()['.mcp.json'])).toEqual({
       mcpServers: { ctxstore: { type: 'stdio', command: 'ctxstore', args: ['mcp'], alwaysLoad: true } },
     });
@@ -30,6 +32,8 @@ describe('in a new project', () => {
         UserPromptSubmit: [{ hooks }],
         PreToolUse: [{ matcher: '^(Bash|Edit|MultiEdit|Write|NotebookEdit|Read|mcp__ctxstore__.*)$', hooks }],
         PostToolUse: [{ matcher: '^(Bash|Edit|MultiEdit|Write|NotebookEdit|mcp__ctxstore__.*)$', hooks }],
+        PostToolUseFailure: [{ matcher: '^(Bash|mcp__ctxstore__.*)$', hooks }],
+        Stop: [{ hooks }],
       },
     });
     expect(text).toContain('approve the ctxstore server');
@@ -50,8 +54,20 @@ describe('in a new project', () => {
     await here.setup({ client: 'gemini' });
     const { mcpServers, hooks } = JSON.parse(here.files()['.gemini/settings.json']);
     expect(mcpServers).toEqual({ ctxstore: { command: 'ctxstore', args: ['mcp'] } });
-    expect(Object.keys(hooks)).toEqual(['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'PreCompress']);
-    const handler = { type: 'command', name: 'ctxstore', command: 'ctxstore hook gemini || true', timeout: 20_000 };
+    expect(Object.keys(hooks)).toEqual([
+      'SessionStart',
+      'BeforeAgent',
+      'BeforeTool',
+      'AfterTool',
+      'AfterAgent',
+      'PreCompress',
+    ]);
+    const handler = {
+      type: 'command',
+      name: 'ctxstore',
+      command: 'command -v ctxstore >/dev/null && ctxstore hook gemini || true',
+      timeout: 20_000,
+    };
     expect([hooks.SessionStart, hooks.PreCompress]).toEqual([
       [{ hooks: [handler] }],
       [{ matcher: 'manual', hooks: [handler] }],

@@ -104,6 +104,7 @@ describe('the command', () => {
     'null',
     '[]',
     '{"hook_event_name":"Stop"}',
+    '{"hook_event_name":"SessionEnd"}',
     '{"hook_event_name":"PreToolUse","tool_name":"constructor","tool_input":7}',
     '{"hook_event_name":"UserPromptSubmit","prompt":{},"cwd":3,"session_id":[]}',
   ])('exits 0 in silence on the input %j', (input) => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isFolder, type Place, upwardFrom } from '../../store/place.ts';
 import { type Client, type InstructionSearch, LEVELS, type Level, userHome } from '../client.ts';
-import type { PendingFiles } from '../pending-pending.ts';
+import type { PendingFiles } from '../pending-files.ts';
 import { JsonFile } from '../settings/json-file.ts';
 
 const MAX_IMPORT_HOPS = 4;
@@ -14,7 +14,12 @@ export interface LoadedFile {
 }
 
 /** The instruction files that a client started in `folder` loads at once, in its order. Managed files are left out. */
-export function loadedFiles(place: Place, pending: PendingFiles, client: Client, folder = place.checkout): LoadedFile[] {
+export function loadedFiles(
+  place: Place,
+  pending: PendingFiles,
+  client: Client,
+  folder = place.checkout,
+): LoadedFile[] {
   const loaded = new Map<string, LoadedFile>();
   const load = (path: string, level: Level, hops: number): void => {
     const text = pending.read(path);

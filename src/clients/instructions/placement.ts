@@ -3,7 +3,7 @@ import { StoreError } from '../../model/errors.ts';
 import { isInside, type Place } from '../../store/place.ts';
 import type { Client, Level } from '../client.ts';
 import { CLIENTS } from '../clients.ts';
-import { type PendingFiles, findLinkTarget } from '../pending-files.ts';
+import { findLinkTarget, type PendingFiles } from '../pending-files.ts';
 import { type Block, findBlock, GUIDE, withBlock, withoutBlock } from './block.ts';
 import { loadedFiles } from './loading.ts';
 

@@ -1,5 +1,5 @@
 import type { Client, EventConfig } from '../client.ts';
-import type { PendingFiles, Setting } from '../pending-pending.ts';
+import type { PendingFiles, Setting } from '../pending-files.ts';
 import { JsonFile } from './json-file.ts';
 
 /** Our handlers under `hooks`, in the shape that Claude Code, Codex and Gemini CLI share. */
@@ -20,7 +20,13 @@ export function hookEntries(pending: PendingFiles, path: string, client: Client,
       if (at < 0) continue;
       const groupKeys = ['hooks', event, index];
       const { matcher, hooks } = group;
-      return { groupKeys, keys: [...groupKeys, 'hooks', at], matcher, command: hooks[at].command, isAlone: hooks.length === 1 };
+      return {
+        groupKeys,
+        keys: [...groupKeys, 'hooks', at],
+        matcher,
+        command: hooks[at].command,
+        isAlone: hooks.length === 1,
+      };
     }
     return undefined;
   };
@@ -30,7 +36,9 @@ export function hookEntries(pending: PendingFiles, path: string, client: Client,
     isWired: () => events.some(([event]) => find(event)),
     wire() {
       // If the person has changed the command, for example to a full path, new events need the same change.
-      const edited = events.map(([event]) => find(event)?.command).find((each) => each && !olderCommands.includes(each));
+      const edited = events
+        .map(([event]) => find(event)?.command)
+        .find((each) => each && !olderCommands.includes(each));
       for (const [event, config] of events) {
         const [found, matcher] = [find(event), matcherOf(client, config)];
         if (!found) {
@@ -39,14 +47,19 @@ export function hookEntries(pending: PendingFiles, path: string, client: Client,
           continue;
         }
         if (olderCommands.includes(found.command)) file.replace([...found.keys, 'command'], command);
-        if (found.isAlone && found.matcher !== matcher && found.matcher === matcherOf(client, withoutSubagents(config))) {
+        if (
+          found.isAlone &&
+          found.matcher !== matcher &&
+          found.matcher === matcherOf(client, withoutSubagents(config))
+        ) {
           file.replace([...found.groupKeys, 'matcher'], matcher);
         }
       }
     },
     unwire() {
       for (const [event] of events) {
-        for (let found = find(event); found; found = find(event)) file.remove(found.isAlone ? found.groupKeys : found.keys);
+        for (let found = find(event); found; found = find(event))
+          file.remove(found.isAlone ? found.groupKeys : found.keys);
       }
     },
   };

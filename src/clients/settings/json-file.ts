@@ -8,7 +8,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser';
-import { type PendingFiles, lineEndingOf, unreadableError } from '../pending-files.ts';
+import { lineEndingOf, type PendingFiles, unreadableError } from '../pending-files.ts';
 
 /**
  * A settings file in JSON with comments. Changes are spliced in at the parser's offsets, because its own `modify`
@@ -47,7 +47,8 @@ export class JsonFile {
   replace(keys: JSONPath, value: unknown): void {
     const { text, root } = this.#parse();
     const node = findNodeAtLocation(root, keys);
-    if (node) this.#pending.write(this.#path, text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)));
+    if (node)
+      this.#pending.write(this.#path, text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)));
   }
 
   /** Removes a key or an item, then whatever that leaves empty, up to the file itself. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { SERVER_COMMAND } from '../client.ts';
-import { type PendingFiles, type Setting, lineEndingOf, unreadableError } from '../pending-files.ts';
+import { lineEndingOf, type PendingFiles, type Setting, unreadableError } from '../pending-files.ts';
 
 const KEY = 'mcp_servers.ctxstore';
 /** Codex hands a server few variables, and the server must find the same folders and host name as the hooks. */

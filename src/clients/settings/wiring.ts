@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { StoreError } from '../../model/errors.ts';
 import type { Place } from '../../store/place.ts';
 import type { Client, HookConfig, Level, ServerConfig } from '../client.ts';
-import type { PendingFiles, Setting } from '../pending-pending.ts';
+import type { PendingFiles, Setting } from '../pending-files.ts';
 import { hookEntries } from './hook-entries.ts';
 import { JsonFile } from './json-file.ts';
 import { tomlServer } from './toml-server.ts';
@@ -36,7 +36,8 @@ function serverSetting(pending: PendingFiles, config: ServerConfig): Setting {
 
 function hookSetting(pending: PendingFiles, client: Client, config: HookConfig): Setting {
   if (config.format === 'plugin') return pluginFile(pending, config.path, config.source);
-  const local = config.localPath === undefined ? undefined : hookEntries(pending, config.localPath, client, config.handler);
+  const local =
+    config.localPath === undefined ? undefined : hookEntries(pending, config.localPath, client, config.handler);
   return local?.isWired() ? local : hookEntries(pending, config.path, client, config.handler);
 }
 
