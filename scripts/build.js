@@ -1,6 +1,6 @@
 // Bundles the source into dist/. A bundle loads several times faster than the same packages from node_modules.
 import { createHash } from 'node:crypto';
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -94,4 +94,9 @@ mkdirSync('dist');
 await buildScript('main', 'src/main.ts', compileStart);
 await buildScript('hook', 'src/hooks/run.ts', compileWhole);
 await buildPage();
-copyFileSync('src/clients/opencode-plugin.js', 'dist/opencode-plugin.js');
+// Setup copies this into projects, and knows its own copy by the first line.
+await build({
+  entryPoints: ['src/clients/opencode-plugin.ts'],
+  outdir: 'dist',
+  banner: { js: '// Written by `ctxstore setup`, which replaces this file when it runs again.' },
+});
