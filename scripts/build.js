@@ -98,5 +98,6 @@ await buildPage();
 await build({
   entryPoints: ['src/clients/opencode-plugin.ts'],
   outdir: 'dist',
+  format: 'esm',
   banner: { js: '// Written by `ctxstore setup`, which replaces this file when it runs again.' },
 });

@@ -155,8 +155,8 @@ describe("the clients' report", () => {
     for (const client of ['claude', 'opencode']) await here.setup({ client });
     const files = here.files();
     writeFiles(here.root, {
-      '.claude/settings.json': files['.claude/settings.json'].replace('PreToolUse', 'Stop'),
-      '.opencode/plugins/ctxstore.js': files['.opencode/plugins/ctxstore.js'].replace('20_000', '1'),
+      '.claude/settings.json': files['.claude/settings.json'].replace('PreToolUse', 'Notification'),
+      '.opencode/plugins/ctxstore.js': files['.opencode/plugins/ctxstore.js'].replace('TIMEOUT_MS', 'WAIT_MS'),
     });
     const notes = async () => (await reportOf(here)).flatMap((report) => report.notes);
     expect(await notes()).toEqual([

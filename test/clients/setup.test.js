@@ -202,7 +202,7 @@ describe('among other settings', () => {
     const first = here.files();
     expect(parse(first['.claude/settings.json']).hooks.PreToolUse.map((group) => group.hooks[0].command)).toEqual([
       'lint',
-      'ctxstore hook claude',
+      'command -v ctxstore >/dev/null && ctxstore hook claude || true',
     ]);
     expect(first['.gemini/settings.json']).toContain(
       '"ui": {"theme": "x"}, // dark\n    /* more later */\n    "mcpServers": {\n',
