@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { StoreError } from '../model/errors.ts';
@@ -36,7 +36,7 @@ export function findPlace({ root, cwd, env }: PlaceRequest): Place {
     ? [withoutStoreFolder(real(resolve(cwd, named)))]
     : [env.CLAUDE_PROJECT_DIR, cwd].flatMap((start) => (start ? upwardFrom(real(resolve(cwd, start))) : []));
   for (const checkout of candidates) {
-    const found = [inMainCheckout(checkout), checkout].find((folder) => folder && isFolder(join(folder, STORE_FOLDER)));
+    const found = [inMainCheckout(checkout), checkout].find((folder) => folder && holdsStore(folder));
     if (found && found !== real(home)) return { root: found, hasStore: true, checkout, home, cwd, env };
   }
   const checkout = candidates[0] ?? cwd;
@@ -52,7 +52,26 @@ export function pathOf(place: Place, key: string): string {
   return join(storeFolder(place, scopeOf(key)), bare(key));
 }
 
+function holdsStore(folder: string): boolean {
+  return isFolder(join(folder, STORE_FOLDER)) && !isForeignStore(join(folder, STORE_FOLDER));
+}
+
+/** Another task tool also names its folder `.workgraph`. One that has files of ours too was shared on purpose. */
+export function isForeignStore(store: string): boolean {
+  const holds = (name: string): boolean => existsSync(join(store, name));
+  return holds('graph.jsonl') && !['config.yaml', 'hosts', 'decisions', 'topics', 'tasks'].some(holds);
+}
+
+export function foreignStoreError(store: string): StoreError {
+  return new StoreError(
+    'no-store',
+    `${store} belongs to another program: it holds graph.jsonl. Nothing was written there.`,
+    `Move it, or name another folder with --root. To share it with that program, create an empty ${join(store, 'config.yaml')}.`,
+  );
+}
+
 export function noStoreError(place: Place): StoreError {
+  if (isForeignStore(storeFolder(place, 'project'))) return foreignStoreError(storeFolder(place, 'project'));
   return new StoreError(
     'no-store',
     isFolder(place.root)

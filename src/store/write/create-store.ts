@@ -7,7 +7,7 @@ import { decode } from '../../markdown/encoding.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
 import { LOCAL_FOLDER } from '../../model/layout.ts';
-import { isFolder, type Place, storeFolder } from '../place.ts';
+import { foreignStoreError, isFolder, isForeignStore, type Place, storeFolder } from '../place.ts';
 
 const GIT_FILES = {
   '.gitignore': [`/${LOCAL_FOLDER}/`, '/hosts/*.now.md', '*.tmp'],
@@ -22,6 +22,7 @@ const GIT_FILES = {
 /** Makes the store's folder and its rules for git. Run on an existing store, it adds only the rules that are missing. */
 export function createStore(place: Place, scope: Scope = 'project'): void {
   const store = storeFolder(place, scope);
+  if (isForeignStore(store)) throw foreignStoreError(store);
   if (scope === 'global') mkdirSync(place.home, { recursive: true, mode: 0o700 });
   makeFolder(store);
   for (const [name, rules] of Object.entries(GIT_FILES)) {
