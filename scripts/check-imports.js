@@ -20,7 +20,10 @@ const STEPS = [
 const STORE_ORDER = ['place.ts', 'state-folder.ts', 'host.ts', 'read', 'hosts', 'workgraph.ts', 'write', 'sync'];
 const PURE = ['model', 'markdown', 'graph', 'triggers', 'search'];
 const IO = /^node:(fs|child_process|net|https?|os)\b/;
-const SDK_MODULE = 'src/mcp/sdk.ts';
+const SDK_MODULES = {
+  '@modelcontextprotocol/sdk': 'src/mcp/sdk-handshake.ts',
+  '@modelcontextprotocol/server': 'src/mcp/sdk-stateless.ts',
+};
 
 const folderOf = (path) => relative('src', path).split(sep)[0];
 const placeInStore = (path) => STORE_ORDER.indexOf(relative('src/store', path).split(sep)[0]);
@@ -29,8 +32,8 @@ const stepOf = (folder) => STEPS.findIndex((step) => step.includes(folder));
 function findFault(file, specifier) {
   const from = folderOf(file);
   if (PURE.includes(from) && IO.test(specifier)) return `${from}/ does no I/O`;
-  if (specifier.startsWith('@modelcontextprotocol/') && file !== SDK_MODULE)
-    return `only ${SDK_MODULE} imports the SDK`;
+  const sdkModule = SDK_MODULES[specifier.split('/', 2).join('/')];
+  if (sdkModule && file !== sdkModule) return `only ${sdkModule} imports this SDK`;
   if (!specifier.startsWith('.')) return undefined;
   const to = folderOf(join(dirname(file), specifier));
   if (from === 'store' && to === 'store') {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { toList } from '../markdown/lists.ts';
 import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { StoreError } from '../model/errors.ts';
+import type { ToolProfile } from '../operations/tools/definitions.ts';
 import type { PlaceRequest } from '../store/place.ts';
 import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
 import type { Io } from './io.ts';
@@ -11,16 +12,24 @@ const MAX_PORT = 65_535;
 
 /** The surfaces that commands start, each running until it is stopped. main.ts supplies them. */
 export interface Servers {
-  stdio(place: PlaceRequest, toolsets: readonly Toolset[]): Promise<void>;
+  stdio(place: PlaceRequest, options: { toolsets: Toolset[]; profile: ToolProfile }): Promise<void>;
   http(
     place: PlaceRequest,
-    options: { bind: string; port: number; allowedHosts: string[]; toolsets: Toolset[]; json: boolean },
+    options: {
+      bind: string;
+      port: number;
+      allowedHosts: string[];
+      toolsets: Toolset[];
+      profile: ToolProfile;
+      json: boolean;
+    },
   ): Promise<void>;
   ui(place: PlaceRequest, options: { port?: number; json: boolean }): Promise<void>;
 }
 
 interface McpFlags {
   readonly toolsets?: string;
+  readonly lean?: boolean;
   readonly http?: boolean;
   readonly port?: number;
   readonly bind?: string;
@@ -32,6 +41,7 @@ export function addServerCommands(program: Command, io: Io, servers: Servers): v
   program
     .command('mcp')
     .description('Serve the tools to an agent, over stdio or HTTP')
+    .option('--lean', 'Reach the same operations through four tools, for fewer tokens')
     .option('--toolsets <list>', `Further toolsets to turn on (${TOOLSETS.join(', ')})`)
     .option('--http', 'Serve Streamable HTTP, with a bearer token')
     .option(
@@ -41,7 +51,7 @@ export function addServerCommands(program: Command, io: Io, servers: Servers): v
     )
     .option('--bind <address>', 'With --http, the address to listen on; 127.0.0.1 by default')
     .option('--allow-host <list>', 'With --http, further names under which clients reach it')
-    .addHelpText('after', examplesHelp(['mcp --toolsets thinking,team', 'mcp --http --port 7437']))
+    .addHelpText('after', examplesHelp(['mcp --lean', 'mcp --toolsets thinking,team', 'mcp --http --port 7437']))
     .action((flags: McpFlags) => runMcp(program, io, servers, flags));
   program
     .command('ui')
@@ -64,19 +74,21 @@ async function runMcp(
   { http, port, bind, allowHost, ...flags }: McpFlags,
 ): Promise<void> {
   const toolsets = toList(flags.toolsets ?? []).map(readToolset);
+  const profile = flags.lean ? 'lean' : 'plain';
   if (http) {
     const address = { bind: bind ?? '127.0.0.1', port: port ?? DEFAULT_HTTP_PORT };
     return servers.http(placeRequest(program, io), {
       ...address,
       allowedHosts: toList(allowHost ?? []),
       toolsets,
+      profile,
       json: wantsJson(program),
     });
   }
   if ((port ?? bind ?? allowHost) !== undefined) {
     throw new StoreError('usage', '--port, --bind and --allow-host are for HTTP.', 'Add --http, or leave them out.');
   }
-  return servers.stdio(placeRequest(program, io), toolsets);
+  return servers.stdio(placeRequest(program, io), { toolsets, profile });
 }
 
 function readToolset(typed: string): Toolset {

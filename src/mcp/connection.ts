@@ -1,49 +1,44 @@
-import { readFileSync } from 'node:fs';
-import { parseConfig } from '../markdown/config.ts';
-import { decode } from '../markdown/encoding.ts';
 import type { Toolset } from '../model/config.ts';
-import { dispatch, withWarnings } from '../operations/dispatch.ts';
-import type { Tool } from '../operations/operation.ts';
+import { OpenStore } from '../operations/open-store.ts';
 import type { Session } from '../operations/session.ts';
-import { type Place, pathOf } from '../store/place.ts';
-import { ALL_OPERATIONS } from '../toolsets/registry.ts';
-import { INSTRUCTIONS } from './instructions.ts';
-import type { Connection } from './sdk.ts';
-import { toolDefinition } from './tools.ts';
+import { type ToolProfile, toolDefinitions } from '../operations/tools/definitions.ts';
+import { instructionsFor } from '../operations/tools/instructions.ts';
+import type { PlaceRequest } from '../store/place.ts';
+import { getPrompt, listPrompts } from './prompts.ts';
+import type { Connection } from './protocol.ts';
+import { listResources, listResourceTemplates, readResource } from './resources.ts';
+import { callTool, enabledTools } from './tools.ts';
 
-/** `toolsets` are those that the command line turned on, besides the config's. */
-export function connectionFor(session: Session, toolsets: readonly Toolset[]): Connection {
-  const isOn = ({ toolset }: Tool): boolean =>
-    toolset === 'core' || toolsets.includes(toolset) || configuredToolsets(session.place).includes(toolset);
-  const listTools: Connection['listTools'] = () =>
-    ALL_OPERATIONS.flatMap((each) => (each.tool && isOn(each.tool) ? toolDefinition(each, each.tool) : []));
+/** What the command line chose. */
+export interface McpOptions {
+  /** Besides those that the store's config turns on. */
+  readonly toolsets: readonly Toolset[];
+  readonly profile: ToolProfile;
+}
+
+export function connectionFor(
+  session: Session,
+  toolsets: readonly Toolset[],
+  profile: ToolProfile = 'plain',
+  clientName?: string,
+): Connection {
   return {
-    instructions: INSTRUCTIONS,
-    listTools,
-    async callTool(name, args) {
-      const operation = ALL_OPERATIONS.find((each) => each.tool && each.name === name);
-      if (!operation?.tool) {
-        const names = listTools().map((tool) => tool.name);
-        return { text: `There is no tool ${JSON.stringify(name)}. The tools are: ${names.join(', ')}.`, isError: true };
-      }
-      if (!isOn(operation.tool)) {
-        const next = 'A person can turn it on with `toolsets` in .workgraph/config.yaml.';
-        return { text: `${name} is in the toolset ${operation.tool.toolset}, which is off. ${next}`, isError: true };
-      }
-      const answer = await dispatch(operation, args, session);
-      return { text: withWarnings(answer), isError: answer.error !== undefined };
-    },
+    instructions: instructionsFor(profile, clientName),
+    listTools: () => toolDefinitions(profile, enabledTools(session.place, toolsets)),
+    callTool: (name, input = {}) => callTool(session, { toolsets, profile }, name, input),
+    listResources: (cursor) => listResources(session.store, cursor),
+    listResourceTemplates,
+    readResource: (uri) => readResource(session, uri),
+    listPrompts,
+    getPrompt: (name) => getPrompt(session, name),
   };
 }
 
-/** Reads the one file itself, because listing the tools must not wait for the store to be indexed. */
-function configuredToolsets(place: Place): readonly Toolset[] {
-  for (const key of ['config.yaml', 'config.yml']) {
-    try {
-      return parseConfig(key, decode(readFileSync(pathOf(place, key))).text).config.toolsets;
-    } catch {
-      // A missing file turns nothing on, and the first call reports an unreadable one.
-    }
-  }
-  return [];
+/** Opens the store for a process that lives as long as its agent, often beside several others on a small machine. */
+export function openStoreForServer(request: PlaceRequest): OpenStore {
+  // V8 would grow its heap far past what a store needs. These save about a quarter of the memory, in the same time.
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=20');
+  return new OpenStore(request, { watch: true });
 }

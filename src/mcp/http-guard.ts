@@ -10,7 +10,7 @@ import type { Place } from '../store/place.ts';
 const MIN_TOKEN_CHARACTERS = 16;
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
-/** A request that is turned away before it reaches the protocol. */
+/** A request that is refused before it reaches the protocol. */
 export class HttpRefusal extends Error {
   readonly status: number;
 
@@ -51,10 +51,10 @@ export function readHostName(typed: string): string {
   throw new StoreError('usage', `"${typed}" is not a host name.`, 'Give each name in full, as in vps.example.com.');
 }
 
-export function refuseStrangers({ headers }: IncomingMessage, { token, hosts, anyAddress }: Access): void {
+export function checkAccess({ headers }: IncomingMessage, { token, hosts, anyAddress }: Access): void {
   const isNamed = (host: string): boolean => isLoopbackHost(host) || hosts.includes(nameOf(host));
   const host = headers.host ?? '';
-  // A web page can aim a name of its own at this server, but it cannot pass for a bare address.
+  // DNS rebinding lets a web page send its own name as the Host, but never a bare IP address.
   if (!isNamed(host) && !(anyAddress && isIP(nameOf(host)))) {
     throw new HttpRefusal(403, `This Host is not allowed. Start the server with --allow-host ${nameOf(host)}.`);
   }

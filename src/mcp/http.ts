@@ -1,35 +1,37 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
-import type { Toolset } from '../model/config.ts';
 import { StoreError, systemCode } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
-import { OpenStore } from '../operations/open-store.ts';
+import type { OpenStore } from '../operations/open-store.ts';
+import { Session } from '../operations/session.ts';
 import { noStoreError, type Place, type PlaceRequest } from '../store/place.ts';
-import { keepHeapSmall } from './heap.ts';
-import { HttpClients } from './http-clients.ts';
-import { type Access, HttpRefusal, readHostName, readJsonBody, readToken, refuseStrangers } from './http-guard.ts';
+import { connectionFor, type McpOptions, openStoreForServer } from './connection.ts';
+import { type Access, checkAccess, HttpRefusal, readHostName, readJsonBody, readToken } from './http-guard.ts';
+import { type Connection, type HttpChannel, loadSdk, readOpening } from './protocol.ts';
+import { SessionPool, withHandles } from './sessions.ts';
 
 const ROUTE = '/mcp';
+const FIRST_STATELESS_REVISION = '2026-07-28';
 
-export interface HttpOptions {
+export interface HttpOptions extends McpOptions {
   readonly bind: string;
   readonly port: number;
   readonly allowedHosts: readonly string[];
-  readonly toolsets: readonly Toolset[];
   readonly json: boolean;
 }
 
 /** Serves Streamable HTTP until interrupted, then finishes the calls under way. */
 export async function runHttpServer(place: PlaceRequest, options: HttpOptions): Promise<void> {
-  keepHeapSmall();
   const hosts = [options.bind.toLowerCase(), ...options.allowedHosts.map(readHostName)];
-  const store = new OpenStore(place, { watch: true });
+  const store = openStoreForServer(place);
   const { token, source } = readToken(store.place);
   const address = isIPv6(options.bind) ? `[${options.bind}]` : options.bind;
   const access = { token, hosts, anyAddress: !isLoopbackHost(address) };
-  const clients = new HttpClients(store, options.toolsets);
+  const clients = new HttpClients(store, options);
   const server = createServer((request, response) => {
     answer(request, response, access, clients).catch((error) => sendRefusal(request, response, error));
   });
@@ -46,7 +48,7 @@ export async function runHttpServer(place: PlaceRequest, options: HttpOptions): 
   server.closeAllConnections();
 }
 
-/** For the person who starts the server: a client on another machine can mend neither. */
+/** For the person who starts the server: a client on another machine cannot fix these. */
 function warningsAtStart(place: Place, { anyAddress }: Access): string[] {
   const { message, next } = noStoreError(place);
   return [
@@ -75,18 +77,61 @@ async function answer(
   access: Access,
   clients: HttpClients,
 ): Promise<void> {
-  refuseStrangers(request, access);
+  checkAccess(request, access);
   if (request.url?.split('?')[0] !== ROUTE) throw new HttpRefusal(404, `The server is at ${ROUTE}.`);
-  // The server never speaks first, so it offers no stream to GET.
+  // The server sends nothing unless it is asked, so it offers no stream to GET.
   if (request.method !== 'POST' && request.method !== 'DELETE') throw new HttpRefusal(405, 'Use POST.');
   const body = request.method === 'POST' ? await readJsonBody(request) : undefined;
-  const id = request.headers['mcp-session-id']?.toString();
-  if (id === undefined && (body as { method?: unknown } | null | undefined)?.method !== 'initialize') {
-    throw new HttpRefusal(400, 'Send initialize first, and then its Mcp-Session-Id with every request.');
+  const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const reply = await clients.answer(
+    new Request(`http://localhost${ROUTE}`, { method: request.method, headers }),
+    body,
+  );
+  response.writeHead(reply.status, Object.fromEntries(reply.headers));
+  // A client may hang up in the middle of a stream.
+  await pipeline(reply.body ? Readable.fromWeb(reply.body) : Readable.from([]), response).catch(() => undefined);
+}
+
+/** Gives each request to the SDK of its generation, and each client a session of its own. */
+class HttpClients {
+  readonly #store: OpenStore;
+  readonly #options: McpOptions;
+  readonly #bySessionId: SessionPool<Promise<HttpChannel>>;
+  readonly #byHandle: SessionPool<Connection>;
+
+  constructor(store: OpenStore, options: McpOptions) {
+    this.#store = store;
+    this.#options = options;
+    this.#bySessionId = new SessionPool(store);
+    this.#byHandle = new SessionPool(store);
   }
-  const channel = id === undefined ? await clients.add() : clients.get(id);
-  await channel.handle(request, response, body);
-  if (id !== undefined && request.method === 'DELETE') await clients.remove(id);
+
+  async answer(request: Request, body: unknown): Promise<Response> {
+    const { generation, method, clientName } = readOpening(body);
+    const { toolsets, profile } = this.#options;
+    const connect = (session: Session): Connection => connectionFor(session, toolsets, profile, clientName);
+    const revision = request.headers.get('mcp-protocol-version') ?? '';
+    const id = request.headers.get('mcp-session-id');
+    if (
+      generation === 'stateless' ||
+      (id === null && method !== 'initialize' && revision >= FIRST_STATELESS_REVISION)
+    ) {
+      const shared = connect(new Session(this.#store, { caller: 'agent' }));
+      const connection = withHandles(shared, this.#byHandle, connect, { isPrivate: false });
+      return (await (await loadSdk('stateless')).openHttp(connection))(request, body);
+    }
+    if (id === null) {
+      if (method !== 'initialize') {
+        throw new HttpRefusal(400, 'Send initialize first, and then its Mcp-Session-Id with every request.');
+      }
+      const sdk = await loadSdk('handshake');
+      return (await this.#bySessionId.add((session, key) => sdk.openHttp(connect(session), key)).value)(request, body);
+    }
+    const channel = await this.#bySessionId.find(id);
+    if (!channel) throw new HttpRefusal(404, 'This session has ended. Initialize a new one.');
+    if (request.method === 'DELETE') this.#bySessionId.remove(id);
+    return channel(request, body);
+  }
 }
 
 function sendRefusal(request: IncomingMessage, response: ServerResponse, error: unknown): void {

@@ -71,7 +71,9 @@ test.each([undefined, { mode: 'auto' }])(
     await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root, env }));
     onTestFinished(() => client.close());
     const result = await client.callTool({ name: 'get_context', arguments: { query: 'renew the tls cert' } });
-    expect(result).toEqual({ content: [{ type: 'text', text: expect.stringMatching(/^\[D2\] /m) }] });
+    const { _meta, ...answer } = result;
+    expect(answer).toEqual({ content: [{ type: 'text', text: expect.stringMatching(/^\[D2\] /m) }] });
+    expect(client.getNegotiatedProtocolVersion()).toBe(versionNegotiation ? '2026-07-28' : '2025-11-25');
   },
 );
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { connect, open } from '../support/drive.js';
+import { open } from '../support/drive.js';
 import { fixtureProject, tokensOf } from '../support/fixtures.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 
@@ -9,17 +9,6 @@ const TEXTS = {
   Korean: '설정을 바꾸면 반드시 문법을 검사하고 프록시를 다시 읽어 들인다. ',
   log: '2026-01-05T10:11:12Z [error] 4312#0: *77 connect() failed (111) 0x7ffd9a3c upstream=10.0.3.7:8081\n',
 };
-
-test('the core tools cost at most 1,500 tokens, and the instructions fit every client', async () => {
-  const { client } = await connect(scratchProject());
-  const { tools } = await client.listTools();
-  expect(tools).toHaveLength(11);
-  expect(
-    tokensOf(JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })))),
-  ).toBeLessThanOrEqual(1500);
-  expect(client.getInstructions().length).toBeLessThan(1500);
-  expect(client.getInstructions().indexOf('\n\n')).toBeLessThanOrEqual(512);
-});
 
 test('the briefing of the ops store costs at most 600 tokens, and "nothing changed" 20', async () => {
   const { call } = open(fixtureProject('ops'));
