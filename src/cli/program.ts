@@ -124,7 +124,8 @@ async function runCommand(
 ): Promise<number> {
   const store = new OpenStore(placeRequest(program, io));
   const terminal = io.findTerminal();
-  const answer = await dispatch(operation, input, new Session(store, { caller: 'person', terminal }));
+  const session = new Session(store, { caller: 'person', terminal, operations: ALL_OPERATIONS });
+  const answer = await dispatch(operation, input, session);
   terminal?.progress('');
   const exitCode = printAnswer(answer, command, wantsJson(program), io);
   await store.close();

@@ -1,11 +1,12 @@
 import type { Toolset } from '../model/config.ts';
 import { OpenStore } from '../operations/open-store.ts';
-import type { Session } from '../operations/session.ts';
+import { Session } from '../operations/session.ts';
 import { type ToolProfile, toolDefinitions } from '../operations/tools/definitions.ts';
 import { instructionsFor } from '../operations/tools/instructions.ts';
 import type { PlaceRequest } from '../store/place.ts';
+import { ALL_OPERATIONS } from '../toolsets/registry.ts';
 import { getPrompt, listPrompts } from './prompts.ts';
-import type { Connection } from './protocol.ts';
+import type { Connection, Generation, Sdk } from './protocol.ts';
 import { listResources, listResourceTemplates, readResource } from './resources.ts';
 import { callTool, enabledTools } from './tools.ts';
 
@@ -32,6 +33,15 @@ export function connectionFor(
     listPrompts,
     getPrompt: (name) => getPrompt(session, name),
   };
+}
+
+/** Each SDK takes tens of milliseconds and several megabytes to load, and most processes need only one. */
+export async function loadSdk(generation: Generation): Promise<Sdk> {
+  return (generation === 'handshake' ? await import('./sdk-handshake.ts') : await import('./sdk-stateless.ts')).sdk;
+}
+
+export function agentSession(store: OpenStore): Session {
+  return new Session(store, { caller: 'agent', operations: ALL_OPERATIONS });
 }
 
 /** Opens the store for a process that lives as long as its agent, often beside several others on a small machine. */

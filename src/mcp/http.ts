@@ -7,11 +7,11 @@ import { setImmediate } from 'node:timers/promises';
 import { StoreError, systemCode } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
 import type { OpenStore } from '../operations/open-store.ts';
-import { Session } from '../operations/session.ts';
+import type { Session } from '../operations/session.ts';
 import { noStoreError, type Place, type PlaceRequest } from '../store/place.ts';
-import { connectionFor, type McpOptions, openStoreForServer } from './connection.ts';
+import { agentSession, connectionFor, loadSdk, type McpOptions, openStoreForServer } from './connection.ts';
 import { type Access, checkAccess, HttpRefusal, readHostName, readJsonBody, readToken } from './http-guard.ts';
-import { type Connection, type HttpChannel, loadSdk, readOpening } from './protocol.ts';
+import { type Connection, type HttpChannel, readOpening } from './protocol.ts';
 import { SessionPool, withHandles } from './sessions.ts';
 
 const ROUTE = '/mcp';
@@ -116,7 +116,7 @@ class HttpClients {
       generation === 'stateless' ||
       (id === null && method !== 'initialize' && revision >= FIRST_STATELESS_REVISION)
     ) {
-      const shared = connect(new Session(this.#store, { caller: 'agent' }));
+      const shared = connect(agentSession(this.#store));
       const connection = withHandles(shared, this.#byHandle, connect, { isPrivate: false });
       return (await (await loadSdk('stateless')).openHttp(connection))(request, body);
     }

@@ -55,11 +55,6 @@ export interface Sdk {
   openHttp(connection: Connection, sessionId?: string): Promise<HttpChannel>;
 }
 
-/** Each SDK takes tens of milliseconds and several megabytes to load, and most processes need only one. */
-export async function loadSdk(generation: Generation): Promise<Sdk> {
-  return (generation === 'handshake' ? await import('./sdk-handshake.ts') : await import('./sdk-stateless.ts')).sdk;
-}
-
 /** What a message says about its sender, read before any SDK is loaded. */
 export interface Opening {
   readonly generation: Generation;

@@ -1,7 +1,8 @@
 // What a server remembers about each caller: its current task, and the ids that it was shown.
 import type { OpenStore } from '../operations/open-store.ts';
-import { Session } from '../operations/session.ts';
+import type { Session } from '../operations/session.ts';
 import type { ToolDefinition } from '../operations/tools/definitions.ts';
+import { agentSession } from './connection.ts';
 import type { Connection } from './protocol.ts';
 
 /** Clients seldom end their sessions, so past this many the one unused for longest is dropped. */
@@ -28,7 +29,7 @@ export class SessionPool<Value> {
   add(serve: (session: Session, key: string) => Value): { key: string; value: Value } {
     if (this.#open.size >= MAX_SESSIONS) this.#dropOne();
     const key = process.getBuiltinModule('node:crypto').randomBytes(8).toString('hex');
-    const session = new Session(this.#store, { caller: 'agent' });
+    const session = agentSession(this.#store);
     const value = serve(session, key);
     this.#open.set(key, { session, value, isReused: false });
     return { key, value };

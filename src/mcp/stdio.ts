@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import type { OpenStore } from '../operations/open-store.ts';
-import { Session } from '../operations/session.ts';
+import type { Session } from '../operations/session.ts';
 import type { PlaceRequest } from '../store/place.ts';
-import { connectionFor, type McpOptions, openStoreForServer } from './connection.ts';
-import { type Connection, type Generation, loadSdk, type Opening, readOpening } from './protocol.ts';
+import { agentSession, connectionFor, loadSdk, type McpOptions, openStoreForServer } from './connection.ts';
+import { type Connection, type Generation, type Opening, readOpening } from './protocol.ts';
 import { withResourceUpdates } from './resources.ts';
 import { SessionPool, withHandles } from './sessions.ts';
 
@@ -71,7 +71,7 @@ function parseMessage(line: Buffer): unknown {
 
 function stdioConnection(store: OpenStore, { toolsets, profile }: McpOptions, opening: Opening): Connection {
   const connect = (session: Session): Connection => connectionFor(session, toolsets, profile, opening.clientName);
-  const own = withResourceUpdates(connect(new Session(store, { caller: 'agent' })), store);
+  const own = withResourceUpdates(connect(agentSession(store)), store);
   const connection =
     opening.generation === 'stateless' ? withHandles(own, new SessionPool(store), connect, { isPrivate: true }) : own;
   return {

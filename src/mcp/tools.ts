@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { parseConfig } from '../markdown/config.ts';
 import { decode } from '../markdown/encoding.ts';
-import type { Toolset } from '../model/config.ts';
+import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { GATEWAYS, type NamedCall, unwrapToolCall } from '../model/lean-tools.ts';
 import { dispatch, withWarnings } from '../operations/dispatch.ts';
 import type { Session } from '../operations/session.ts';
 import {
   gatewayOf,
   HELP,
-  hasTool,
   type ToolOperation,
   toolDefinition,
   toolDefinitions,
+  toolsOf,
 } from '../operations/tools/definitions.ts';
 import { type Place, pathOf } from '../store/place.ts';
 import { ALL_OPERATIONS } from '../toolsets/registry.ts';
@@ -37,8 +37,7 @@ export async function callTool(
 }
 
 export function enabledTools(place: Place, fromCommandLine: readonly Toolset[]): ToolOperation[] {
-  const toolsets = ['core', ...enabledToolsets(place, fromCommandLine)];
-  return ALL_OPERATIONS.filter(hasTool).filter(({ tool }) => toolsets.includes(tool.toolset));
+  return toolsOf(ALL_OPERATIONS, enabledToolsets(place, fromCommandLine));
 }
 
 /** Reads the config file itself, because listing the tools must not wait for the store to be indexed. */
@@ -99,7 +98,7 @@ function helpText(operations: readonly ToolOperation[], asked: unknown): string 
 }
 
 function findTool(name: string): ToolOperation | undefined {
-  return ALL_OPERATIONS.filter(hasTool).find((each) => each.name === name);
+  return toolsOf(ALL_OPERATIONS, TOOLSETS).find((each) => each.name === name);
 }
 
 function refusal(text: string): ToolAnswer {

@@ -12,6 +12,7 @@ import { noStoreError, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Writer, withWriter } from '../store/write/writer.ts';
 import type { OpenStore } from './open-store.ts';
+import type { Operation } from './operation.ts';
 import { UnseenChanges } from './unseen-changes.ts';
 
 /** A person at a terminal. */
@@ -27,6 +28,8 @@ export interface SessionOptions {
   readonly terminal?: Terminal | undefined;
   /** True for a viewer, whose calls must not even heal the store. */
   readonly readOnly?: boolean;
+  /** Every operation. One that reports on the others gets them here, since the registry imports it. */
+  readonly operations?: readonly Operation[];
 }
 
 /** One connection, or one command: what belongs to the caller and not to the store. */
@@ -35,6 +38,7 @@ export class Session {
   readonly caller: 'agent' | 'person';
   readonly terminal: Terminal | undefined;
   readonly readOnly: boolean;
+  readonly operations: readonly Operation[];
   readonly unseen = new UnseenChanges();
   /** The uid that each id had when this caller was first shown it. */
   readonly knownUids = new Map<string, string>();
@@ -42,8 +46,9 @@ export class Session {
   #warnings = new Set<string>();
   #toldProblems = new Set<string>();
 
-  constructor(store: OpenStore, { caller, terminal, readOnly = false }: SessionOptions) {
+  constructor(store: OpenStore, { caller, terminal, readOnly = false, operations = [] }: SessionOptions) {
     this.readOnly = readOnly;
+    this.operations = operations;
     this.store = store;
     this.caller = caller;
     this.terminal = terminal;

@@ -1,10 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { GUIDE, withBlock } from '../../src/clients/instructions/block.ts';
-import { connectionFor } from '../../src/mcp/connection.ts';
+import { agentSession, connectionFor } from '../../src/mcp/connection.ts';
 import { SessionPool, withHandles } from '../../src/mcp/sessions.ts';
 import { TOOLSETS } from '../../src/model/config.ts';
 import { OpenStore } from '../../src/operations/open-store.ts';
-import { Session } from '../../src/operations/session.ts';
 import { contextCost } from '../../src/operations/tools/cost.ts';
 import { fixtureProject, tokensOf } from '../support/fixtures.js';
 import { markdown, scratchProject } from '../support/scratch.js';
@@ -13,9 +12,10 @@ function serve(project, profile, toolsets = []) {
   const store = new OpenStore({ cwd: project.root, env: project.env });
   onTestFinished(() => store.close());
   const connect = (session) => connectionFor(session, toolsets, profile);
-  const connection = connect(new Session(store, { caller: 'agent' }));
+  const session = agentSession(store);
+  const connection = connect(session);
   const stateless = withHandles(connection, new SessionPool(store), connect, { isPrivate: false });
-  return { ...connection, store, stateless };
+  return { ...connection, session, stateless };
 }
 
 /** What reaches the model: clients keep the annotations for themselves. */
@@ -36,9 +36,9 @@ test("doctor's estimates are within a tenth of the tokenizer's counts", async ()
   const project = fixtureProject('example');
   for (const profile of ['plain', 'lean']) {
     const server = serve(project, profile);
-    await server.store.workgraph.refresh();
+    await server.session.workgraph.refresh();
     const counted = toolTokens(server) + tokensOf(server.instructions);
-    expect(Math.abs(contextCost(server.store.workgraph).server[profile] / counted - 1), profile).toBeLessThan(0.1);
+    expect(Math.abs(contextCost(server.session).server[profile] / counted - 1), profile).toBeLessThan(0.1);
   }
 });
 

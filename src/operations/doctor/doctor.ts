@@ -28,6 +28,7 @@ export const doctor = defineOperation({
     const { probeWatching } = await import('../../store/read/indexer.ts');
     const { planRepairs } = await import('../../store/sync/repairs.ts');
     const { reportClients } = await import('../../clients/report.ts');
+    const { contextCost } = await import('../tools/cost.ts');
     const repaired = fix && !dry_run ? await repair(workgraph) : [];
     session.markProblemsTold();
     return {
@@ -36,13 +37,15 @@ export const doctor = defineOperation({
       records: Object.fromEntries(KINDS.map((kind) => [kind, session.graph.all(kind).length])),
       freshness: await probeWatching(place),
       clients: reportClients(workgraph),
+      cost: contextCost(session),
       repaired,
       problems: await findProblems(workgraph),
       repairable: planRepairs(workgraph).map((each) => each.description),
     };
   },
-  async render({ root, host, records, freshness, clients, repaired, problems, repairable }) {
+  async render({ root, host, records, freshness, clients, cost, repaired, problems, repairable }) {
     const { renderClients } = await import('../../clients/report.ts');
+    const { costText } = await import('../tools/cost.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
     const bullet = (text: string): string => `- ${oneLine(text)}`;
     const clientsNeedMending = clients.some(({ notes }) => notes.some((note) => note.startsWith('!')));
@@ -50,6 +53,7 @@ export const doctor = defineOperation({
       `Project ${root}, on host ${host}: ${counts.join(', ')}.`,
       `A server here sees edits ${FRESHNESS[freshness.mode]}${freshness.reason ? `: ${freshness.reason}` : ''}.`,
       renderClients(clients),
+      costText(cost),
       ...headed('Repaired:', repaired.map(bullet)),
       ...headed(
         `${counted(problems.length, 'problem')}:`,

@@ -4,14 +4,13 @@ import { counted } from '../../answers/lines.ts';
 import { GUIDE } from '../../clients/instructions/block.ts';
 import { isInForce, standingOf } from '../../graph/standing.ts';
 import { estimateTokens } from '../../model/tokens.ts';
-import type { Workgraph } from '../../store/workgraph.ts';
-import { OPERATIONS } from '../registry.ts';
-import { hasTool, type ToolProfile, toolDefinitions } from './definitions.ts';
+import type { Session } from '../session.ts';
+import { type ToolProfile, toolDefinitions, toolsOf } from './definitions.ts';
 import { instructionsFor } from './instructions.ts';
 
 /** What ctxstore adds to every request of a conversation, in estimated tokens, beside the cost of a rules file. */
 export interface ContextCost {
-  /** The core tools' definitions and the server's instructions. */
+  /** Tool definitions and the server's instructions. */
   readonly server: Readonly<Record<ToolProfile, number>>;
   /** The block in AGENTS.md or its like. */
   readonly block: number;
@@ -19,16 +18,14 @@ export interface ContextCost {
   /** The decisions in force, and the tokens that they would take as a rules file. */
   readonly decisions: number;
   readonly rulesFile: number;
-  /** Those that are on. Their tools are not counted. */
-  readonly toolsets: readonly string[];
 }
 
-export function contextCost(workgraph: Workgraph): ContextCost {
+export function contextCost({ workgraph, operations }: Session): ContextCost {
   const { graph, config } = workgraph;
   const decisions = graph.all('decision').filter((each) => isInForce(standingOf(graph, each)));
   const serverTokens = (profile: ToolProfile): number => {
     // Clients keep the annotations for themselves.
-    const sent = toolDefinitions(profile, OPERATIONS.filter(hasTool)).map(({ annotations, ...tool }) => tool);
+    const sent = toolDefinitions(profile, toolsOf(operations, config.toolsets)).map(({ annotations, ...tool }) => tool);
     return estimateJsonTokens(sent) + estimateTokens(instructionsFor(profile));
   };
   return {
@@ -37,7 +34,6 @@ export function contextCost(workgraph: Workgraph): ContextCost {
     briefing: estimateTokens(renderBriefing(buildBriefing(workgraph, { currentTask: undefined }))),
     decisions: decisions.length,
     rulesFile: estimateTokens(decisions.map((each) => `- ${each.title}: ${bodyText(workgraph, each)}`).join('\n')),
-    toolsets: config.toolsets,
   };
 }
 
@@ -46,18 +42,21 @@ export function costText({ server, block, briefing, ...rest }: ContextCost, rule
   const number = (tokens: number): string => tokens.toLocaleString('en-US');
   const total = (profile: ToolProfile): string => number(server[profile] + block + briefing);
   const parts = `tools and instructions ${number(server.lean)}, block ${block}, briefing ${number(briefing)}`;
-  const extra = rest.toolsets.length > 0 ? `the tools of ${rest.toolsets.join(', ')} and ` : '';
   const rules =
     rulesFileTokens === undefined
       ? `The ${counted(rest.decisions, 'decision')} in force would cost about ${number(rest.rulesFile)} as a rules file.`
       : `The rules files cost about ${number(rulesFileTokens)}.`;
   return [
-    `Every request pays about ${total('lean')} tokens with \`mcp --lean\` (${parts}), or ${total('plain')} with plain \`mcp\`, plus ${extra}the decisions that come later.`,
+    `Every request pays about ${total('lean')} tokens with \`mcp --lean\` (${parts}), or ${total('plain')} with plain \`mcp\`, plus the decisions that come later.`,
     rules,
   ].join('\n');
 }
 
-/** The tokenizer has single tokens for JSON's runs of punctuation, such as `":{"`, which prose does not have. */
+/** The tokenizer has single tokens for JSON's runs of punctuation, such as `":{"`, and joins `_` to the next word. */
 function estimateJsonTokens(value: object): number {
-  return estimateTokens(JSON.stringify(value).replace(/[^\w\s]{2,}/g, ','));
+  return estimateTokens(
+    JSON.stringify(value)
+      .replace(/[^\w\s]{2,}/g, ',')
+      .replaceAll('_', ' '),
+  );
 }

@@ -1,3 +1,4 @@
+import type { Toolset } from '../../model/config.ts';
 import { GATEWAYS } from '../../model/lean-tools.ts';
 import type { Operation, Tool } from '../operation.ts';
 import { type Schema, schemaOf, withoutArguments } from '../schema.ts';
@@ -17,14 +18,17 @@ export interface ToolDefinition {
 /** Not an operation: through the read gateway, it gives the definitions that the lean profile leaves out. */
 export const HELP = 'help';
 
+const MAX_LISTED_CHOICES = 3;
 const GATEWAY_INTROS = {
   read: `Read tasks, decisions and topics. ${HELP}(tool) explains any tool's arguments.`,
   write:
-    'Save tasks, decisions and topics. Give a decision `when` (situations) and `asks` (what a person might type) in every language used. activate starts a task.',
+    'Save tasks, decisions and topics. Give a decision `when` (situations) and `asks` (what a person might type), in each language used; if a rule changed, save a new one with `supersedes`. `activate` starts a task; close it with `status` and `outcome`. Lists replace the old ones.',
 };
 
-export function hasTool(operation: Operation): operation is ToolOperation {
-  return operation.tool !== undefined;
+/** Those of the operations that an agent can call while `toolsets` are on. */
+export function toolsOf(operations: readonly Operation[], toolsets: readonly Toolset[]): ToolOperation[] {
+  const on = ['core', ...toolsets];
+  return operations.filter((each): each is ToolOperation => on.includes(each.tool?.toolset ?? ''));
 }
 
 /**
@@ -69,7 +73,10 @@ function gatewayDefinition(effect: keyof typeof GATEWAYS, operations: readonly T
 /** Names are enough to call a tool: the dispatcher converts values to their types, and explains what it refuses. */
 function argumentNames({ properties = {} }: Schema): string {
   return Object.entries(properties)
-    .map(([name, { items }]) => (items?.properties ? `${name}:[{${argumentNames(items)}}]` : name))
+    .map(([name, { items, enum: choices = [] }]) => {
+      if (items?.properties) return `${name}:[{${argumentNames(items)}}]`;
+      return choices.length > 0 && choices.length <= MAX_LISTED_CHOICES ? `${name}:${choices.join('|')}` : name;
+    })
     .join(' ');
 }
 
