@@ -1,8 +1,9 @@
-import { Argument, Option } from 'commander';
+import { Argument, type Command as Commander, Option } from 'commander';
 import { decode } from '../markdown/encoding.ts';
 import { toList } from '../markdown/lists.ts';
 import type { Command, Operation } from '../operations/operation.ts';
 import { type Schema, schemaOf } from '../operations/schema.ts';
+import type { PlaceRequest } from '../store/place.ts';
 import type { Io } from './io.ts';
 
 /** One of an operation's arguments, as a command takes it. */
@@ -81,4 +82,16 @@ function readValue(parsed: unknown, schema: Schema, io: Io): unknown {
 
 function readInput(io: Io): string {
   return decode(io.readStdin()).text;
+}
+
+export function placeRequest(program: Commander, { cwd, env }: Io): PlaceRequest {
+  return { root: program.opts<{ root?: string }>().root, cwd, env };
+}
+
+export function wantsJson(program: Commander): boolean {
+  return program.opts<{ json?: boolean }>().json === true;
+}
+
+export function examplesHelp(examples: readonly string[]): string {
+  return `\nExamples:\n${examples.map((example) => `  ctxstore ${example}`).join('\n')}`;
 }

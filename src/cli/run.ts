@@ -35,7 +35,7 @@ function exitCodeAfter(thrown: unknown, report: (error: StoreError) => number): 
   const message = thrown.message
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
     .replace(/(?<![.)])$/, '.');
-  // Options have two dashes and no space, so any other such a word is text, as in `task log T1 ran rm -rf build`.
+  // Options have two dashes and no space, so any other word that starts with a dash is text, as in `task log T1 ran rm -rf build`.
   const next = /^Unknown option '(?:-[^-]|[^']* )/.test(message)
     ? 'If it is text, put -- before the text. Add --help to see the options.'
     : 'Add --help to see the usage and examples.';

@@ -4,13 +4,13 @@ import { TOOLSETS, type Toolset } from '../model/config.ts';
 import { StoreError } from '../model/errors.ts';
 import type { ToolProfile } from '../operations/tools/definitions.ts';
 import type { PlaceRequest } from '../store/place.ts';
-import { examplesHelp, placeRequest, wantsJson } from './conventions.ts';
+import { examplesHelp, placeRequest, wantsJson } from './flags.ts';
 import type { Io } from './io.ts';
 
 const DEFAULT_HTTP_PORT = 7437;
 const MAX_PORT = 65_535;
 
-/** The surfaces that commands start, each running until it is stopped. main.ts supplies them. */
+/** The servers that commands start, each running until it is stopped. main.ts supplies them. */
 export interface Servers {
   stdio(place: PlaceRequest, options: { toolsets: Toolset[]; profile: ToolProfile }): Promise<void>;
   http(
@@ -36,7 +36,7 @@ interface McpFlags {
   readonly allowHost?: string;
 }
 
-/** The commands that are surfaces and not operations. */
+/** The commands that start a server or a hook, and so are not operations. */
 export function addServerCommands(program: Command, io: Io, servers: Servers): void {
   program
     .command('mcp')

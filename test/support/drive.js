@@ -4,10 +4,9 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
 import { runCli } from '../../src/cli/run.ts';
-import { connectionFor } from '../../src/mcp/connection.ts';
+import { agentSession, connectionFor } from '../../src/mcp/connection.ts';
 import { TOOLSETS } from '../../src/model/config.ts';
 import { OpenStore } from '../../src/operations/open-store.ts';
-import { Session } from '../../src/operations/session.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/ctxstore.js', import.meta.url));
 
@@ -59,7 +58,7 @@ export async function connect(project, { args = [], env, cwd = project.root, bin
 /** The same calls as `connect`, in this process and with every toolset on. Quicker, and it needs no build. */
 export function open(project, { env, cwd = project.root } = {}) {
   const store = new OpenStore({ cwd, env: { ...project.env, ...env } });
-  const session = new Session(store, { caller: 'agent' });
+  const session = agentSession(store);
   const connection = connectionFor(session, TOOLSETS);
   onTestFinished(() => store.close());
   return {
