@@ -50,7 +50,7 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
     if (!isFolder(storeFolder(place, 'global'))) throw error;
     if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);
   }
-  await session.workgraph.refresh();
+  await session.store.refresh();
   if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
     for (const sentence of await session.store.reconcile()) session.warn(sentence);
   }

@@ -1,3 +1,4 @@
+import { SemanticSearch } from '../inference/semantic/semantic-search.ts';
 import { findPlace, isFolder, type Place, type PlaceRequest, storeFolder } from '../store/place.ts';
 import { Reconciler } from '../store/sync/reconcile.ts';
 import { Workgraph } from '../store/workgraph.ts';
@@ -10,6 +11,7 @@ export class OpenStore {
   readonly #watch: boolean;
   #workgraph: Workgraph;
   #reconciler: Reconciler | undefined;
+  #semantic: SemanticSearch | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #isUnused = true;
 
@@ -28,12 +30,23 @@ export class OpenStore {
     return this.#workgraph.place;
   }
 
+  get semantic(): SemanticSearch {
+    this.#semantic ??= new SemanticSearch(this.#workgraph, this.#watch ? 'server' : 'command');
+    return this.#semantic;
+  }
+
+  /** Afterwards every saved edit is seen, and a server has begun to embed what is new. */
+  async refresh(): Promise<void> {
+    await this.#workgraph.refresh();
+    if (this.#watch) this.semantic.warm();
+  }
+
   /** Notices a store that was made or removed since the process started. */
   relocate(): void {
     if (this.place.hasStore && isFolder(storeFolder(this.place, 'project'))) return;
     const place = findPlace(this.#request);
     if (!place.hasStore && !this.place.hasStore) return;
-    this.#workgraph.close();
+    this.#release();
     this.#workgraph = new Workgraph(place, { watch: this.#watch });
     this.#reconciler = undefined;
   }
@@ -55,13 +68,19 @@ export class OpenStore {
   /** Reads the store ahead of the first call, unless that call comes at once. It reports whatever goes wrong. */
   warm(): void {
     const read = (): void => {
-      if (this.place.hasStore && this.#isUnused) this.inTurn(() => this.#workgraph.refresh()).catch(() => undefined);
+      if (this.place.hasStore && this.#isUnused) this.inTurn(() => this.refresh()).catch(() => undefined);
     };
     setTimeout(read, WARM_AFTER_MS).unref();
   }
 
   /** Waits for the calls under way. */
   close(): Promise<void> {
-    return this.inTurn(async () => this.#workgraph.close());
+    return this.inTurn(async () => this.#release());
+  }
+
+  #release(): void {
+    this.#semantic?.close();
+    this.#semantic = undefined;
+    this.#workgraph.close();
   }
 }

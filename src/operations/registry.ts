@@ -10,6 +10,9 @@ import { history } from './history/history.ts';
 import { restore } from './history/restore.ts';
 import { importFolder } from './import/import-folder.ts';
 import { init } from './init.ts';
+import { modelCondense } from './models/condense.ts';
+import { modelIndex, modelInstall, modelRemove, modelStatus, modelUse } from './models/manage.ts';
+import { modelSuggest } from './models/suggest.ts';
 import type { Operation } from './operation.ts';
 import { readRecords } from './records/read-records.ts';
 import { removeRecord } from './records/remove-record.ts';
@@ -52,4 +55,11 @@ export const OPERATIONS: readonly Operation[] = [
   tidy,
   verify,
   approve,
+  modelInstall,
+  modelUse,
+  modelIndex,
+  modelStatus,
+  modelRemove,
+  modelSuggest,
+  modelCondense,
 ];
