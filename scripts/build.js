@@ -93,6 +93,13 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await buildScript('main', 'src/main.ts', compileStart);
 await buildScript('hook', 'src/hooks/run.ts', compileWhole);
+// Node runs this one directly, as a process of its own.
+await build({
+  entryPoints: ['src/inference/local/model-process.ts'],
+  outfile: 'dist/model-process.cjs',
+  bundle: true,
+  platform: 'node',
+});
 await buildPage();
 // Setup copies this into projects, and knows its own copy by the first line.
 await build({

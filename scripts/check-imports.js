@@ -9,6 +9,7 @@ const STEPS = [
   ['fs', 'triggers'],
   ['search'],
   ['store'],
+  ['inference'],
   ['answers'],
   ['importers', 'exporters', 'clients'],
   ['operations'],

@@ -15,11 +15,12 @@ import { addServerCommands, type Servers } from './servers.ts';
 const GROUPS: Record<string, string> = {
   task: 'Create, start, change, close and list tasks',
   decision: 'Save, change and list decisions',
+  model: 'Search by meaning, and use a model of your own',
   export: 'Write the store out for other programs',
 };
 const HELP_SECTIONS: Record<string, readonly string[]> = {
   'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove'],
-  'Setting up:': ['init', 'setup', 'import', 'export'],
+  'Setting up:': ['init', 'setup', 'import', 'export', 'model'],
   'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'verify', 'approve'],
   'Teams of agents:': ['brief', 'report', 'wait'],
   'Serving:': ['mcp', 'ui', 'hook'],

@@ -21,8 +21,9 @@ import { type InstalledModel, installedFolder, runtimeFolder } from '../settings
 import type { ModelReply } from './model-server.ts';
 
 const START_POLL_MS = 20;
-/** A small young generation, and a collection after loading, keep the process's memory near what the model needs. */
-const NODE_FLAGS = ['--expose-gc', '--max-semi-space-size=2'];
+/** These make V8 and glibc give freed memory back, which saves about 100 MB. */
+const NODE_FLAGS = ['--expose-gc', '--optimize-for-size', '--max-semi-space-size=2'];
+const PROCESS_ENV = { MALLOC_MMAP_THRESHOLD_: '1048576', LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH };
 
 /** The installed model, reached through the one process that holds it. The process stays while this is open. */
 export class LocalEmbedder implements Embedder {
@@ -83,7 +84,7 @@ export class LocalEmbedder implements Embedder {
     rmSync(path, { force: true });
     const script = fileURLToPath(new URL('model-process.cjs', import.meta.url));
     const args = [...NODE_FLAGS, script, path, runtimeFolder(home), folder, model.weights];
-    const child = spawn(process.execPath, args, { cwd: '/', env: {}, detached: true, stdio: 'ignore' });
+    const child = spawn(process.execPath, args, { cwd: '/', env: PROCESS_ENV, detached: true, stdio: 'ignore' });
     child.unref();
     await once(child, 'spawn');
     while (child.exitCode === null && child.signalCode === null && !this.#isClosed) {

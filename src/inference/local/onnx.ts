@@ -47,7 +47,7 @@ export async function loadOnnxModel(runtimeFolder: string, folder: string, weigh
     readModelJson(folder, 'tokenizer_config.json'),
   );
   // Building the tokenizer leaves much garbage. Freed now, it does not add to the peak.
-  globalThis.gc?.();
+  for (let round = 0; round < 2; round++) globalThis.gc?.();
   const session = await InferenceSession.create(join(folder, weights), SESSION_OPTIONS);
   return async (text, role) => {
     const { ids } = tokenizer.encode(recipe.prefixes[role] + text);
