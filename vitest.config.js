@@ -23,6 +23,7 @@ export default defineConfig({
       { test: { ...shared, name: 'unit', include: unitFiles, exclude: mocking, isolate: false } },
       { test: { ...shared, name: 'unit-mocking', include: mocking } },
       { test: { ...shared, name: 'system', include: ['test/system/**/*.test.js'], fileParallelism: false } },
+      { test: { name: 'clients', include: ['test/clients-real/*.test.js'], testTimeout: 1_800_000 } },
     ],
   },
 });
