@@ -8,6 +8,10 @@ export class MultiMap<Value> {
     return this.#lists.get(key) ?? NONE;
   }
 
+  keys(): Iterable<string> {
+    return this.#lists.keys();
+  }
+
   add(key: string, value: Value): void {
     const list = this.#lists.get(key);
     if (list) list.push(value);

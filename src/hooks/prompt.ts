@@ -16,7 +16,7 @@ export async function addForPrompt(message: Message): Promise<void> {
   addTaskChanges(message);
   const query = message.event.prompt.slice(0, MAX_QUERY_CHARACTERS);
   const folders = foldersOf(message.place);
-  const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, strict: true });
+  const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, profile: 'hook' });
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);
   message.addNewDecisions('Decisions that apply to this request:', decisions, found.hosts);

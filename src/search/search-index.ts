@@ -1,43 +1,52 @@
 import type { Graph } from '../graph/graph.ts';
-import { bare } from '../model/ids.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import { spellingsOf } from './analysis/typos.ts';
-import { type ByteSource, TextIndex } from './postings/text-index.ts';
-import type { Context, ContextRequest } from './ranking/context.ts';
-import { Corpus } from './ranking/corpus.ts';
-import { KeywordIndex } from './ranking/keyword-index.ts';
-import { type Indexes, Language } from './ranking/language.ts';
-import { findRecords } from './ranking/listing.ts';
-import { type LanguageOptions, Meanings } from './ranking/meanings.ts';
-import { type Question, readQuestion } from './ranking/question.ts';
-import { findRoutines, findTasks } from './ranking/related.ts';
-import { type Selection, selectDecisions } from './ranking/selection.ts';
-import { findSimilar } from './ranking/similar.ts';
-import { judge, type Verdict } from './ranking/verdict.ts';
+import { CONFIDENCE, LIMITS } from './constants.ts';
+import { Corpus } from './corpus.ts';
+import { KeywordIndex } from './keyword-index.ts';
+import { findRecords } from './listing.ts';
+import type { ByteSource } from './postings/segment.ts';
+import { Analyzer } from './query/analyzer.ts';
+import { parseQuery } from './query/parse.ts';
+import { SynonymMap, type SynonymSources } from './query/synonyms.ts';
+import { type DecisionOutcome, explainDecision } from './ranking/explain.ts';
+import { rankDecisions } from './ranking/rank.ts';
+import { findRelatedTasks } from './related-tasks.ts';
+import type { Context, ContextRequest } from './request.ts';
+import { findSimilar } from './similar.ts';
+import { TextIndex } from './text-index.ts';
 
-export type { Context, ContextRequest, Reason } from './ranking/context.ts';
+export type { Context, ContextRequest, Reason } from './request.ts';
 
-const MAX_NEAREST_TOPICS = 3;
-/** Below this share of the evidence needed, the best matches are chance and their topics no help. */
-const NEAR_CONFIDENCE = 0.25;
+/** Everything that a query is run against. */
+export interface Indexes {
+  readonly graph: Graph;
+  readonly decisions: Corpus;
+  /** Tasks and topics. Kept apart, so that a thousand tasks about nginx do not make it a common word in decisions. */
+  readonly others: Corpus;
+  readonly keywords: KeywordIndex;
+  /** The words of titles and triggers as they are written, for correcting typos. */
+  readonly spellings: TextIndex<'words'>;
+}
+
+const SAVED_INDEXES = ['decisions', 'others', 'keywords', 'spellings'] as const;
 
 /** Finds records by the words of a request. Its answers depend on what the graph holds, never on how it got there. */
 export class SearchIndex {
-  readonly #graph: Graph;
   readonly #indexes: Indexes;
-  #options: LanguageOptions = { vocabulary: [], glossary: true };
+  #sources: SynonymSources = { vocabulary: [], glossary: true };
   /** These two are made when a request needs them, and dropped when what they were made from changes. */
-  #meanings: { readonly of: Meanings; readonly topics: string } | undefined;
-  #language: Language | undefined;
+  #synonyms: { readonly map: SynonymMap; readonly topics: string } | undefined;
+  #analyzer: Analyzer | undefined;
 
   /** `saved` gives back the parts of a `snapshot`, which must be of the records that the graph holds. */
   constructor(graph: Graph, saved?: (name: string) => ByteSource | undefined) {
-    this.#graph = graph;
     this.#indexes = {
+      graph,
       decisions: new Corpus(saved?.('decisions')),
       others: new Corpus(saved?.('others')),
       keywords: new KeywordIndex(saved?.('keywords')),
-      spellings: new TextIndex(['words'], saved?.('spellings')),
+      spellings: new TextIndex(['words'], spellingsOf, saved?.('spellings')),
     };
   }
 
@@ -48,69 +57,64 @@ export class SearchIndex {
     (isDecision ? decisions : others).set(record, text);
     if (isDecision) keywords.set(record);
     const triggers = isDecision ? [...record.when, ...record.keywords] : [];
-    spellings.set(record.key, { words: spellingsOf([record.title, ...triggers].join('\n')) });
-    this.#language = undefined;
+    spellings.set(record.key, { words: [record.title, ...triggers].join('\n') });
+    this.#analyzer = undefined;
   }
 
   delete(key: string): void {
-    for (const index of Object.values(this.#indexes)) index.delete(key);
-    this.#language = undefined;
+    for (const name of SAVED_INDEXES) this.#indexes[name].delete(key);
+    this.#analyzer = undefined;
   }
 
-  configure(options: LanguageOptions): void {
-    this.#options = options;
-    this.#meanings = undefined;
-    this.#language = undefined;
+  configure(sources: SynonymSources): void {
+    this.#sources = sources;
+    this.#synonyms = undefined;
+    this.#analyzer = undefined;
   }
 
   snapshot(): Record<string, Uint8Array> {
-    return Object.fromEntries(Object.entries(this.#indexes).map(([name, index]) => [name, index.snapshot()]));
+    return Object.fromEntries(SAVED_INDEXES.map((name) => [name, this.#indexes[name].snapshot()]));
   }
 
   /** What applies to a request, and nothing when nothing does. It throws for a query past the limit. */
   findContext(request: ContextRequest): Context {
-    const question = readQuestion(request, this.#graph, this.#currentLanguage());
-    const { served, topics, confidence } = this.#select(question);
-    const near = [...question.reading.topics.keys(), ...(confidence >= NEAR_CONFIDENCE ? topics : [])];
+    const query = parseQuery(request, this.#indexes, this.#currentAnalyzer());
+    const { served, topics, confidence } = rankDecisions(query, this.#indexes);
+    const near = [...query.text.topics.keys(), ...(confidence >= CONFIDENCE.nearestTopics ? topics : [])];
     return {
       decisions: served,
-      hosts: question.hosts,
-      routines: findRoutines(this.#graph, this.#indexes.others, question),
-      tasks: request.strict ? [] : findTasks(this.#graph, this.#indexes.others, question),
-      nearestTopics: served.length > 0 ? [] : [...new Set(near)].slice(0, MAX_NEAREST_TOPICS),
+      hosts: query.hosts,
+      routines: query.routines,
+      tasks: findRelatedTasks(query, this.#indexes),
+      nearestTopics: served.length > 0 ? [] : [...new Set(near)].slice(0, LIMITS.nearestTopics),
     };
   }
 
   /** Why this decision comes for the request, or why it does not. */
-  explain(request: ContextRequest, decision: Decision): Verdict {
-    const question = readQuestion(request, this.#graph, this.#currentLanguage());
-    return judge(this.#graph, question, this.#select(question), decision);
+  explain(request: ContextRequest, decision: Decision): DecisionOutcome {
+    const query = parseQuery(request, this.#indexes, this.#currentAnalyzer());
+    return explainDecision(this.#indexes.graph, query, rankDecisions(query, this.#indexes), decision);
   }
 
   /** Records of every kind and status that share a word with the query, best first. */
   search(query: string, accept: (record: WorkRecord) => boolean = () => true): WorkRecord[] {
-    return findRecords(query, this.#graph, this.#indexes, this.#currentLanguage()).filter(accept);
+    return findRecords(query, this.#indexes, this.#currentAnalyzer()).filter(accept);
   }
 
   /** Likely duplicates, best first. The decision need not be in the index. */
   findSimilar(decision: Decision, body: string): Decision[] {
-    return findSimilar(this.#graph, this.#indexes.decisions, this.#currentLanguage(), decision, body);
+    return findSimilar(decision, body, this.#indexes, this.#currentAnalyzer());
   }
 
-  #select(question: Question): Selection {
-    const routines = findRoutines(this.#graph, this.#indexes.others, question).map((file) => bare(file.id));
-    return selectDecisions(this.#graph, this.#indexes, question, [...new Set([...question.bareTopics, ...routines])]);
-  }
-
-  #currentLanguage(): Language {
-    if (this.#language) return this.#language;
-    const graph = this.#graph;
+  #currentAnalyzer(): Analyzer {
+    if (this.#analyzer) return this.#analyzer;
+    const { graph } = this.#indexes;
     const topics = graph
       .topicNames()
       .flatMap((name) => [name, ...graph.topicFiles(name).map((file) => file.hash)])
       .join('\n');
-    if (this.#meanings?.topics !== topics) this.#meanings = { of: new Meanings(graph, this.#options), topics };
-    this.#language = new Language(this.#indexes, this.#meanings.of);
-    return this.#language;
+    if (this.#synonyms?.topics !== topics) this.#synonyms = { map: new SynonymMap(graph, this.#sources), topics };
+    this.#analyzer = new Analyzer(this.#indexes, this.#synonyms.map);
+    return this.#analyzer;
   }
 }

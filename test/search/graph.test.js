@@ -30,7 +30,7 @@ describe('replaced decisions', () => {
       D2: { title: 'Rule', keywords: ['certbot'] },
     });
     expect(store.ask('drop certbot')).toEqual(['D2', 'D1']);
-    expect(store.ask('drop certbot', { strict: true })).toEqual(['D2']);
+    expect(store.ask('drop certbot', { profile: 'hook' })).toEqual(['D2']);
   });
 });
 
@@ -75,8 +75,8 @@ describe('topics', () => {
   );
 
   test("a folder with a routine's name does not ask for the routine", () => {
-    expect(store.context('edit patch-day/hosts.txt', { strict: true }).routines).toEqual([]);
-    expect(store.context('patch-day for sites/a', { strict: true }).routines).toHaveLength(1);
+    expect(store.context('edit patch-day/hosts.txt', { profile: 'hook' }).routines).toEqual([]);
+    expect(store.context('patch-day for sites/a', { profile: 'hook' }).routines).toHaveLength(1);
   });
 
   test("the current task's topics, and related ones, decide between equals", () => {

@@ -61,14 +61,14 @@ test('a faint match follows a good one only if it does not say when it applies',
 test('an unasked answer needs more evidence', () => {
   const store = storeOf(RULES);
   expect(store.ask('safe')).toEqual(['D2']);
-  expect(store.ask('is that safe for my kids', { strict: true })).toEqual([]);
-  expect(store.ask('reload nginx', { strict: true })).toEqual(['D1']);
+  expect(store.ask('is that safe for my kids', { profile: 'hook' })).toEqual([]);
+  expect(store.ask('reload nginx', { profile: 'hook' })).toEqual(['D1']);
 });
 
 test.each(['hello world', 'update the readme'])('"%s" interrupts nobody for one ordinary word in a title', (query) => {
   const store = storeOf({ ...RULES, D4: { title: 'Back up the world folder before updating plugins' } });
-  expect(store.ask(query, { strict: true })).toEqual([]);
-  expect(store.ask('update the plugins', { strict: true })).toEqual(['D4']);
+  expect(store.ask(query, { profile: 'hook' })).toEqual([]);
+  expect(store.ask('update the plugins', { profile: 'hook' })).toEqual(['D4']);
 });
 
 describe('very long text', () => {

@@ -3,7 +3,7 @@ import { isKoreanStopWord, isNounEnding, nounOf, verbStemOf } from './korean.ts'
 import type { Dictionary } from './phrases.ts';
 
 /** A piece of an unspaced run. */
-export interface Segment {
+export interface RunPiece {
   readonly text: string;
   /** It is in the dictionary as it stands, so it has no ending. */
   readonly isKnown: boolean;
@@ -17,7 +17,7 @@ export interface Segment {
 const SURE_LENGTH = { hangul: 3, katakana: 5, han: 1, alphabet: 1 };
 
 /** Cuts a run at the words that the dictionary knows: 방화벽설정을바꿔줘 gives 방화벽, 설정 and 바꿔줘. */
-export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
+export function segmentsOf(text: string, dictionary: Dictionary): RunPiece[] {
   const script = scriptOf(text);
   const pieces = cut(text, dictionary);
   const isKorean = script === 'hangul';
@@ -25,7 +25,7 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
     const piece = pieces[at];
     return piece !== undefined && !piece.isKnown && script !== 'han' && !(isKorean && isGrammar(piece.text, side));
   };
-  const segments: Segment[] = pieces.flatMap((piece, at) => {
+  const segments: RunPiece[] = pieces.flatMap((piece, at) => {
     if (!piece.isKnown) {
       const rest = isKorean && at > 0 ? withoutLeadingEnding(piece.text) : piece.text;
       return rest ? { text: rest, isKnown: false, isWhole: true } : [];
@@ -44,7 +44,7 @@ export function segmentsOf(text: string, dictionary: Dictionary): Segment[] {
 }
 
 type Side = 'before' | 'after';
-type Piece = Pick<Segment, 'text' | 'isKnown'>;
+type Piece = Pick<RunPiece, 'text' | 'isKnown'>;
 
 function cut(run: string, dictionary: Dictionary): Piece[] {
   const pieces: Piece[] = [];

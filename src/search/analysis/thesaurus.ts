@@ -1,14 +1,14 @@
 import { MultiMap } from '../../graph/multi-map.ts';
 import { type Dictionary, phraseKey } from './phrases.ts';
 
-type Group = readonly string[];
+type SynonymGroup = readonly string[];
 
-interface Entry {
+interface ThesaurusEntry {
   readonly term: string;
-  readonly group: Group;
+  readonly group: SynonymGroup;
 }
 
-const EMPTY_SHELF: ReadonlyMap<string, Group[]> = new Map();
+const EMPTY_BUCKET: ReadonlyMap<string, SynonymGroup[]> = new Map();
 
 /** The first two letters, or one CJK character. A verb's ending can change a syllable's last consonant, so that goes. */
 function headOf(key: string): string {
@@ -29,10 +29,10 @@ function hasPlainHead(term: string): boolean {
  * process that answers one request pays for a few of them.
  */
 export class Thesaurus implements Dictionary {
-  readonly #entries = new MultiMap<Entry>();
-  readonly #shelves = new Map<string, Map<string, Group[]>>();
+  readonly #entries = new MultiMap<ThesaurusEntry>();
+  readonly #buckets = new Map<string, Map<string, SynonymGroup[]>>();
 
-  constructor(groups: Iterable<Group>) {
+  constructor(groups: Iterable<SynonymGroup>) {
     for (const group of groups) {
       for (const term of group)
         if (term) this.#entries.add(headOf(hasPlainHead(term) ? term : phraseKey(term)), { term, group });
@@ -40,17 +40,17 @@ export class Thesaurus implements Dictionary {
   }
 
   has(key: string): boolean {
-    return this.#shelf(key).has(key);
+    return this.#bucket(key).has(key);
   }
 
   hasPrefix(prefix: string): boolean {
     if (prefix.length === 1 && prefix < '\u3000') return true;
-    for (const key of this.#shelf(prefix).keys()) if (key.startsWith(prefix)) return true;
+    for (const key of this.#bucket(prefix).keys()) if (key.startsWith(prefix)) return true;
     return false;
   }
 
-  groupsOf(key: string): readonly Group[] {
-    return this.#shelf(key).get(key) ?? [];
+  groupsOf(key: string): readonly SynonymGroup[] {
+    return this.#bucket(key).get(key) ?? [];
   }
 
   /** The phrases, as written, that start as this word does. */
@@ -58,18 +58,18 @@ export class Thesaurus implements Dictionary {
     return this.#entries.get(headOf(word)).map((entry) => entry.term);
   }
 
-  #shelf(key: string): ReadonlyMap<string, Group[]> {
+  #bucket(key: string): ReadonlyMap<string, SynonymGroup[]> {
     const head = headOf(key);
-    if (this.#entries.get(head).length === 0) return EMPTY_SHELF;
-    let shelf = this.#shelves.get(head);
-    if (!shelf) {
-      shelf = new Map();
+    if (this.#entries.get(head).length === 0) return EMPTY_BUCKET;
+    let bucket = this.#buckets.get(head);
+    if (!bucket) {
+      bucket = new Map();
       for (const { term, group } of this.#entries.get(head)) {
         const own = phraseKey(term);
-        if (own) shelf.set(own, [...(shelf.get(own) ?? []), group]);
+        if (own) bucket.set(own, [...(bucket.get(own) ?? []), group]);
       }
-      this.#shelves.set(head, shelf);
+      this.#buckets.set(head, bucket);
     }
-    return shelf;
+    return bucket;
   }
 }

@@ -6,23 +6,23 @@ import { findCommonRank, isStopWord, stemOf } from './english.ts';
 import { nounOf } from './korean.ts';
 import { remember } from './remember.ts';
 
-/** In letters, or in jamo. A shorter word is one slip away from too many others. */
+/** In letters, or in jamo. A shorter word is one typo away from too many others. */
 const MIN_LETTERS = 5;
-const LETTERS_FOR_TWO_SLIPS = 9;
-const MENDABLE = /^(?:[a-z][a-z\d]{3,24}|[가-힣]{3,8})$/;
+const LETTERS_FOR_TWO_EDITS = 9;
+const CORRECTABLE = /^(?:[a-z][a-z\d]{3,24}|[가-힣]{3,8})$/;
 
 const spellingsOfChunk = remember((chunk) =>
   (scriptOf(chunk) === 'hangul' ? [nounOf(chunk)] : chunk.toLowerCase().split(/[-._]/))
-    .filter((word) => MENDABLE.test(word) && !isStopWord(word))
+    .filter((word) => CORRECTABLE.test(word) && !isStopWord(word))
     .map((word) => word.normalize('NFD')),
 );
 
-/** The words of a text that a slip may be mended to. Hangul is decomposed, so that one wrong key is one edit. */
+/** The words of a text that a typo may be corrected to. Hangul is decomposed, so that one wrong key is one edit. */
 export function spellingsOf(text: string): string[] {
   return [...new Set(chunksOf(text).flatMap(spellingsOfChunk))];
 }
 
-/** The word with each pair of neighbours exchanged: one slip of the fingers, but two edits. */
+/** The word with each pair of neighbours exchanged: one typo, but two edits. */
 function transpositionsOf(word: string): string[] {
   return [...word.slice(1)].map((next, at) => word.slice(0, at) + next + word.charAt(at) + word.slice(at + 2));
 }
@@ -33,18 +33,18 @@ export interface Speller {
   candidates(decomposed: string, edits: number): string[];
 }
 
-/** An ordinary word that the store lacks is no slip: `tablet` is not `table`. */
-export function mayBeSlip(word: string): boolean {
-  return MENDABLE.test(word) && findCommonRank(stemOf(word)) === undefined;
+/** An ordinary word that the store lacks is no typo: `tablet` is not `table`. */
+export function mayBeTypo(word: string): boolean {
+  return CORRECTABLE.test(word) && findCommonRank(stemOf(word)) === undefined;
 }
 
-/** The known word that this unknown one is a slip for, if any. People seldom miss the first letter. */
+/** The known word that this unknown one is a typo for, if any. People seldom miss the first letter. */
 export function findCorrection(word: string, speller: Speller): string | undefined {
   const isAlphabet = scriptOf(word) === 'alphabet';
   const transposed = isAlphabet ? transpositionsOf(word).find((each) => speller.isWord(each)) : undefined;
   const typed = word.normalize('NFD');
   if (transposed || typed.length < MIN_LETTERS) return transposed;
-  const edits = word.length >= LETTERS_FOR_TWO_SLIPS ? 2 : 1;
+  const edits = word.length >= LETTERS_FOR_TWO_EDITS ? 2 : 1;
   return speller
     .candidates(typed, edits)
     .filter((each) => each[0] === typed[0] && distance(each, typed) <= edits)

@@ -1,9 +1,10 @@
+import { QUERY } from '../constants.ts';
 import { bigramsOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { findCommonRank, stemOf } from './english.ts';
 import { isCommonKoreanWord, isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
 import { type Dictionary, koreanPhraseWord, spellingOf } from './phrases.ts';
-import { type Segment, segmentsOf } from './segments.ts';
+import { type RunPiece, segmentsOf } from './segments.ts';
 import { verbTerm, wordTerms } from './terms.ts';
 
 /** A word of a request. */
@@ -26,14 +27,6 @@ export interface Lexicon extends Dictionary {
   isIndexed(term: string): boolean;
 }
 
-const PART_SHARE = 0.5;
-/** Of the commonest English word. It grows with the word's rank. */
-const LEAST_CONTENT = 0.4;
-/** Numbers, Korean verbs and common nouns, and words of one syllable or character. */
-const LIGHT_CONTENT = 0.5;
-/** No list ranks the words of these scripts, so each is taken for a fairly telling one. */
-const UNSPACED_CONTENT = 0.8;
-
 export function wordsOf(chunk: string, lexicon: Lexicon): Word[] {
   return scriptOf(chunk) === 'alphabet' ? codeWords(chunk) : unspacedWords(chunk, lexicon);
 }
@@ -43,9 +36,9 @@ export function isHeld(word: Word, lexicon: Lexicon): boolean {
 }
 
 function contentOf(term: string): number {
-  if (/^[\d.]+$/.test(term) || term.length === 1) return LIGHT_CONTENT;
-  if (scriptOf(term) !== 'alphabet') return UNSPACED_CONTENT;
-  return LEAST_CONTENT + (1 - LEAST_CONTENT) * (findCommonRank(term) ?? 1);
+  if (/^[\d.]+$/.test(term) || term.length === 1) return QUERY.lightWord;
+  if (scriptOf(term) !== 'alphabet') return QUERY.cjkWord;
+  return QUERY.commonestWord + (1 - QUERY.commonestWord) * (findCommonRank(term) ?? 1);
 }
 
 function plainWord(
@@ -60,7 +53,7 @@ function plainWord(
 }
 
 function fragment(text: string, terms: readonly string[]): Word {
-  return plainWord(text, terms, [], PART_SHARE, false);
+  return plainWord(text, terms, [], QUERY.part, false);
 }
 
 function codeWords(chunk: string): Word[] {
@@ -92,12 +85,12 @@ function unspacedWords(chunk: string, lexicon: Lexicon): Word[] {
   });
 }
 
-function uninflectedWord({ text, isWhole }: Segment): Word {
+function uninflectedWord({ text, isWhole }: RunPiece): Word {
   const spelling = withoutLongVowel(text);
-  return plainWord(text, bigramsOf(spelling), [spelling], isWhole ? 1 : PART_SHARE, isWhole);
+  return plainWord(text, bigramsOf(spelling), [spelling], isWhole ? 1 : QUERY.part, isWhole);
 }
 
-function koreanWord({ text, isKnown, isWhole, ending = '' }: Segment): Word {
+function koreanWord({ text, isKnown, isWhole, ending = '' }: RunPiece): Word {
   const noun = isKnown ? text : nounOf(text);
   // 페이지 and 메시지를 only look like verbs.
   const isNoun = isKnown
@@ -111,8 +104,8 @@ function koreanWord({ text, isKnown, isWhole, ending = '' }: Segment): Word {
     // A phrase keeps most particles (서버가 느려요), and takes a noun that ends in 다 (람다) for a verb.
     spellings: [...new Set([text, text + ending, noun, koreanPhraseWord(noun).spelling, ...verbs])],
     forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(bigramsOf), ...verbs.map((verb) => [verb])],
-    share: isWhole ? 1 : PART_SHARE,
-    content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? LIGHT_CONTENT : UNSPACED_CONTENT,
+    share: isWhole ? 1 : QUERY.part,
+    content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? QUERY.lightWord : QUERY.cjkWord,
     isWhole,
   };
 }

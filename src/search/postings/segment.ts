@@ -18,7 +18,7 @@ export interface SegmentContent {
   readonly fieldTotals: readonly number[];
   /** Sorted. */
   readonly terms: readonly string[];
-  /** Term after term. The postings of one document for one term are neighbours. */
+  /** Term after term. */
   readonly postings: Uint32Array;
   readonly postingStarts: Uint32Array;
 }
@@ -47,6 +47,7 @@ const HEADER_BYTES = PARTS.length * WORD_BYTES;
 /** An inverted index that never changes. Each part is read when first needed, and postings only term by term. */
 export class Segment {
   readonly source: ByteSource;
+  readonly documentCount: number;
   readonly #lengths: Uint32Array;
   readonly #starts: Uint32Array;
   readonly #loaded: Partial<Record<Part, Uint32Array>> = {};
@@ -57,15 +58,12 @@ export class Segment {
     this.source = source;
     this.#lengths = asWords(source.read(0, HEADER_BYTES));
     this.#starts = startsOf(this.#lengths.map(padded));
+    this.documentCount = this.#byteLength('keyStarts') / WORD_BYTES - 1;
   }
 
   static of(content: SegmentContent): Segment {
     const bytes = encode(content);
     return new Segment({ length: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) });
-  }
-
-  get documentCount(): number {
-    return this.#byteLength('keyStarts') / WORD_BYTES - 1;
   }
 
   get keys(): SortedStrings {
@@ -165,12 +163,12 @@ function invert(content: SegmentContent): Record<'frequencies' | 'documentTermSt
 
 function forEachPair(content: SegmentContent, visit: (term: number, document: number) => void): void {
   const { postings, postingStarts } = content;
+  const lastTerms = new Int32Array(content.keys.length).fill(-1);
   for (let term = 0; term < content.terms.length; term++) {
-    let previous = -1;
     for (let place = postingStarts[term] ?? 0, end = postingStarts[term + 1] ?? 0; place < end; place++) {
       const document = documentOf(postings[place] ?? 0);
-      if (document !== previous) visit(term, document);
-      previous = document;
+      if (lastTerms[document] !== term) visit(term, document);
+      lastTerms[document] = term;
     }
   }
 }

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import type { ByteSource } from '../../search/postings/text-index.ts';
+import type { ByteSource } from '../../search/postings/segment.ts';
 import { isFolder, type Place, storeFolder } from '../place.ts';
 import { stateFolder } from '../state-folder.ts';
 import type { SavedCatalog } from './catalog.ts';

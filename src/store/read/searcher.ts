@@ -3,7 +3,7 @@ import { decode } from '../../markdown/encoding.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import type { ByteSource } from '../../search/postings/text-index.ts';
+import type { ByteSource } from '../../search/postings/segment.ts';
 import { SearchIndex } from '../../search/search-index.ts';
 import type { Place } from '../place.ts';
 import { DamagedCache } from './cache.ts';

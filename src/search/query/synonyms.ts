@@ -3,12 +3,10 @@ import type { Synonyms } from '../../model/records.ts';
 import { type Dictionary, phraseKey, phraseTerms } from '../analysis/phrases.ts';
 import { remember } from '../analysis/remember.ts';
 import { Thesaurus } from '../analysis/thesaurus.ts';
+import { SYNONYM_WEIGHTS } from '../constants.ts';
 import { GLOSSARY } from '../glossary/terms.ts';
 
-export type Source = 'vocabulary' | 'alias' | 'glossary';
-
-/** Beside 1 for the request's own word. */
-const WEIGHTS: Record<Source, number> = { vocabulary: 0.9, alias: 0.9, glossary: 0.8 };
+export type SynonymSource = keyof typeof SYNONYM_WEIGHTS;
 
 /** Another way to say a phrase. */
 export interface Synonym {
@@ -17,16 +15,17 @@ export interface Synonym {
   readonly terms: readonly string[];
   readonly weight: number;
   /** The least trusted source on the way to it. */
-  readonly source: Source;
+  readonly source: SynonymSource;
 }
 
-export interface Meaning {
+/** What a phrase of a query expands to. */
+export interface Expansion {
   readonly synonyms: readonly Synonym[];
   /** The topics that the phrase names. */
   readonly topics: readonly string[];
 }
 
-export interface LanguageOptions {
+export interface SynonymSources {
   readonly vocabulary: readonly Synonyms[];
   readonly glossary: boolean;
 }
@@ -44,16 +43,16 @@ function namesOf(graph: Graph, topic: string): string[] {
 }
 
 /** What phrases mean in a store: by the glossary, the vocabulary and the topics' names as they are when it is made. */
-export class Meanings implements Dictionary {
+export class SynonymMap implements Dictionary {
   readonly #glossary: Thesaurus;
   readonly #vocabulary: Thesaurus;
   readonly #topics: Thesaurus;
-  readonly of: (key: string) => Meaning = remember((key) => this.#follow(key));
+  readonly of: (key: string) => Expansion = remember((key) => this.#follow(key));
   readonly hasPrefix: (prefix: string) => boolean = remember((prefix) =>
     [this.#glossary, this.#vocabulary, this.#topics].some((thesaurus) => thesaurus.hasPrefix(prefix)),
   );
 
-  constructor(graph: Graph, { vocabulary, glossary }: LanguageOptions) {
+  constructor(graph: Graph, { vocabulary, glossary }: SynonymSources) {
     this.#glossary = glossary ? loadGlossary() : new Thesaurus([]);
     this.#vocabulary = new Thesaurus(vocabulary.map(({ term, aliases }) => [term, ...aliases]));
     this.#topics = new Thesaurus(graph.topicNames().map((topic) => namesOf(graph, topic)));
@@ -73,13 +72,13 @@ export class Meanings implements Dictionary {
   }
 
   /** One step through each source in turn, so that 証明書 reaches `cert` and then the topic that has that alias. */
-  #follow(key: string): Meaning {
+  #follow(key: string): Expansion {
     const own: Synonym = { text: key, key, terms: [], weight: 1, source: 'vocabulary' };
     const found = new Map<string, Synonym>();
     const topics = new Set<string>();
-    const step = (source: Source, next: (from: Synonym) => readonly string[]): void => {
+    const step = (source: SynonymSource, next: (from: Synonym) => readonly string[]): void => {
       for (const from of [own, ...found.values()]) {
-        const weight = from.weight * WEIGHTS[source];
+        const weight = from.weight * SYNONYM_WEIGHTS[source];
         const weakest = from.source === 'glossary' ? from.source : source;
         for (const text of next(from)) {
           if (weight > (found.get(text)?.weight ?? 0))

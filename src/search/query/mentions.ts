@@ -6,12 +6,9 @@ import { matchesCommand, patternWords } from '../../triggers/command-patterns.ts
 import { namesOf } from '../../triggers/globs.ts';
 import { triggerIndexOf } from '../../triggers/trigger-index.ts';
 import { remember } from '../analysis/remember.ts';
-import type { Reading } from './reading.ts';
+import { LIMITS } from '../constants.ts';
+import type { AnalyzedText } from './concepts.ts';
 
-/** A pasted log may hold thousands, and each is matched against the store's patterns. */
-const MAX_PATHS = 24;
-const MAX_COMMANDS = 12;
-const MAX_COMMAND_CHARACTERS = 200;
 const ID = /(?<![\w.-])(?:global:)?[DT]\d+(?:\.[A-Z0-9]+)*(?!\w)|\[\[[^\]\n]{1,100}\]\]/gi;
 const ASCII_WORD = /[\w.~/@+-]{3,300}/g;
 const ANY_WORD = /[\w.~/@+\u00c0-\u1fff\u3040-\ud7a3-]{3,300}/g;
@@ -30,12 +27,12 @@ function pathsIn(text: string): string[] {
 
 /** Of too many paths, those that share a name with the most patterns. */
 function likeliest(paths: string[], graph: Graph): string[] {
-  if (paths.length <= MAX_PATHS) return paths;
+  if (paths.length <= LIMITS.pathsInText) return paths;
   const index = triggerIndexOf(graph);
   return paths
     .map((path) => ({ path, patterns: index.forPath(namesOf(path)).size }))
     .sort((a, b) => b.patterns - a.patterns)
-    .slice(0, MAX_PATHS)
+    .slice(0, LIMITS.pathsInText)
     .map(({ path }) => path);
 }
 
@@ -53,10 +50,10 @@ function commandsIn(text: string, graph: Graph): string[] {
   );
   const commands = new Set<string>();
   for (const { 0: word, index: at } of text.matchAll(/\d?[a-z][\w.-]*/g)) {
-    if (commands.size >= MAX_COMMANDS) break;
+    if (commands.size >= LIMITS.commandsInText) break;
     const patterns = patternsFor(word);
     if (patterns.length === 0) continue;
-    const line = /^[\w ./:=@*|~+-]+/.exec(text.slice(at, at + MAX_COMMAND_CHARACTERS))?.[0] ?? word;
+    const line = /^[\w ./:=@*|~+-]+/.exec(text.slice(at, at + LIMITS.commandCharacters))?.[0] ?? word;
     const words = line.replace(/[ .:|]+$/, '').split(/ +/);
     if (patterns.some((pattern) => matchesCommand(pattern, words))) commands.add(words.join(' '));
   }
@@ -74,11 +71,11 @@ export function recordsIn(text: string, graph: Graph): WorkRecord[] {
 }
 
 /** Every name by which a request may mean a host: its words as they are written, and their synonyms in the vocabulary. */
-export function namesIn(text: string, reading: Reading): string[] {
+export function hostNamesIn(text: string, analyzed: AnalyzedText): string[] {
   const names: string[] = fold(text).match(/\w(?:[\w.-]{0,100}\w)?/g) ?? [];
-  for (const concept of reading.concepts) {
+  for (const concept of analyzed.concepts) {
     if (concept.text.charCodeAt(0) > 0x7f) names.push(concept.text);
-    for (const wording of concept.wordings) if (wording.source === 'vocabulary') names.push(fold(wording.text ?? ''));
+    for (const variant of concept.variants) if (variant.source === 'vocabulary') names.push(fold(variant.text ?? ''));
   }
   return names;
 }

@@ -1,7 +1,8 @@
-import type { Decision } from '../../model/records.ts';
-import { type Dictionary, phraseKey } from '../analysis/phrases.ts';
-import { remember } from '../analysis/remember.ts';
-import { type ByteSource, TextIndex } from '../postings/text-index.ts';
+import type { Decision } from '../model/records.ts';
+import { type Dictionary, phraseKey } from './analysis/phrases.ts';
+import { remember } from './analysis/remember.ts';
+import type { ByteSource } from './postings/segment.ts';
+import { TextIndex } from './text-index.ts';
 
 const keyOfKeyword = remember(phraseKey);
 
@@ -10,12 +11,11 @@ export class KeywordIndex implements Dictionary {
   readonly #index: TextIndex<'keywords'>;
 
   constructor(saved?: ByteSource) {
-    this.#index = new TextIndex(['keywords'], saved);
+    this.#index = new TextIndex(['keywords'], (text) => text.split('\0').map(keyOfKeyword), saved);
   }
 
   set(decision: Decision): void {
-    const keywords = decision.keywords.map(keyOfKeyword).filter(Boolean);
-    if (keywords.length > 0) this.#index.set(decision.key, { keywords });
+    if (decision.keywords.length > 0) this.#index.set(decision.key, { keywords: decision.keywords.join('\0') });
     else this.#index.delete(decision.key);
   }
 
@@ -36,7 +36,7 @@ export class KeywordIndex implements Dictionary {
   }
 
   /** The keys of the decisions that have this keyword. */
-  holders(key: string): string[] {
-    return this.has(key) ? this.#index.lookup(key).map((hit) => hit.key) : [];
+  decisionsWith(key: string): string[] {
+    return this.#index.keysWith(key);
   }
 }

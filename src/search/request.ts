@@ -1,13 +1,14 @@
-import type { Hosts } from '../../graph/standing.ts';
-import type { Decision, Task, Topic } from '../../model/records.ts';
-import type { Action } from '../../triggers/actions.ts';
+import type { Hosts } from '../graph/standing.ts';
+import type { Decision, Task, Topic } from '../model/records.ts';
+import type { Action } from '../triggers/actions.ts';
+import type { PROFILES } from './constants.ts';
 
 export interface ContextRequest extends Action {
   readonly query: string;
   readonly hosts: Hosts;
   readonly currentTask?: Task;
-  /** For when nobody asked: only decisions in force, on stronger evidence, and no tasks. */
-  readonly strict?: boolean;
+  /** `tool` by default. `hook` needs stronger evidence, and gives only decisions in force and no tasks. */
+  readonly profile?: keyof typeof PROFILES;
 }
 
 /** Why a decision came. */
@@ -16,18 +17,18 @@ export interface Reason {
   readonly detail: string;
 }
 
-export interface Served {
+export interface RankedDecision {
   readonly decision: Decision;
   readonly reasons: Reason[];
 }
 
 export interface Context {
   /** Best first, and never a retired one. */
-  readonly decisions: Served[];
+  readonly decisions: RankedDecision[];
   /** The hosts that the decisions were judged on: the request's own, and every name in its text. */
   readonly hosts: Hosts;
   /** Routines that the request names, and the topic that is all it says. */
-  readonly routines: Topic[];
+  readonly routines: readonly Topic[];
   readonly tasks: Task[];
   /** Where to ask again, when the match is weak. */
   readonly nearestTopics: string[];

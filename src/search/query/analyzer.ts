@@ -2,58 +2,45 @@ import { chunksOf, scriptOf } from '../analysis/chunks.ts';
 import { nounOf } from '../analysis/korean.ts';
 import { keyOfJoined } from '../analysis/phrases.ts';
 import { remember } from '../analysis/remember.ts';
-import { findCorrection, findHangulTyped, mayBeSlip, type Speller, withLettersTyped } from '../analysis/typos.ts';
+import { findCorrection, findHangulTyped, mayBeTypo, type Speller, withLettersTyped } from '../analysis/typos.ts';
 import { isHeld, type Lexicon, type Word, wordsOf } from '../analysis/words.ts';
-import type { TextIndex } from '../postings/text-index.ts';
-import type { Corpus } from './corpus.ts';
-import type { KeywordIndex } from './keyword-index.ts';
-import type { Meanings } from './meanings.ts';
+import { LIMITS } from '../constants.ts';
+import type { Indexes } from '../search-index.ts';
+import type { SynonymMap } from './synonyms.ts';
 
-export interface Indexes {
-  readonly decisions: Corpus;
-  /** Tasks and topics. Kept apart, so that a thousand tasks about nginx do not make it a common word in decisions. */
-  readonly others: Corpus;
-  readonly keywords: KeywordIndex;
-  /** The words of titles and triggers as they are written, for mending slips. */
-  readonly spellings: TextIndex<'words'>;
-}
+/** A word of a request, with what was typed if that was a typo for it. */
+export type QueryWord = Word & { readonly typo?: string };
 
-/** A word of a request, with what was typed if that was a slip for it. */
-export type ReadWord = Word & { readonly typo?: string };
-
-/** Looking for a word's neighbours is slow. A longer text has other words to go by, and a log's are no slips. */
-const MAX_MENDED_CHUNKS = 30;
-
-/** The words that a store knows. It remembers what it has read, so make a new one when the store changes. */
-export class Language implements Lexicon, Speller {
-  readonly meanings: Meanings;
+/** Splits a query into words, by the words that a store knows. It remembers what it has read, so make a new one when the store changes. */
+export class Analyzer implements Lexicon, Speller {
+  readonly synonyms: SynonymMap;
   readonly #indexes: Indexes;
   readonly #wordsOf = remember((chunk) => wordsOf(chunk, this));
-  readonly #mendedWordsOf = remember((chunk) => this.#mend(chunk) ?? this.#wordsOf(chunk));
-  readonly has: (key: string) => boolean = remember((key) => this.meanings.has(key) || this.#indexes.keywords.has(key));
+  readonly #correctedWordsOf = remember((chunk) => this.#correct(chunk) ?? this.#wordsOf(chunk));
+  readonly has: (key: string) => boolean = remember((key) => this.synonyms.has(key) || this.#indexes.keywords.has(key));
   readonly hasPrefix: (prefix: string) => boolean = remember(
-    (prefix) => this.meanings.hasPrefix(prefix) || this.#indexes.keywords.hasPrefix(prefix),
+    (prefix) => this.synonyms.hasPrefix(prefix) || this.#indexes.keywords.hasPrefix(prefix),
   );
 
-  constructor(indexes: Indexes, meanings: Meanings) {
+  constructor(indexes: Indexes, synonyms: SynonymMap) {
     this.#indexes = indexes;
-    this.meanings = meanings;
+    this.synonyms = synonyms;
   }
 
   /** The words in their order, and after them the parts of compounds, which no phrase runs through. */
-  read(text: string, mendsSlips: boolean): ReadWord[] {
-    const sequence: ReadWord[] = [];
-    const parts: ReadWord[] = [];
+  read(text: string, correctTypos: boolean): QueryWord[] {
+    const sequence: QueryWord[] = [];
+    const parts: QueryWord[] = [];
     const chunks = chunksOf(withLettersTyped(text, (word) => this.isWord(word)));
-    const read = mendsSlips && chunks.length <= MAX_MENDED_CHUNKS ? this.#mendedWordsOf : this.#wordsOf;
+    const read = correctTypos && chunks.length <= LIMITS.wordsToCorrect ? this.#correctedWordsOf : this.#wordsOf;
     for (const chunk of chunks)
       for (const word of read(chunk)) (word.spellings.length > 0 ? sequence : parts).push(word);
     return sequence.concat(parts);
   }
 
-  /** Whether the store's owner singled this phrase out, as a keyword, a synonym or a topic. */
+  /** Whether the store's owner wrote this phrase down as a keyword, a synonym or a topic. */
   isOwn(key: string): boolean {
-    return this.meanings.isOwn(key) || this.#indexes.keywords.has(key);
+    return this.synonyms.isOwn(key) || this.#indexes.keywords.has(key);
   }
 
   isIndexed(term: string): boolean {
@@ -66,7 +53,7 @@ export class Language implements Lexicon, Speller {
   }
 
   candidates(decomposed: string, edits: number): string[] {
-    const listed = this.meanings.termsLike(decomposed.normalize('NFC')).filter((term) => !term.includes(' '));
+    const listed = this.synonyms.termsLike(decomposed.normalize('NFC')).filter((term) => !term.includes(' '));
     return [
       ...this.#indexes.spellings.near(decomposed, edits),
       ...listed.map((term) => term.toLowerCase().normalize('NFD')),
@@ -78,13 +65,13 @@ export class Language implements Lexicon, Speller {
   }
 
   /** A corrected word is a guess, so it is ranked but fires no keyword. One typed in the wrong layout is certain. */
-  #mend(chunk: string): ReadWord[] | undefined {
+  #correct(chunk: string): QueryWord[] | undefined {
     const [first] = this.#wordsOf(chunk);
     if (!first || (first.isWhole && this.#knows(first))) return undefined;
     const hangul = findHangulTyped(chunk);
     if (hangul && this.isWord(hangul)) return this.#wordsOf(hangul).map((word) => ({ ...word, typo: chunk }));
     const typo = scriptOf(chunk) === 'hangul' ? nounOf(chunk) : chunk.toLowerCase();
-    const meant = mayBeSlip(typo) ? findCorrection(typo, this) : undefined;
+    const meant = mayBeTypo(typo) ? findCorrection(typo, this) : undefined;
     if (meant === undefined || meant === typo) return undefined;
     return this.#wordsOf(meant).map((word) => ({ ...word, typo, isWhole: false }));
   }

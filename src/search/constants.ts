@@ -1,0 +1,143 @@
+/** Every number that decides what is ranked, served or left out. `npm run eval` shows what a change to one does. */
+
+/** What differs between a request that somebody made (`tool`) and a lookup that a hook makes automatically (`hook`). */
+export interface Profile {
+  /** The confidence that the best match by words needs. */
+  readonly minConfidence: number;
+  /** A decision that no trigger brings must score this share of the best score. */
+  readonly shareOfBest: number;
+  /** Words fill the answer only up to this many decisions. Triggers have no limit. */
+  readonly maxRanked: number;
+  /** One ordinary word that a record has only in these fields is no match. */
+  readonly weakFields: readonly string[];
+  /** A one-word request brings whatever has the word, and a topic's name brings its file. */
+  readonly answersLookups: boolean;
+  readonly servesProposals: boolean;
+  readonly maxTasks: number;
+}
+
+export const PROFILES = {
+  tool: {
+    minConfidence: 1,
+    shareOfBest: 0.5,
+    maxRanked: 5,
+    weakFields: ['body'],
+    answersLookups: true,
+    servesProposals: true,
+    maxTasks: 3,
+  },
+  hook: {
+    minConfidence: 1.5,
+    shareOfBest: 0.7,
+    maxRanked: 3,
+    weakFields: ['body', 'title'],
+    answersLookups: false,
+    servesProposals: false,
+    maxTasks: 0,
+  },
+} satisfies Record<string, Profile>;
+
+/** One weight for each file in ranking/signals. A trigger adds its weight to the score; a boost adds that share of it. */
+export const SIGNAL_WEIGHTS = {
+  id: 100,
+  action: 1,
+  keyword: 0.3,
+  bundle: 0.3,
+  taskTopic: 1,
+  relatedTopic: 0.2,
+  sharedTopic: 1,
+};
+
+/** How much each word of a query counts. A whole, uncommon word counts 1. */
+export const QUERY = {
+  /** A part of a compound word. */
+  part: 0.5,
+  /** The commonest English word. The weight grows to 1 with the word's rank. */
+  commonestWord: 0.4,
+  /** Numbers, Korean verbs and common nouns, and words of one syllable or character. */
+  lightWord: 0.5,
+  /** Korean, Japanese and Chinese nouns, for which there is no frequency list. */
+  cjkWord: 0.8,
+  correctedTypo: 0.8,
+  /** A word that only starts with what was typed, in `search`. */
+  completion: 0.5,
+};
+
+/** Beside 1 for the query's own word. */
+export const SYNONYM_WEIGHTS = { vocabulary: 0.9, alias: 0.9, glossary: 0.8 };
+
+export const FIELD_BOOSTS = { title: 3, when: 2, keywords: 2, topics: 1.5, body: 1 };
+
+export const SCORING = {
+  /** The BM25 term weight at which a match has half its full strength. */
+  halfStrength: 2,
+  /** Added to the number of records. Without it, a word in two records of three would count as common. */
+  idfSmoothing: 20,
+  /** The words of a replaced decision say less about its successor than the successor's own. */
+  replaced: 0.9,
+  /** The number of plain characters at which a path or command pattern is half as specific as can be. */
+  halfSpecificPattern: 10,
+  /** The best matches whose topics count for `sharedTopic`. */
+  topicVoters: 3,
+};
+
+export const CONFIDENCE = {
+  /** The score times coverage that gives a confidence of 1 in a store of a hundred records. */
+  needed: 0.09,
+  /** A word that weighs less than this is an ordinary one. */
+  distinctiveWord: 0.8,
+  /** The query weight past which chance matches add up. */
+  shortQuery: 4,
+  /** A query with less coverage is about something else, however small the store. */
+  minCoverage: 0.15,
+  /** Counted as unknown in every query, so that one word alone never gives full coverage. */
+  coverageSmoothing: 0.5,
+  /** A decision with no `when`, as most imported ones are, has one field less in which to match. */
+  withoutWhen: 1.5,
+  /** A decision with a `when` follows a better match only with this many times the confidence needed. */
+  following: 1.5,
+  /** Taken off the cut-off score, because the order of weak matches is less sure. */
+  slack: 0.05,
+  /** Below this, the best matches are chance and their topics no help. */
+  nearestTopics: 0.25,
+};
+
+export const RELATED_TASKS = { shareOfBest: 0.6 };
+
+export const DUPLICATES = {
+  /** The share of a text's weight that another decision must match. */
+  share: 0.45,
+  /** One shared word, however rare, makes no duplicate. */
+  minWeight: 1.5,
+  /** A decision states its point first. */
+  bodyCharacters: 200,
+  most: 3,
+};
+
+/** Time follows the postings read, so a query is cut down to its most distinctive concepts. The first always counts. */
+export interface Effort {
+  readonly concepts: number;
+  readonly postings: number;
+}
+
+export const EFFORT = {
+  decisions: { concepts: 16, postings: 1500 },
+  tasks: { concepts: 6, postings: 400 },
+  duplicates: { concepts: 12, postings: 500 },
+  /** A list must be complete, however common its words. */
+  listing: { concepts: 16, postings: Number.POSITIVE_INFINITY },
+} satisfies Record<string, Effort>;
+
+export const LIMITS = {
+  /** Decisions that only their words bring. */
+  candidates: 24,
+  nearestTopics: 3,
+  completions: 16,
+  /** Finding a word's neighbours is slow. A longer text has other words to go by, and a log has no typos. */
+  wordsToCorrect: 30,
+  /** A pasted log may hold thousands of paths and commands, and each is matched against the store's patterns. */
+  pathsInText: 24,
+  commandsInText: 12,
+  commandCharacters: 200,
+  actionCharacters: 1000,
+};

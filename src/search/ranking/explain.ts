@@ -1,0 +1,93 @@
+import type { Graph } from '../../graph/graph.ts';
+import { appliesOn, isRetired, standingOf, successorsInForce } from '../../graph/standing.ts';
+import type { Decision } from '../../model/records.ts';
+import type { ParsedQuery } from '../query/parse.ts';
+import type { RankedDecision, Reason } from '../request.ts';
+import type { Candidate, Ranking } from './rank.ts';
+import { type ConceptMatch, matchStrength, type ScoredConcept, type TextScores } from './text-scores.ts';
+
+/** What became of one decision. */
+export interface DecisionOutcome {
+  /** Its place in the answer, from 1, if it came. */
+  readonly rank?: number;
+  /** Why it did not come, and what would bring it. */
+  readonly obstacle?: string;
+  /** What speaks for it, whether or not that was enough. */
+  readonly reasons: readonly Reason[];
+}
+
+const NO_MATCH =
+  'none of its triggers fires, and it shares no word or synonym with the request. Add the words to its `when`, or a synonym to the vocabulary.';
+
+/** The reasons are worked out only when they are read, which most callers never do. */
+export function withReasons(candidate: Candidate, text: TextScores): RankedDecision {
+  const { decision, matched, triggerHits, boostReasons } = candidate;
+  return {
+    decision,
+    get reasons(): Reason[] {
+      const link: Reason[] =
+        decision === matched ? [] : [{ kind: 'link', detail: `replaces ${matched.id}, which matches` }];
+      return [...link, ...triggerHits.map((each) => each.reason), ...wordReasons(text, matched.key), ...boostReasons];
+    },
+  };
+}
+
+export function explainDecision(
+  graph: Graph,
+  query: ParsedQuery,
+  ranking: Ranking,
+  decision: Decision,
+): DecisionOutcome {
+  const at = ranking.served.findIndex((each) => each.decision === decision);
+  const served = ranking.served[at];
+  if (served) return { rank: at + 1, reasons: served.reasons };
+  const reasons = wordReasons(ranking.text, decision.key);
+  const obstacle =
+    whyNotInForce(graph, query, decision) ?? (reasons.length > 0 ? whyTooWeak(ranking, decision) : NO_MATCH);
+  return { obstacle, reasons };
+}
+
+/** The words that a record shares with the request, by what they add to its score. */
+function wordReasons(text: TextScores, key: string): Reason[] {
+  const found: { reason: Reason; score: number }[] = [];
+  for (const scored of text.concepts) {
+    const match = scored.matches.get(key);
+    if (match) found.push({ reason: wordReason(scored, match), score: scored.weight * matchStrength(match) });
+  }
+  return found.sort((a, b) => b.score - a.score).map(({ reason }) => reason);
+}
+
+function wordReason({ concept }: ScoredConcept, { variant, term }: ConceptMatch): Reason {
+  const where = `in ${term.fields.toSorted().join(', ')}`;
+  const typed = concept.typo ?? concept.text;
+  if (variant.source) return { kind: 'synonym', detail: `${typed} → ${variant.text} (${variant.source}) ${where}` };
+  return concept.typo
+    ? { kind: 'typo', detail: `${typed} → ${concept.text} ${where}` }
+    : { kind: 'word', detail: `${typed} ${where}` };
+}
+
+function whyNotInForce(graph: Graph, { hosts }: ParsedQuery, decision: Decision): string | undefined {
+  if (!appliesOn(decision, hosts))
+    return `it is limited to ${decision.hosts.join(', ')}. Name the host in the request, in the task's \`hosts\` or in \`targets\` in config.yaml.`;
+  const standing = standingOf(graph, decision, hosts);
+  if (!isRetired(standing)) return undefined;
+  const successors = successorsInForce(graph, decision, hosts).map((each) => each.id);
+  return successors.length > 0
+    ? `it is ${standing}, and its words lead to ${successors.join(', ')}.`
+    : `it is ${standing}.`;
+}
+
+function whyTooWeak({ candidates, confidence, text }: Ranking, decision: Decision): string {
+  const remedy = "Add the request's words to its `when`, or give it a keyword.";
+  if (confidence === 0) return `no trigger fires, and one ordinary word in a body is too little. ${remedy}`;
+  if (confidence < 1)
+    return `no trigger fires, and the best match by words has ${percent(confidence)} of the evidence needed. ${remedy}`;
+  const score =
+    candidates.find((each) => each.decision === decision)?.boostedScore ?? text.byKey.get(decision.key) ?? 0;
+  const best = candidates.reduce((most, each) => Math.max(most, each.boostedScore), 0);
+  return `no trigger fires, and others match better: it scores ${percent(score / best)} of the best. ${remedy}`;
+}
+
+function percent(share: number): string {
+  return `${Math.floor(share * 100)}%`;
+}

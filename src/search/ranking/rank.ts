@@ -1,0 +1,179 @@
+import { currentVersions, refinementsOf } from '../../graph/applicable.ts';
+import { MultiMap } from '../../graph/multi-map.ts';
+import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
+import { compareText } from '../../model/ids.ts';
+import type { Decision } from '../../model/records.ts';
+import { CONFIDENCE, EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
+import type { ParsedQuery } from '../query/parse.ts';
+import type { RankedDecision, Reason } from '../request.ts';
+import type { Indexes } from '../search-index.ts';
+import { confidenceOf, isCoincidence } from './confidence.ts';
+import { withReasons } from './explain.ts';
+import { actionTrigger } from './signals/action.ts';
+import { bundleTrigger } from './signals/bundle.ts';
+import { idTrigger } from './signals/id.ts';
+import { keywordTrigger } from './signals/keyword.ts';
+import { relatedTopicBoost } from './signals/related-topic.ts';
+import { sharedTopicBoost, topicShares } from './signals/shared-topic.ts';
+import type { Boost, Trigger, TriggerHit } from './signals/signal.ts';
+import { taskTopicBoost } from './signals/task-topic.ts';
+import { bestFirst, scoreText, type TextScores } from './text-scores.ts';
+
+const TRIGGERS: readonly Trigger[] = [idTrigger, actionTrigger, keywordTrigger, bundleTrigger];
+const BOOSTS: readonly Boost[] = [taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
+
+/** A decision that may be served. */
+export interface Candidate {
+  readonly decision: Decision;
+  /** The decision whose words and triggers matched: itself, or one that it replaced. */
+  readonly matched: Decision;
+  readonly hosts: Hosts;
+  readonly triggerHits: readonly TriggerHit[];
+  readonly triggerScore: number;
+  readonly textScore: number;
+  /** The text score times its boosts. */
+  readonly boostedScore: number;
+  readonly boostReasons: readonly Reason[];
+}
+
+/** The decisions for one request, and what it took to choose them. */
+export interface Ranking {
+  readonly served: RankedDecision[];
+  readonly text: TextScores;
+  /** Best first, served or not. */
+  readonly candidates: readonly Candidate[];
+  /** Of the best match by words. Below 1, only triggers bring decisions. */
+  readonly confidence: number;
+  /** The topics of the best matches, likeliest first. */
+  readonly topics: readonly string[];
+}
+
+/** The ranking pipeline. Before it, `parseQuery` reads the request; after it, explain.ts says why each decision came. */
+export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
+  const text = scoreText(query.concepts, indexes.decisions, EFFORT.decisions);
+  const triggerHits = gatherTriggerHits(query, indexes);
+  const combined = combine(text, triggerHits, query, indexes);
+  const leaders = combined.map((each) => ({ decision: each.decision, score: totalOf(each) }));
+  const candidates = applyBoosts(
+    combined,
+    BOOSTS.map((each) => ({ ...each, hitFor: each.prepare(query, indexes, leaders) })),
+  );
+  const confidenceIn = ({ matched }: Candidate, score: number): number =>
+    confidenceOf(score * (matched.when.length > 0 ? 1 : CONFIDENCE.withoutWhen), text, query);
+  const best = combined
+    .toSorted((a, b) => b.textScore - a.textScore)
+    .find(({ matched }) => !isCoincidence(matched.key, text, query));
+  const confidence = best ? confidenceIn(best, best.textScore) : 0;
+  const cutOff = confidence < 1 ? Number.POSITIVE_INFINITY : cutOffScore(candidates, query);
+  const isEnough = (each: Candidate, follows: boolean): boolean =>
+    each.boostedScore >= cutOff &&
+    (!follows || each.matched.when.length === 0 || confidenceIn(each, each.boostedScore) >= CONFIDENCE.following);
+  const served = select(candidates, isEnough, text, query, indexes);
+  return { served, text, candidates, confidence, topics: [...topicShares(leaders).keys()] };
+}
+
+/** By the key of the decision, with each strength multiplied by its signal's weight. */
+function gatherTriggerHits(query: ParsedQuery, indexes: Indexes): MultiMap<TriggerHit> {
+  const hits = new MultiMap<TriggerHit>();
+  for (const { name, find } of TRIGGERS)
+    for (const hit of find(query, indexes))
+      hits.add(hit.key, { ...hit, strength: hit.strength * SIGNAL_WEIGHTS[name] });
+  return hits;
+}
+
+/** Every decision with a trigger hit and the best by words, best first. A successor may stand in it more than once. */
+function combine(text: TextScores, hits: MultiMap<TriggerHit>, query: ParsedQuery, { graph }: Indexes): Candidate[] {
+  const candidatesAt = (key: string): Candidate[] => {
+    const matched = graph.atKey(key);
+    if (matched?.kind !== 'decision') return [];
+    const triggerHits = hits.get(key);
+    const hosts = triggerHits.find((each) => each.hosts)?.hosts ?? query.hosts;
+    return currentVersions(graph, matched, hosts)
+      .filter((decision) => query.profile.servesProposals || hasTakenEffect(decision))
+      .map((decision) => {
+        const weight = decision === matched ? 1 : SCORING.replaced;
+        const triggerScore = weight * triggerHits.reduce((sum, each) => sum + each.strength, 0);
+        const textScore = weight * (text.byKey.get(key) ?? 0);
+        return {
+          decision,
+          matched,
+          hosts,
+          triggerHits,
+          triggerScore,
+          textScore,
+          boostedScore: textScore,
+          boostReasons: [],
+        };
+      });
+  };
+  const candidates = [...hits.keys()].flatMap(candidatesAt);
+  const limit = candidates.length + LIMITS.candidates;
+  for (const [key] of bestFirst(text.byKey)) {
+    if (candidates.length >= limit) break;
+    if (hits.get(key).length === 0) candidates.push(...candidatesAt(key));
+  }
+  return candidates.sort(byTotal);
+}
+
+function applyBoosts(
+  candidates: readonly Candidate[],
+  boosts: readonly (Boost & { hitFor: ReturnType<Boost['prepare']> })[],
+): Candidate[] {
+  return candidates
+    .map((candidate) => {
+      let factor = 1;
+      const boostReasons: Reason[] = [];
+      for (const { name, hitFor } of boosts) {
+        const hit = hitFor(candidate.decision);
+        factor += SIGNAL_WEIGHTS[name] * (hit?.strength ?? 0);
+        if (hit?.reason) boostReasons.push(hit.reason);
+      }
+      return { ...candidate, boostedScore: candidate.textScore * factor, boostReasons };
+    })
+    .sort(byTotal);
+}
+
+/** The score that a decision with no trigger hit needs. A trigger that fires raises it: the answer is found. */
+function cutOffScore(candidates: readonly Candidate[], { profile }: ParsedQuery): number {
+  const [first] = candidates;
+  const withTrigger = first ? first.boostedScore + Math.min(1, first.triggerScore) : 0;
+  const best = candidates.reduce((most, each) => Math.max(most, each.boostedScore), withTrigger);
+  return best * profile.shareOfBest - CONFIDENCE.slack;
+}
+
+/** Each decision is followed by its refinements. Proposed and rejected ones come last. */
+function select(
+  candidates: readonly Candidate[],
+  isEnough: (candidate: Candidate, follows: boolean) => boolean,
+  text: TextScores,
+  { profile }: ParsedQuery,
+  { graph }: Indexes,
+): RankedDecision[] {
+  const served = new Map<Decision, RankedDecision>();
+  for (const candidate of candidates) {
+    const isDue =
+      candidate.triggerHits.length > 0 || (served.size < profile.maxRanked && isEnough(candidate, served.size > 0));
+    if (!isDue || served.has(candidate.decision)) continue;
+    served.set(candidate.decision, withReasons(candidate, text));
+    for (const { decision, via, relation } of refinementsOf(graph, candidate.decision, candidate.hosts)) {
+      if (!served.has(decision))
+        served.set(decision, { decision, reasons: [{ kind: 'link', detail: `${relation} ${via.id}` }] });
+    }
+  }
+  return [...served.values()].sort((a, b) => Number(hasTakenEffect(b.decision)) - Number(hasTakenEffect(a.decision)));
+}
+
+function totalOf({ boostedScore, triggerScore }: Candidate): number {
+  return boostedScore + triggerScore;
+}
+
+/** Among equals, D2 comes before D10. A keyword may bring hundreds of equals, for which `compareIds` is too slow. */
+function byTotal(a: Candidate, b: Candidate): number {
+  return (
+    totalOf(b) - totalOf(a) ||
+    a.decision.id.length - b.decision.id.length ||
+    compareText(a.decision.id, b.decision.id) ||
+    compareText(a.decision.key, b.decision.key) ||
+    compareText(a.matched.key, b.matched.key)
+  );
+}

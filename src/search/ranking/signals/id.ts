@@ -1,0 +1,10 @@
+import type { Trigger } from './signal.ts';
+
+/** A decision's id in the request brings that decision. */
+export const idTrigger: Trigger = {
+  name: 'id',
+  find: ({ named }) =>
+    named
+      .filter((record) => record.kind === 'decision')
+      .map(({ key, id }) => ({ key, strength: 1, reason: { kind: 'id', detail: id } })),
+};

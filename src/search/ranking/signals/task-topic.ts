@@ -1,0 +1,12 @@
+import type { Boost } from './signal.ts';
+
+/** Decisions in the topics of the current task or its parents. */
+export const taskTopicBoost: Boost = {
+  name: 'taskTopic',
+  prepare:
+    ({ taskTopics }) =>
+    ({ topics }) => {
+      const topic = topics.find((each) => taskTopics.includes(each));
+      return topic ? { strength: 1, reason: { kind: 'topic', detail: `${topic}, of the current task` } } : undefined;
+    },
+};
