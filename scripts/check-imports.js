@@ -18,7 +18,17 @@ const STEPS = [
   ['main.ts'],
 ];
 /** Inside store/, each of these imports only from itself and from those before it. */
-const STORE_ORDER = ['place.ts', 'state-folder.ts', 'host.ts', 'read', 'hosts', 'workgraph.ts', 'write', 'sync'];
+const STORE_ORDER = [
+  'place.ts',
+  'git.ts',
+  'state-folder.ts',
+  'host.ts',
+  'read',
+  'hosts',
+  'workgraph.ts',
+  'write',
+  'sync',
+];
 const PURE = ['model', 'markdown', 'graph', 'triggers', 'search'];
 const IO = /^node:(fs|child_process|net|https?|os)\b/;
 const SDK_MODULES = {

@@ -62,3 +62,14 @@ export function isReady(graph: Graph, task: Task): boolean {
   const line = [task, ...ancestorsOf(graph, task)];
   return line.every((each) => !isClosed(each.status) && waitingFor(graph, each).length === 0);
 }
+
+/** What must be done before this task can be: its own and its parents' dependencies, and its turns. */
+export function awaitedBy(graph: Graph, task: Task): Task[] {
+  const line = [task, ...ancestorsOf(graph, task)];
+  return [...line.flatMap((each) => dependenciesOf(graph, each)), ...turnsOf(graph, task)];
+}
+
+/** The current task, given the one last activated: that one while it is open, then its nearest open parent. */
+export function currentTaskFrom(graph: Graph, activated: Task | undefined): Task | undefined {
+  return activated && [activated, ...ancestorsOf(graph, activated)].find((each) => isOpen(graph, each));
+}

@@ -1,3 +1,4 @@
+import { componentLine, componentsUsedBy, usersOf } from '../answers/components.ts';
 import { listed, oneLine, recordLine } from '../answers/lines.ts';
 import { type Graph, inIdOrder } from '../graph/graph.ts';
 import { isOpen } from '../graph/task-relations.ts';
@@ -10,10 +11,16 @@ import type { Message } from './message.ts';
 
 const MAX_NAMES = 8;
 
-/** Names, once, what else may be affected by an edit to a topic's source. */
+/** Names, once, what else may be affected by an edit to a topic's source, or to a file that uses it. */
 export function addDependants(message: Message): void {
   const { workgraph, action } = message;
   for (const topic of action ? editedTopics(workgraph.graph, action) : []) addForTopic(message, topic);
+  for (const { local, isEdit } of action ? effectsOfAction(action).files.slice(0, MAX_NAMES) : []) {
+    for (const topic of isEdit ? componentsUsedBy(workgraph, local) : []) {
+      const mark = `users ${topic.key}`;
+      if (!message.hasMark(mark) && message.offer(componentLine(workgraph, topic, local))) message.mark(mark);
+    }
+  }
 }
 
 /** Whether `addDependants` has anything to say, for which it needs the tasks. */
@@ -47,6 +54,7 @@ function addForTopic(message: Message, topic: Topic): void {
   const groups = {
     'Related topics': [...new Set([...pointing.sort(), ...topic.related])].filter((each) => each !== name),
     'Its sources': topic.sources.length > 1 ? topic.sources : [],
+    'Its users': usersOf(message.workgraph, topic),
     'Its decisions': decisions.map((each) => each.id),
     'Its open tasks': tasks.map((each) => each.id),
   };

@@ -4,6 +4,7 @@ import { serveDecisions, servedLines } from '../answers/decisions.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
 import { warningLine } from '../answers/lines.ts';
 import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
+import { currentTaskFrom } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import type { Decision, Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/hosts/now.ts';
@@ -137,5 +138,5 @@ export class Message implements HookContext {
 /** The task that the conversation activated, or else the one last activated in this checkout. */
 function findConversationTask(workgraph: Workgraph, memory: Memory): Task | undefined {
   const record = memory.activated ? findAgain(workgraph.graph, memory.activated) : findCurrentTask(workgraph);
-  return record?.kind === 'task' ? record : undefined;
+  return record?.kind === 'task' ? currentTaskFrom(workgraph.graph, record) : undefined;
 }

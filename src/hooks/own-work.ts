@@ -31,7 +31,9 @@ export function findOwnWork({ event: { tool }, action }: HookContext): OwnWork |
       ? []
       : [textAt(tool.input, 'id', 'task') ?? [], textsIn(tool.input.members)];
     const activates = tool.own === 'update_task' && String(tool.input.activate) === 'true';
-    return { writtenIds: ids.flat(), writtenPaths: [], activated: activates ? textAt(tool.input, 'id') : undefined };
+    const next = tool.own === 'update_task' ? textAt(tool.input, 'next') : undefined;
+    const activated = next || (activates ? textAt(tool.input, 'id') : undefined);
+    return { writtenIds: [...ids.flat(), ...(next ? [next] : [])], writtenPaths: [], activated };
   }
   const { runs, files } = effectsOfAction(action);
   const calls = runs.flatMap(({ words, hosts, isPipeline }) => {
@@ -92,11 +94,13 @@ function noteAnswer(message: Message): void {
   }
 }
 
-function readCommand(args: readonly string[]): { id: string | undefined; activates: boolean } {
+function readCommand(args: readonly string[]): { id: string | undefined; activates: boolean }[] {
   const { operands, options } = readOptions(args, '--root');
   const command = WRITING_COMMAND.exec(operands.join(' '))?.[0];
   const id = command && operands[command.split(' ').length];
-  return { id, activates: command === 'task start' || options.has('--activate') };
+  const next = command?.startsWith('task') ? /(?:^|\0)--next[=\0]([^\0]+)/.exec(args.join('\0'))?.[1] : undefined;
+  const own = { id, activates: command === 'task start' || options.has('--activate') };
+  return next ? [own, { id: next, activates: true }] : [own];
 }
 
 function noteActivation(message: Message, { activated }: OwnWork): void {

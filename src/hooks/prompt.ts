@@ -1,5 +1,6 @@
 import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
+import { findRunbookPointer } from '../answers/recovery.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Topic } from '../model/records.ts';
 import { addNewAlwaysOn } from './briefing.ts';
@@ -20,6 +21,8 @@ export async function addForPrompt(message: Message): Promise<void> {
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);
   message.addNewDecisions('Decisions that apply to this request:', decisions, found.hosts);
+  const runbook = findRunbookPointer(workgraph.graph, query);
+  if (runbook && !message.hasMark(runbook) && message.offer(runbook)) message.mark(runbook);
   message.addNewErrors();
 }
 

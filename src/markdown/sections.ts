@@ -182,7 +182,8 @@ function insert(
   name: string,
   content: string,
 ): string {
-  const rank = standardRank(name);
+  // Findings are made while the plan is carried out, so they go before the Outcome.
+  const rank = standardRank(fold(name) === 'findings' ? 'Plan' : name);
   const next = rank < 0 ? undefined : sections.find(({ heading }) => standardRank(heading.name) > rank);
   const level = Math.max(2, (next ?? sections.at(-1))?.heading.level ?? 2);
   const title = STANDARD_SECTIONS.find((standard) => fold(standard) === fold(name)) ?? name;

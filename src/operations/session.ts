@@ -4,6 +4,7 @@ import { hostsInPlay } from '../answers/hosts.ts';
 import { warningLine } from '../answers/lines.ts';
 import type { Graph } from '../graph/graph.ts';
 import type { Hosts } from '../graph/standing.ts';
+import { currentTaskFrom } from '../graph/task-relations.ts';
 import type { Scope } from '../model/ids.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Task } from '../model/records.ts';
@@ -66,8 +67,13 @@ export class Session {
     return this.store.place;
   }
 
-  /** It starts as the task last activated in this checkout, and from then on only this session changes it. */
+  /** The activated task while it is open, then its nearest open parent. */
   currentTask(): Task | undefined {
+    return currentTaskFrom(this.graph, this.activatedTask());
+  }
+
+  /** It starts as the task last activated in this checkout, and from then on only this session changes it. */
+  activatedTask(): Task | undefined {
     this.#current ??= { task: findCurrentTask(this.workgraph) };
     const { task } = this.#current;
     const now = task && (task.uid ? this.graph.findByUid(task.uid) : this.graph.atKey(task.key));

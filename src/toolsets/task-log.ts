@@ -28,7 +28,7 @@ export function withTaskLog<Result>(
 }
 
 export function currentId(session: Session): string {
-  const task = session.currentTask();
+  const task = session.activatedTask();
   if (task) return task.id;
   throw new StoreError('refused', 'There is no current task.', 'Activate the one that this is about with update_task.');
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { cli, connect, open } from '../support/drive.js';
+import { cli, connect, ctxstore, open } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchProject } from '../support/scratch.js';
+import { hook } from './support.js';
 
 const task = (keys, body) => markdown({ title: 'Task', status: 'done', ...keys }, body);
 
@@ -52,4 +53,68 @@ test("a decision's impact reaches what relied on those it replaced, and the file
   expect(files).toEqual([{ path: 'conf/a.conf', via: ['D2'] }]);
   expect(planned).toHaveLength(5);
   expect(impact('--plan').planned).toHaveLength(5);
+});
+
+test('a runbook leaves out a script that was never run, and has the decisions about recovery', async () => {
+  const project = scratchProject({
+    'tasks/T1/task.md': task({ status: 'todo' }),
+    'tasks/T1/files/swap.sh': 'swapon -a',
+    'decisions/D1.md': markdown({ title: 'Start the database first', when: ['after a reboot'] }),
+    'decisions/D2.md': markdown({ title: 'Indent with tabs', when: ['writing PHP'] }),
+  });
+  for (const words of [[], ['reboot']]) {
+    expect((await ctxstore(project, ['runbook', ...words])).stdout).toBe(
+      'Decisions in force:\n[D1] Start the database first\n',
+    );
+  }
+});
+
+test.each([
+  ['리부팅 했더니 다 죽었어 복구해줘', true],
+  ['everything is down since the power cut', true],
+  ['the vps rebooted and nothing answers', true],
+  ['restore the old button colour', false],
+  ['실수로 지운 함수 복구해줘', false],
+])('%s: a pointer to the runbook is %s', async (query, isGiven) => {
+  const { call } = open(scratchProject({ 'tasks/T1/task.md': task({}) }));
+  expect((await call('get_context', { query })).text.includes('view "runbook"')).toBe(isGiven);
+});
+
+const componentProject = () =>
+  scratchProject({
+    'topics/csv-block.md': markdown({ title: 'CSV block', sources: ['inc/csv-block.php', 'lib/csv/index.ts'] }),
+    'decisions/D1.md': markdown({ title: 'Mask phone numbers', paths: ['admin/members.php'], topics: ['csv-block'] }),
+    '../inc/csv-block.php': '<?php',
+    '../lib/csv/index.ts': '',
+    '../admin/members.php': '<?php csv_block();',
+    '../admin/stats.php': "<?php require_once __DIR__ . '/../inc/csv-block.php';",
+    '../app/export.ts': "import { rows } from '../lib/csv';",
+    '../app/own.ts': "import { rows } from './csv/index.ts'; // csv",
+    '../admin/other.php': "<?php include 'old/csv-block.php'; include 'my-csv-block.php';",
+    '../ignored/copy.php': "<?php include 'inc/csv-block.php';",
+    '../.gitignore': 'ignored/\n',
+  });
+
+test("a component's impact has the files that include or import its sources", async () => {
+  const { files, planned } = JSON.parse(
+    (await ctxstore(componentProject(), ['impact', 'csv-block', '--json', '--plan'])).stdout,
+  );
+  expect(files.slice(2).map(({ path, via }) => `${path} ${via.at(-1)}`)).toEqual([
+    'admin/members.php D1',
+    'admin/stats.php inc/csv-block.php',
+    'app/export.ts lib/csv/index.ts',
+  ]);
+  expect(planned.map(({ title }) => title)).toContain('Check admin/stats.php');
+});
+
+test.each([
+  ['admin/members.php', 'admin/stats.php, app/export.ts'],
+  ['admin/stats.php', 'admin/members.php, app/export.ts'],
+])('work on %s brings its component and the other users', async (path, others) => {
+  const project = componentProject();
+  const line = `${path} uses the shared component csv-block (inc/csv-block.php, lib/csv/index.ts). Its other users: ${others}.`;
+  expect((await open(project).call('get_context', { paths: [path] })).text).toContain(line);
+  const edit = () => hook(project, 'PreToolUse', { tool_name: 'Edit', tool_input: { file_path: path } });
+  expect(await edit()).toContain(line);
+  expect(await edit()).toBe('');
 });

@@ -8,6 +8,7 @@ import {
   servedText,
   withBody,
 } from '../../answers/decisions.ts';
+import { hintsFor } from '../../answers/hints.ts';
 import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { userHome } from '../../clients/client.ts';
 import { findSection, withoutComments } from '../../markdown/sections.ts';
@@ -87,16 +88,17 @@ export const getContext = defineOperation({
     const found = session.workgraph.search.findContext(request);
     const answer = serve(found, budget || session.workgraph.config.budgets.context, session);
     const explanations = subject && explain(subject, request, found, answer.decisions.length, session);
-    return { ...answer, explanations };
+    return { ...answer, explanations, hints: hintsFor(session.workgraph, query, paths) };
   },
   render(result) {
-    const { decisions, routines, tasks, nearestTopics, explanations } = result;
+    const { decisions, routines, tasks, nearestTopics, explanations, hints = [] } = result;
     if (explanations?.length) return explanations.flatMap(explanationLines).join('\n');
     const nearest = nearestTopics.length > 0 ? ` Nearest topics: ${oneLine(nearestTopics.join(', '))}.` : '';
     const nothing = routines.length > 0 ? [] : [`No decision applies.${nearest}`];
     return [
       ...(decisions.length > 0 ? servedLines(result) : nothing),
       ...routines.map(servedText),
+      ...hints,
       ...headed('Related tasks:', tasks.map(taskLine)),
     ].join('\n');
   },

@@ -50,9 +50,9 @@ function clearedKeys({ enforce, always, status }: DecisionInput): Keys {
   };
 }
 
-/** A closed task stays current until another is activated, but only a decision of the same day is likely its own. */
+/** A decision is often saved just after its task was closed, so a task closed today still counts. */
 function defaultOrigin(session: Session, scope: Scope): Task | undefined {
-  const task = session.currentTask();
+  const task = session.activatedTask();
   return task?.scope === scope && (!isClosed(task.status) || task.updated === dayOf()) ? task : undefined;
 }
 

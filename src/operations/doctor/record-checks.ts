@@ -1,7 +1,7 @@
 import { idsOf, listed } from '../../answers/lines.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf, successorsInForce } from '../../graph/standing.ts';
-import { isOpen, turnsOf } from '../../graph/task-relations.ts';
+import { awaitedBy, isOpen, turnsOf } from '../../graph/task-relations.ts';
 import { findPath } from '../../graph/walk.ts';
 import { fold, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
@@ -9,7 +9,6 @@ import type { Decision, Task } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import { namesOfThisHost } from '../../store/host.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { awaitedBy } from '../tasks/dependencies.ts';
 import { findDeadLinks, findMissingSources, warning } from './link-checks.ts';
 
 /** What hand edits can make of records that each parse: the faults that tools would have refused. */

@@ -24,7 +24,7 @@ export const exportMermaid = defineOperation({
     },
   ],
   async run({ id: typed, global }, session) {
-    const id = typed ?? session.currentTask()?.id;
+    const id = typed ?? session.activatedTask()?.id;
     if (id === undefined) {
       throw new StoreError(
         'usage',

@@ -11,7 +11,8 @@ import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { count, text } from '../schema.ts';
 import type { Session } from '../session.ts';
-import { runbookOf, runbookText } from '../upkeep/runbook-view.ts';
+import { impactOf, impactText } from '../upkeep/impact.ts';
+import { runbookOf, runbookText } from '../upkeep/runbook.ts';
 import { attachmentText, bundleLines, fullText, keysOf, sectionText } from './record-text.ts';
 
 const MAX_IDS = 100;
@@ -26,9 +27,9 @@ const input = z.object({
     .describe('impact: what depends on it. runbook: work done on a topic, host or all, for recovery'),
   offset: count('Go on from this character of a text that was cut'),
 });
-type Input = z.output<typeof input>;
+type ReadInput = z.output<typeof input>;
 
-interface Read extends Summary {
+interface ReadRecord extends Summary {
   /** Absent for a topic that has no file. */
   readonly path?: string;
   /** Stands for the record's line in a view whose subject need not be a record. */
@@ -58,8 +59,8 @@ export const readRecords = defineOperation({
       examples: ['show D12 T7.1', 'show tls', 'show T7.1 --section Handoff'],
     },
   ],
-  async run(request, session) {
-    const whole = request.view ? await viewEach(session, request) : readEach(session, request);
+  run(request, session) {
+    const whole = request.view ? viewEach(session, request) : readEach(session, request);
     const budget = session.caller === 'agent' ? session.budget().part(0.95) : Budget.unlimited();
     const named = budget.part(0.5).takeEach(whole, (each) => `${summaryLine(each)}\n${cutNote(each, 1_000_000)}`);
     const records = named.map((each, at) => fitted(each, request.offset ?? 0, budget, 1 / (named.length - at)));
@@ -70,9 +71,8 @@ export const readRecords = defineOperation({
   render: ({ records }) => records.map(readText).join('\n'),
 });
 
-async function viewEach(session: Session, { ids, view }: Input): Promise<Read[]> {
-  const { impactOf, impactText } = await import('../upkeep/impact-view.ts');
-  return ids.map((id): Read => {
+function viewEach(session: Session, { ids, view }: ReadInput): ReadRecord[] {
+  return ids.map((id): ReadRecord => {
     if (view === 'impact') {
       const impact = impactOf(session, id);
       return { ...impact.subject, keys: {}, links: {}, text: impactText(impact) };
@@ -83,7 +83,7 @@ async function viewEach(session: Session, { ids, view }: Input): Promise<Read[]>
 }
 
 /** One wrong id among several costs only itself. */
-function readEach(session: Session, request: Input): Read[] {
+function readEach(session: Session, request: ReadInput): ReadRecord[] {
   const failures: StoreError[] = [];
   const records = [...new Set(request.ids.map(normaliseId))].flatMap((id) => {
     try {
@@ -100,7 +100,7 @@ function readEach(session: Session, request: Input): Read[] {
   return records;
 }
 
-function read(session: Session, id: string, request: Input): Read[] {
+function read(session: Session, id: string, request: ReadInput): ReadRecord[] {
   const { graph } = session;
   const name = graph.find(id) ? undefined : findTopicName(session, id);
   const holders = name === undefined ? graph.withId(id) : graph.topicFiles(name);
@@ -116,13 +116,13 @@ function read(session: Session, id: string, request: Input): Read[] {
   }));
 }
 
-function textOf(session: Session, record: WorkRecord, { section, file }: Input): string {
+function textOf(session: Session, record: WorkRecord, { section, file }: ReadInput): string {
   if (file) return attachmentText(session, record, file);
   return section ? sectionText(session, record, section) : fullText(session, record);
 }
 
 /** The text from `offset` on: all of it if it fits, else its share of the budget. */
-function fitted(read: Read, offset: number, budget: Budget, share: number): Read {
+function fitted(read: ReadRecord, offset: number, budget: Budget, share: number): ReadRecord {
   const rest = read.text.slice(offset);
   const start = (budget.fits(rest) ? budget : budget.part(share)).takeStart(rest);
   // An offset can fall in the middle of a line, just before a bracket.
@@ -130,11 +130,11 @@ function fitted(read: Read, offset: number, budget: Budget, share: number): Read
   return { ...read, text: indent + start, nextOffset: start === rest ? undefined : offset + start.length };
 }
 
-function readText(read: Read): string {
+function readText(read: ReadRecord): string {
   const note = read.nextOffset === undefined ? '' : cutNote(read, read.nextOffset);
   return [read.heading ?? summaryLine(read), read.text, note].filter(Boolean).join('\n');
 }
 
-function cutNote({ id }: Read, offset: number): string {
+function cutNote({ id }: ReadRecord, offset: number): string {
   return `… cut: read ${id} again with offset ${offset}.`;
 }

@@ -16,14 +16,19 @@ import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf } from '../../graph/standing.ts';
 import { isOpen, isReady, parentOf, turnsOf } from '../../graph/task-relations.ts';
 import { reach } from '../../graph/walk.ts';
+import { planItems } from '../../markdown/plan.ts';
+import { writeSection } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
+import { bare } from '../../model/ids.ts';
 import { type Decision, isClosed, type Task, type WorkRecord } from '../../model/records.ts';
 import { verificationOf } from '../../model/verification.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
 
 const MAX_REFUSED_TURNS = 30;
 
-/** What closing a task shows, and what it leaves untied. */
+/** What closing a task shows, and what it leaves unfinished. */
 export interface Closing {
   /** The expectation and the outcome, together. */
   readonly comparison: readonly string[];
@@ -141,4 +146,26 @@ function nextUp(graph: Graph, task: Task): Task[] {
     .sources(task, 'depends_on')
     .filter((each): each is Task => each.kind === 'task' && isReady(graph, each));
   return [...new Set([...(turn ? [turn] : []), ...freed])];
+}
+
+/** A task's unticked plan items, less those that a task linking to it has taken over. */
+export function uncarriedItems(workgraph: Workgraph, task: Task): string[] {
+  const unticked = planItems(workgraph.body(task)).filter((item) => !item.checked);
+  if (unticked.length === 0) return [];
+  const takers = workgraph.graph.sources(task, 'link').filter((record) => record.kind === 'task' && record !== task);
+  const taken = new Set(takers.flatMap((taker) => planItems(workgraph.body(taker)).map((item) => item.text)));
+  return unticked.map((item) => item.text).filter((text) => !taken.has(text));
+}
+
+/** Copies those items into a new task. It is no turn of the old one's parent, which it would keep from closing. */
+export function carryOver(workgraph: Workgraph, writer: Writer, task: Task): Task | undefined {
+  const items = uncarriedItems(workgraph, task);
+  if (items.length === 0) return undefined;
+  const goal = writeSection('', 'Goal', `Finish what [[${bare(task.id)}]] left undone.`, 'append');
+  const body = writeSection(goal, 'Plan', items.map((text) => `- [ ] ${text}`).join('\n'), 'append');
+  const { title, topics, hosts, sources } = task;
+  return writer.createTask({
+    keys: { title: `Left from ${bare(task.id)}: ${title}`, status: 'todo', topics, hosts, sources },
+    body,
+  });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { oneLine, summarise, summaryLine } from '../../answers/lines.ts';
-import { ancestorsOf } from '../../graph/task-relations.ts';
+import { ancestorsOf, awaitedBy } from '../../graph/task-relations.ts';
 import { findPath } from '../../graph/walk.ts';
 import { writeSection } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
@@ -15,11 +15,10 @@ import { cycleError, givenKeys, readTopics } from '../references.ts';
 import { flag, names, phrases, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { warnOfClosedParent } from './closing.ts';
-import { awaitedBy } from './dependencies.ts';
 
 export const MAX_TASKS_A_CALL = 200;
 
-const draft = z.object({
+const newTask = z.object({
   title: z.string().trim().min(1).describe('What is to be done'),
   goal: text('Why, and what done means'),
   expected: text('Predicted result'),
@@ -29,13 +28,13 @@ const draft = z.object({
   hosts: names('The machines that it changes'),
   done_when: phrases('Commands that `ctxstore verify` runs'),
 });
-type Draft = z.output<typeof draft>;
+type NewTask = z.output<typeof newTask>;
 
 export const createTasks = defineOperation({
   name: 'create_tasks',
   effect: 'write',
   input: z.object({
-    tasks: z.array(draft).min(1).max(MAX_TASKS_A_CALL).describe('The tasks, in order'),
+    tasks: z.array(newTask).min(1).max(MAX_TASKS_A_CALL).describe('The tasks, in order'),
     parent: text('Makes them turn-tasks of this task'),
     global: flag('Create it in the host-wide store'),
   }),
@@ -69,7 +68,13 @@ export const createTasks = defineOperation({
 });
 
 /** Everything is checked before anything is written, so a refused call can be sent again as a whole. */
-function createAll(session: Session, writer: Writer, drafts: Draft[], parent: Task | undefined, scope: Scope): Task[] {
+function createAll(
+  session: Session,
+  writer: Writer,
+  drafts: NewTask[],
+  parent: Task | undefined,
+  scope: Scope,
+): Task[] {
   const ids = writer.nextTaskIds(drafts.length, parent).map((id) => qualify(id, scope));
   const dependencies = drafts.map((each) => readDependencies(session, each.depends_on ?? [], ids, scope));
   refuseCycles(session, ids, dependencies, parent);
@@ -114,7 +119,7 @@ function refuseCycles(session: Session, ids: string[], dependencies: string[][],
   }
 }
 
-function bodyOf({ goal, expected }: Draft): string {
+function bodyOf({ goal, expected }: NewTask): string {
   const sections = Object.entries(givenKeys({ Goal: goal, Expected: expected }));
   return sections.reduce((body, [name, content]) => writeSection(body, name, content, 'append'), '');
 }

@@ -1,7 +1,9 @@
+import type { Budget } from '../../answers/budget.ts';
 import { headed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { parentOf } from '../../graph/task-relations.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
+import { StoreError } from '../../model/errors.ts';
 import { bare } from '../../model/ids.ts';
 import { isClosed, type Task } from '../../model/records.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
@@ -12,17 +14,16 @@ import { warnOfDroppedItems } from '../revise.ts';
 import type { Session } from '../session.ts';
 import { type Activation, activate, activationLines, activationOf } from './activation.ts';
 import { type Attachment, attach, readAttachment } from './attachments.ts';
-import { carryOver } from './carry.ts';
 import {
   type Closing,
+  carryOver,
   closingLines,
   closingOf,
   refuseUnlessDoable,
   warnOfClosedParent,
   warnOfSupersededWork,
 } from './closing.ts';
-import { planTaskEdit } from './task-edit.ts';
-import { type TaskInput, taskInput } from './task-input.ts';
+import { planTaskEdit, type TaskInput, taskInput } from './task-edit.ts';
 
 interface Updated {
   readonly record: Summary;
@@ -30,6 +31,8 @@ interface Updated {
   readonly activation?: Activation;
   readonly closing?: Closing;
   readonly carriedTo?: Summary;
+  /** The task that `next` activated. `activation` is then about that one. */
+  readonly next?: Summary;
 }
 
 export const updateTask = defineOperation({
@@ -41,7 +44,7 @@ export const updateTask = defineOperation({
     description:
       'Start, edit or close a task. activate makes it current and returns its goal, earlier handoffs and decisions. Lists replace the old ones.',
     omit: ['carry'],
-    explain: ['outcome', 'section', 'text', 'check', 'attach', 'log'],
+    explain: ['next', 'outcome', 'section', 'text', 'check', 'attach', 'log'],
   },
   commands: [
     {
@@ -57,8 +60,11 @@ export const updateTask = defineOperation({
       summary: 'Close a task as done',
       positional: ['id'],
       preset: { status: 'done' },
-      flags: ['outcome', 'check', 'carry'],
-      examples: ['task done t7.1 --outcome "First byte fell from 420 ms to 180 ms"'],
+      flags: ['findings', 'outcome', 'handoff', 'check', 'carry', 'next'],
+      examples: [
+        'task done t7.1 --outcome "First byte fell from 420 ms to 180 ms"',
+        'task done T7.1 --handoff "Use port 8081" --next T7.2',
+      ],
     },
     {
       name: 'task set',
@@ -78,31 +84,62 @@ export const updateTask = defineOperation({
       examples: ['task log T7.1 Config copied to /root/nginx.bak --log-kind checkpoint'],
     },
   ],
-  run(input, session): Promise<Updated> {
+  async run(input, session): Promise<Updated> {
     const attachments = (input.attach ?? []).map((path) => readAttachment(session, path));
-    return session.write(scopeOfTyped(input.id), (writer) => {
+    const budget = session.budget();
+    const updated = await session.write(scopeOfTyped(input.id), (writer): Updated => {
       const before = getForWrite(session, input.id, 'task');
-      const previous = session.currentTask();
+      if (input.next) refuseWrongNext(session, before, input.next, input);
+      const previous = session.activatedTask();
       const task = edit(session, writer, before, input);
       addFiles(session, writer, task, input, attachments);
       if (input.activate) activate(session, writer, task);
-      const heir = input.carry ? carryOver(session.workgraph, writer, task) : undefined;
-      const budget = session.budget();
+      const carried = input.carry ? carryOver(session.workgraph, writer, task) : undefined;
+      const room = input.next ? budget.part(0.25) : session.budget();
       return {
         record: summarise(session.graph, task),
-        changed: task.hash !== before.hash || Boolean(input.activate || input.log || heir) || attachments.length > 0,
-        carriedTo: heir && summarise(session.graph, heir),
-        activation: input.activate ? activationOf(session, task, previous, budget) : undefined,
-        closing: input.status && isClosed(input.status) ? closingOf(session, task, budget) : undefined,
+        changed: task.hash !== before.hash || Boolean(input.activate || input.log || carried) || attachments.length > 0,
+        carriedTo: carried && summarise(session.graph, carried),
+        activation: input.activate ? activationOf(session, task, previous, room) : undefined,
+        closing: input.status && isClosed(input.status) ? closingOf(session, task, room) : undefined,
       };
     });
+    return input.next ? startNext(session, input.next, updated, budget) : updated;
   },
-  render({ record, changed, activation, closing, carriedTo }) {
-    const carried = headed('Carried over to:', carriedTo ? [summaryLine(carriedTo)] : []);
-    const details = [...(activation ? activationLines(activation) : []), ...(closing ? closingLines(closing) : [])];
-    return [summaryLine(record), ...(changed ? [] : ['Nothing changed.']), ...details, ...carried].join('\n');
+  render({ record, changed, activation, closing, carriedTo, next }) {
+    return [
+      summaryLine(record),
+      ...(changed || next ? [] : ['Nothing changed.']),
+      ...(closing ? closingLines(closing) : []),
+      ...headed('Carried over to:', carriedTo ? [summaryLine(carriedTo)] : []),
+      ...headed('Now current:', next ? [summaryLine(next)] : []),
+      ...(activation ? activationLines(activation) : []),
+    ].join('\n');
   },
 });
+
+/** Checked before anything is written, so that a wrong id does not leave the call half done. */
+function refuseWrongNext(session: Session, task: Task, typed: string, { activate }: TaskInput): void {
+  if (getForWrite(session, typed, 'task') !== task && !activate) return;
+  const message = activate ? 'activate and next cannot go together.' : `next names ${task.id} itself.`;
+  throw new StoreError('usage', message, 'Give next the task to start after this one. Nothing was written.');
+}
+
+/** A write of its own, because the next task may be in the other store. */
+function startNext(session: Session, typed: string, updated: Updated, budget: Budget): Promise<Updated> {
+  return session.write(scopeOfTyped(typed), (writer) => {
+    const previous = session.activatedTask();
+    const task = edit(session, writer, getForWrite(session, typed, 'task'), { id: typed, activate: true });
+    activate(session, writer, task);
+    const { closing } = updated;
+    return {
+      ...updated,
+      closing: closing && { ...closing, ready: closing.ready.filter(({ id }) => id !== task.id) },
+      next: summarise(session.graph, task),
+      activation: activationOf(session, task, previous, budget),
+    };
+  });
+}
 
 function edit(session: Session, writer: Writer, before: Task, input: TaskInput): Task {
   const change = planTaskEdit(session, before, input);

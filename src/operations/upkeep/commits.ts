@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import type { Task } from '../../model/records.ts';
+import { git } from '../../store/git.ts';
 import type { Place } from '../../store/place.ts';
 import { matchesPath } from '../../triggers/globs.ts';
 
@@ -17,24 +17,9 @@ export interface Commit {
 /** The checkout's latest commits, newest first. There are none outside a repository, or without git. */
 export function readCommits(place: Place): Commit[] {
   const format = `--format=${RECORD_MARK}%h${FIELD_MARK}%cs${FIELD_MARK}%B${FIELD_MARK}`;
-  const args = [
-    '-c',
-    'core.quotePath=false',
-    'log',
-    '--no-show-signature',
-    `-${MAX_COMMITS_READ}`,
-    '--name-only',
-    '--relative',
-    format,
-  ];
-  const { stdout } = spawnSync('git', args, {
-    cwd: place.checkout,
-    env: place.env,
-    encoding: 'utf8',
-    maxBuffer: 1 << 27,
-  });
-  return (stdout ?? '')
-    .split(RECORD_MARK)
+  const args = ['log', '--no-show-signature', `-${MAX_COMMITS_READ}`, '--name-only', '--relative', format];
+  return git(place, args)
+    .text.split(RECORD_MARK)
     .slice(1)
     .map((text) => {
       const [hash = '', day = '', message = '', files = ''] = text.split(FIELD_MARK);

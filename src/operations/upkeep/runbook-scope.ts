@@ -23,6 +23,10 @@ export interface RunbookScope {
   readonly tasks: readonly Task[];
   readonly topic?: string | undefined;
   readonly host?: string | undefined;
+  /** The subject, when it names no task, topic or host. */
+  readonly words?: string | undefined;
+  /** True when it covers all the work, or all of one host's. */
+  readonly isWhole: boolean;
 }
 
 /** `subject` is a task, a topic or a host, and failing those, words to search the tasks for. */
@@ -43,12 +47,11 @@ export function runbookScope(
       'Leave the host out to see the work on all of them.',
     );
   }
-  const chosen =
-    subject === undefined || isHost || (name === 'all' && !topic)
-      ? graph.all('task')
-      : tasksAbout(session, subject, topic);
+  const isWhole = subject === undefined || isHost || (name === 'all' && !topic);
+  const chosen = isWhole ? graph.all('task') : tasksAbout(session, subject, topic);
+  const words = isWhole || topic || isTaskId(normaliseId(subject)) ? undefined : subject;
   const kept = chosen.filter((task) => isStanding(graph, task) && (!host || isOnHost(session, task, host)));
-  return { tasks: inDependencyOrder(graph, kept), topic, host };
+  return { tasks: inDependencyOrder(graph, kept), topic, host, words, isWhole };
 }
 
 function tasksAbout(session: Session, subject: string, topic: string | undefined): Task[] {

@@ -4,13 +4,14 @@ import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf } from '../../graph/standing.ts';
 import { isOpen, isSupersededTask, turnsOf } from '../../graph/task-relations.ts';
 import { reach } from '../../graph/walk.ts';
+import { hasCheckBoxes } from '../../markdown/plan.ts';
 import { dayOf, daysBetween } from '../../model/dates.ts';
 import { compareIds } from '../../model/ids.ts';
 import type { Decision, Task } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { findDeadLinks, findMissingSources } from '../doctor/link-checks.ts';
-import { looseItems } from '../tasks/carry.ts';
+import { uncarriedItems } from '../tasks/closing.ts';
 import { commitsAbout, readCommits } from './commits.ts';
 import type { Finding } from './tidy.ts';
 
@@ -125,8 +126,10 @@ function lastTouched(workgraph: Workgraph, task: Task): string {
 function buriedItems(workgraph: Workgraph): Finding[] {
   const { graph } = workgraph;
   return graph.all('task').flatMap((task): Finding[] => {
-    const details = isOpen(graph, task) || isSupersededTask(graph, task) ? [] : looseItems(workgraph, task);
+    const details = isOpen(graph, task) || isSupersededTask(graph, task) ? [] : uncarriedItems(workgraph, task);
     const text = `${task.id} "${task.title}", ${task.status}`;
-    return details.length > 0 ? [{ kind: 'unticked', ids: [task.id], text, details }] : [];
+    return details.length > 0 && hasCheckBoxes(workgraph.body(task))
+      ? [{ kind: 'unticked', ids: [task.id], text, details }]
+      : [];
   });
 }

@@ -10,7 +10,7 @@ import {
 } from '../../answers/decisions.ts';
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, oneLine, quote, summarise } from '../../answers/lines.ts';
-import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
+import { CONSTRAINT_HEADINGS, type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
 import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf } from '../../graph/task-relations.ts';
 import { findSection } from '../../markdown/sections.ts';
@@ -18,7 +18,6 @@ import type { Task } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { type Report, reportLines, reportsOf } from './reports.ts';
 
-const CONSTRAINT_HEADINGS = ['Constraints', '제약', '제약 조건', '제약 사항', '제약조건', '제약사항', '制約'];
 const MAX_REPORTS = 8;
 
 /** All that a worker needs, if it has neither the conversation nor the briefing. */
@@ -39,7 +38,7 @@ export function workOrderOf(workgraph: Workgraph, task: Task, budget: Budget): W
   const constraints = constraintsOf(workgraph, task, budget.part(0.2));
   budget.spend([...checkLines(task.id, task.doneWhen), ...reportingLines(task.id)].join('\n'));
   const served = withBody(summarise(graph, task), taskText(workgraph, task, hosts), budget.part(0.45), 1);
-  const surroundings = surroundingsOf(workgraph, task, budget.part(0.35));
+  const surroundings = surroundingsOf(workgraph, task, budget.part(0.35), []);
   const latest = reportsOf(workgraph.log(task)).filter(({ state }) => state !== 'working' && state !== 'idle');
   const reports = budget
     .part(0.25)
