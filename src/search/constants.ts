@@ -102,6 +102,14 @@ export const CONFIDENCE = {
   nearestTopics: 0.25,
 };
 
+export const NEAR_MISSES = {
+  /** Below this confidence, the best matches are chance. */
+  minConfidence: 0.4,
+  shareOfBest: 0.4,
+  /** More than a line holds, so that a hook can leave out those it has named before. */
+  most: 8,
+};
+
 export const RELATED_TASKS = { shareOfBest: 0.6 };
 
 export const DUPLICATES = {

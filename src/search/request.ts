@@ -4,7 +4,10 @@ import type { Action } from '../triggers/actions.ts';
 import type { PROFILES } from './constants.ts';
 
 export interface ContextRequest extends Action {
+  /** The person's own words. Only these fire keywords, and name ids, hosts and routines. */
   readonly query: string;
+  /** More words to rank by, such as the agent's technical terms for the work. */
+  readonly terms?: string | undefined;
   readonly hosts: Hosts;
   readonly currentTask?: Task;
   /** `tool` by default. `hook` needs stronger evidence, and gives only decisions in force and no tasks. */
@@ -25,6 +28,8 @@ export interface RankedDecision {
 export interface Context {
   /** Best first, and never a retired one. */
   readonly decisions: RankedDecision[];
+  /** Decisions in force that were not served but may apply, best first. */
+  readonly nearMisses: Decision[];
   /** The hosts that the decisions were judged on: the request's own, and every name in its text. */
   readonly hosts: Hosts;
   /** Routines that the request names, and the topic that is all it says. */

@@ -14,6 +14,7 @@ import { rankDecisions } from './ranking/rank.ts';
 import { findRelatedTasks } from './related-tasks.ts';
 import type { Context, ContextRequest } from './request.ts';
 import { findSimilar } from './similar.ts';
+import { findStrongMatches, type MachineText } from './strong-matches.ts';
 import { TextIndex } from './text-index.ts';
 
 export type { Context, ContextRequest, Reason } from './request.ts';
@@ -79,15 +80,21 @@ export class SearchIndex {
   /** What applies to a request, and nothing when nothing does. It throws for a query past the limit. */
   findContext(request: ContextRequest): Context {
     const query = parseQuery(request, this.#indexes, this.#currentAnalyzer());
-    const { served, topics, confidence } = rankDecisions(query, this.#indexes);
+    const { served, nearMisses, topics, confidence } = rankDecisions(query, this.#indexes);
     const near = [...query.text.topics.keys(), ...(confidence >= CONFIDENCE.nearestTopics ? topics : [])];
     return {
       decisions: served,
+      nearMisses,
       hosts: query.hosts,
       routines: query.routines,
       tasks: findRelatedTasks(query, this.#indexes),
       nearestTopics: served.length > 0 ? [] : [...new Set(near)].slice(0, LIMITS.nearestTopics),
     };
+  }
+
+  /** The decisions in force that an error, a command or a path brings by its words. Usually none. */
+  findStrongMatches(text: MachineText): Decision[] {
+    return findStrongMatches(text, this.#indexes, this.#currentAnalyzer());
   }
 
   /** Why this decision comes for the request, or why it does not. */

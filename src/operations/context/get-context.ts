@@ -10,6 +10,7 @@ import {
 } from '../../answers/decisions.ts';
 import { hintsFor } from '../../answers/hints.ts';
 import { headed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
+import { maybeLine, type NearMiss, nearMissesOf } from '../../answers/near-misses.ts';
 import { userHome } from '../../clients/client.ts';
 import { findSection, withoutComments } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
@@ -29,6 +30,7 @@ interface RelatedTask extends Summary {
 }
 
 interface Answer extends ServedDecisions {
+  readonly nearMisses: readonly NearMiss[];
   readonly routines: readonly Served[];
   readonly tasks: readonly RelatedTask[];
   readonly nearestTopics: readonly string[];
@@ -39,6 +41,7 @@ export const getContext = defineOperation({
   effect: 'read',
   input: z.object({
     query: z.string().default('').describe("The request, in the user's words"),
+    terms: text("What the work involves, in 3 to 8 technical words, in English and the user's language"),
     paths: names('Files to be touched'),
     command: text('Shell command to be run'),
     budget: count('Tokens; default 1200'),
@@ -50,7 +53,7 @@ export const getContext = defineOperation({
   tool: {
     toolset: 'core',
     description: "The project's decisions (rules, conventions) that apply to a request. Call before starting work.",
-    explain: ['query', 'paths', 'command', 'budget'],
+    explain: ['query', 'terms', 'paths', 'command', 'budget'],
     omit: ['explain'],
   },
   commands: [
@@ -61,15 +64,16 @@ export const getContext = defineOperation({
       examples: [
         'context renew the tls cert',
         'context 방화벽을 열어줘',
+        'context 사진이 안 올라가 --terms "upload size limit"',
         'context --paths nginx/edge/site.conf',
         'context renew the cert --explain',
         'context renew the cert --explain D12',
       ],
     },
   ],
-  run({ paths, command, budget, ...input }, session) {
+  run({ terms, paths, command, budget, ...input }, session) {
     const { query, subject } = readExplainFlag(input, session);
-    if (!query.trim() && !paths?.length && !command) {
+    if (!query.trim() && !terms?.trim() && !paths?.length && !command) {
       throw new StoreError(
         'usage',
         'There is nothing to look up.',
@@ -79,6 +83,7 @@ export const getContext = defineOperation({
     session.warnOfProblems({ repeatErrors: true });
     const request: ContextRequest = {
       query,
+      terms,
       paths,
       command,
       folders: foldersOf(session),
@@ -91,12 +96,13 @@ export const getContext = defineOperation({
     return { ...answer, explanations, hints: hintsFor(session.workgraph, query, paths) };
   },
   render(result) {
-    const { decisions, routines, tasks, nearestTopics, explanations, hints = [] } = result;
+    const { decisions, nearMisses, routines, tasks, nearestTopics, explanations, hints = [] } = result;
     if (explanations?.length) return explanations.flatMap(explanationLines).join('\n');
     const nearest = nearestTopics.length > 0 ? ` Nearest topics: ${oneLine(nearestTopics.join(', '))}.` : '';
     const nothing = routines.length > 0 ? [] : [`No decision applies.${nearest}`];
     return [
       ...(decisions.length > 0 ? servedLines(result) : nothing),
+      ...(nearMisses.length > 0 ? [maybeLine(nearMisses)] : []),
       ...routines.map(servedText),
       ...hints,
       ...headed('Related tasks:', tasks.map(taskLine)),
@@ -123,9 +129,12 @@ function serve(found: Context, tokens: number, session: Session): Answer {
   const routines = named.map((topic) =>
     withBody(summarise(graph, topic), bodyText(workgraph, topic), budget.part(0.5), 1),
   );
+  const nearMisses = nearMissesOf(found.nearMisses, budget.tokens * 0.25);
+  if (nearMisses.length > 0) budget.spend(maybeLine(nearMisses));
   const decisions = found.decisions.map((each) => each.decision);
   return {
     ...serveDecisions(workgraph, decisions, found.hosts, budget),
+    nearMisses,
     routines,
     tasks,
     nearestTopics: found.nearestTopics,

@@ -23,6 +23,7 @@ export const searchWorkgraph = defineOperation({
   effect: 'read',
   input: z.object({
     query: text('Words to find; without them, it lists in id order'),
+    terms: text('Technical words for the same thing, ranked with the query'),
     kind: z.enum(KINDS).optional().describe('Only this kind'),
     status: text('A status, or open'),
     topic: text("Only this topic's members"),
@@ -57,10 +58,10 @@ export const searchWorkgraph = defineOperation({
       examples: ['decision list --topic tls', 'decision list --status proposed'],
     },
   ],
-  run({ query, offset = 0, ...filters }, session): Page {
+  run({ query, terms, offset = 0, ...filters }, session): Page {
     session.warnOfProblems({ repeatErrors: true });
     const accepts = filterOf(session, filters);
-    const words = query?.trim();
+    const words = `${query ?? ''} ${terms ?? ''}`.trim();
     const found = words ? session.workgraph.search.search(words, accepts) : everyRecord(session).filter(accepts);
     const candidates = found.slice(offset, words ? offset + MATCHES_A_PAGE : undefined);
     const hosts = session.hosts();

@@ -17,7 +17,7 @@ export interface ParsedQuery {
   readonly profile: Profile;
   /** The person's own words. */
   readonly text: AnalyzedText;
-  /** What is ranked: the concepts of the text, of the names of the files and of the command. */
+  /** What is ranked: the concepts of the text, of the terms, of the names of the files and of the command. */
   readonly concepts: readonly Concept[];
   /** The records whose ids the text has. */
   readonly named: readonly WorkRecord[];
@@ -43,7 +43,7 @@ export function refuseLongQuery(query: string): void {
 
 export function parseQuery(request: ContextRequest, { graph, others }: Indexes, analyzer: Analyzer): ParsedQuery {
   const { query, currentTask } = request;
-  refuseLongQuery(query);
+  refuseLongQuery(query + (request.terms ?? ''));
   const profile: Profile = PROFILES[request.profile ?? 'tool'];
   const text = analyzeText(query, analyzer);
   // `file-sync` is two words, not those two and the compound as a third.
@@ -58,7 +58,7 @@ export function parseQuery(request: ContextRequest, { graph, others }: Indexes, 
     request,
     profile,
     text,
-    concepts: withActionWords(text.concepts, request, analyzer),
+    concepts: withExtraWords(text.concepts, request, analyzer),
     named: recordsIn(query, graph),
     routines,
     bundles: [...new Set([...wholeTopics, ...routines.map((file) => bare(file.id))])],
@@ -75,12 +75,13 @@ function topicsOutsidePaths(query: string, text: AnalyzedText, analyzer: Analyze
 }
 
 /** "Append these" says nothing, but `redirects.map` does, even to a decision that has no `paths`. */
-function withActionWords(
+function withExtraWords(
   typed: readonly Concept[],
-  { paths = [], command = '' }: ContextRequest,
+  { paths = [], command = '', terms = '' }: ContextRequest,
   analyzer: Analyzer,
 ): Concept[] {
-  const text = [...paths.map((path) => path.split('/').at(-1)), command].join(' ').slice(0, LIMITS.actionCharacters);
+  const action = [...paths.map((path) => path.split('/').at(-1)), command].join(' ').slice(0, LIMITS.actionCharacters);
+  const text = `${terms}\n${action}`;
   const concepts = new Map(typed.map((concept) => [concept.text, concept]));
   for (const concept of text.trim() ? analyzeText(text, analyzer, { correctTypos: false }).concepts : [])
     if (!concepts.has(concept.text)) concepts.set(concept.text, concept);

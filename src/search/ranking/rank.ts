@@ -9,6 +9,7 @@ import type { RankedDecision, Reason } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
 import { confidenceOf, isCoincidence } from './confidence.ts';
 import { withReasons } from './explain.ts';
+import { findNearMisses } from './near-misses.ts';
 import { actionTrigger } from './signals/action.ts';
 import { bundleTrigger } from './signals/bundle.ts';
 import { idTrigger } from './signals/id.ts';
@@ -39,6 +40,7 @@ export interface Candidate {
 /** The decisions for one request, and what it took to choose them. */
 export interface Ranking {
   readonly served: RankedDecision[];
+  readonly nearMisses: Decision[];
   readonly text: TextScores;
   /** Best first, served or not. */
   readonly candidates: readonly Candidate[];
@@ -69,7 +71,8 @@ export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
     each.boostedScore >= cutOff &&
     (!follows || each.matched.when.length === 0 || confidenceIn(each, each.boostedScore) >= CONFIDENCE.following);
   const served = select(candidates, isEnough, text, query, indexes);
-  return { served, text, candidates, confidence, topics: [...topicShares(leaders).keys()] };
+  const nearMisses = findNearMisses(candidates, served, confidence);
+  return { served, nearMisses, text, candidates, confidence, topics: [...topicShares(leaders).keys()] };
 }
 
 /** By the key of the decision, with each strength multiplied by its signal's weight. */

@@ -37,6 +37,12 @@ export class Searcher {
     return this.withIndex((index) => index.findContext(...args));
   }
 
+  findStrongMatches(
+    ...args: Parameters<SearchIndex['findStrongMatches']>
+  ): ReturnType<SearchIndex['findStrongMatches']> {
+    return this.withIndex((index) => index.findStrongMatches(...args));
+  }
+
   explain(...args: Parameters<SearchIndex['explain']>): ReturnType<SearchIndex['explain']> {
     return this.withIndex((index) => index.explain(...args));
   }
