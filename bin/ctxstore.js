@@ -32,7 +32,8 @@ if (!existsSync(built('hook.cjs'))) {
   // A failing hook would block the agent that called it.
   process.exitCode = isHook ? 0 : 1;
 } else if (isHook) {
-  load('hook').runHook(positionals[1] ?? '', { root: typeof values.root === 'string' ? values.root : undefined });
+  const [client, root] = [positionals[1] ?? '', typeof values.root === 'string' ? values.root : undefined];
+  load('relay').relayHook(client, root, (input) => load('hook').runHook(client, { root, input }));
 } else {
   load('main').main(process.argv.slice(2));
 }

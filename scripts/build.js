@@ -92,6 +92,7 @@ async function buildScript(name, entry, compile) {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await buildScript('main', 'src/main.ts', compileStart);
+await buildScript('relay', 'src/hooks/relay.ts', compileWhole);
 await buildScript('hook', 'src/hooks/run.ts', compileWhole);
 // Node runs this one directly, as a process of its own.
 await build({

@@ -1,8 +1,9 @@
 // Sockets between this user's own processes. A hook loads this file before anything else, so it imports little.
 import { lstatSync, mkdirSync } from 'node:fs';
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { StoreError } from '../model/errors.ts';
+import { makeFolder } from './disk.ts';
 import { hashName } from './hash.ts';
 
 /** macOS allows 103 bytes for a socket's path, and a name here takes up to 40. */
@@ -10,8 +11,9 @@ const MAX_FOLDER_BYTES = 62;
 
 /** Not under TMPDIR, which some clients give to their hooks and not to their servers. */
 export function socketFolder(home: string): string {
-  const folder = join(home, 'run');
-  return Buffer.byteLength(folder) <= MAX_FOLDER_BYTES ? folder : `/tmp/ctxstore-${hashName(home)}`;
+  // Root may work in another user's folder, and must not take that user's place.
+  const folder = join(home, `run-${process.getuid?.()}`);
+  return Buffer.byteLength(folder) <= MAX_FOLDER_BYTES ? folder : `/tmp/ctxstore-${hashName(folder)}`;
 }
 
 /** Whether nobody else can open a socket in this folder, or put one there. */
@@ -22,7 +24,7 @@ export function isPrivateFolder(folder: string): boolean {
 
 export function makeSocketFolder(home: string): string {
   const folder = socketFolder(home);
-  mkdirSync(home, { recursive: true });
+  makeFolder(home);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (isPrivateFolder(folder)) return folder;
   throw new StoreError('refused', `${folder} is open to other users, or is not yours.`, 'Remove it, then try again.');
@@ -30,6 +32,8 @@ export function makeSocketFolder(home: string): string {
 
 /** Nothing if no process listens there. Later errors only close the socket. */
 export function connectTo(path: string): Promise<Socket | undefined> {
+  // A hook that finds no socket should not pay for loading the module.
+  const { connect } = process.getBuiltinModule('node:net');
   return new Promise((resolve) => {
     const socket = connect(path, () => resolve(socket)).on('error', () => resolve(undefined));
   });

@@ -17,6 +17,9 @@ export interface McpOptions {
   readonly profile: ToolProfile;
 }
 
+/** Serves something else from a server's store, as hooks, and returns the way to stop. */
+export type Companion = (store: OpenStore) => () => void;
+
 export function connectionFor(
   session: Session,
   toolsets: readonly Toolset[],

@@ -9,7 +9,14 @@ import { isLoopbackHost } from '../model/loopback.ts';
 import type { OpenStore } from '../operations/open-store.ts';
 import type { Session } from '../operations/session.ts';
 import { noStoreError, type Place, type PlaceRequest } from '../store/place.ts';
-import { agentSession, connectionFor, loadSdk, type McpOptions, openStoreForServer } from './connection.ts';
+import {
+  agentSession,
+  type Companion,
+  connectionFor,
+  loadSdk,
+  type McpOptions,
+  openStoreForServer,
+} from './connection.ts';
 import { type Access, checkAccess, HttpRefusal, readHostName, readJsonBody, readToken } from './http-guard.ts';
 import { type Connection, type HttpChannel, readOpening } from './protocol.ts';
 import { SessionPool, withHandles } from './sessions.ts';
@@ -25,7 +32,7 @@ export interface HttpOptions extends McpOptions {
 }
 
 /** Serves Streamable HTTP until interrupted, then finishes the calls under way. */
-export async function runHttpServer(place: PlaceRequest, options: HttpOptions): Promise<void> {
+export async function runHttpServer(place: PlaceRequest, options: HttpOptions, companion?: Companion): Promise<void> {
   const hosts = [options.bind.toLowerCase(), ...options.allowedHosts.map(readHostName)];
   const store = openStoreForServer(place);
   const { token, source } = readToken(store.place);
@@ -41,7 +48,9 @@ export async function runHttpServer(place: PlaceRequest, options: HttpOptions): 
   for (const warning of warningsAtStart(store.place, access)) console.error(`! ${warning}`);
   console.log(options.json ? JSON.stringify({ url }) : greeting);
   store.warm();
+  const stopCompanion = companion?.(store);
   await stopped;
+  stopCompanion?.();
   server.close();
   await store.close();
   await setImmediate();

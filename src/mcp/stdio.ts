@@ -4,7 +4,14 @@ import { setImmediate } from 'node:timers/promises';
 import type { OpenStore } from '../operations/open-store.ts';
 import type { Session } from '../operations/session.ts';
 import type { PlaceRequest } from '../store/place.ts';
-import { agentSession, connectionFor, loadSdk, type McpOptions, openStoreForServer } from './connection.ts';
+import {
+  agentSession,
+  type Companion,
+  connectionFor,
+  loadSdk,
+  type McpOptions,
+  openStoreForServer,
+} from './connection.ts';
 import { type Connection, type Generation, type Opening, readOpening } from './protocol.ts';
 import { withResourceUpdates } from './resources.ts';
 import { SessionPool, withHandles } from './sessions.ts';
@@ -13,8 +20,9 @@ import { SessionPool, withHandles } from './sessions.ts';
 const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 /** Serves one client until it closes standard input, then finishes the calls under way. */
-export async function runStdioServer(request: PlaceRequest, options: McpOptions): Promise<void> {
+export async function runStdioServer(request: PlaceRequest, options: McpOptions, companion?: Companion): Promise<void> {
   const store = openStoreForServer(request);
+  const stopCompanion = companion?.(store);
   const inputs = new Map<Generation, PassThrough>();
   const inputFor = async (opening: Opening): Promise<Writable> => {
     const started = inputs.get(opening.generation);
@@ -27,6 +35,7 @@ export async function runStdioServer(request: PlaceRequest, options: McpOptions)
   try {
     await Promise.race([routeMessages(process.stdin, inputFor), once(process, 'SIGTERM'), once(process, 'SIGINT')]);
   } finally {
+    stopCompanion?.();
     // Requests that came with the end of the input are still on their way to the queue.
     await setImmediate();
     await store.close();
