@@ -8,23 +8,23 @@ import { build } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { buildPage } from './build-page.js';
 
-/** Parts of packages that every start would load, and that ctxstore never calls, with what stands in for each. */
-const UNUSED = [
-  // gray-matter's default engine. It is given ours.
-  [/^js-yaml$/, 'exports.safeLoad = exports.safeDump = () => {};'],
-  // The SDK validates only elicitation results with it.
-  [/\/validation\/ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'],
-  // zod's messages in other languages.
-  [/^\.\.\/locales\/index\.js$/, 'export {};'],
-];
+/** Each MCP SDK is a script of its own, so that a command or a client of the other generation never reads it. */
+const SDKS = ['sdk-handshake', 'sdk-stateless'];
 
-const withoutUnused = {
-  name: 'without-unused',
+/**
+ * Packages behind defaults that ctxstore replaces through public options: gray-matter's `engines` and the SDK's
+ * `jsonSchemaValidator`. They are never called, but loading them would slow every start.
+ */
+const UNUSED_PACKAGES = ['js-yaml', 'ajv', 'ajv-formats'];
+
+/** esbuild drops the unused parts of zod, such as its 50 languages, only when it is imported as a namespace. */
+const zodAsNamespace = {
+  name: 'zod-as-namespace',
   setup(bundler) {
-    for (const [filter, contents] of UNUSED) {
-      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'unused', pluginData: contents }));
-    }
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, ({ pluginData }) => ({ contents: pluginData }));
+    bundler.onLoad({ filter: /\/src\/.*\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("import { z } from 'zod'", "import * as z from 'zod'"),
+      loader: 'ts',
+    }));
   },
 };
 
@@ -50,9 +50,10 @@ const options = {
   minifyWhitespace: true,
   // `npm run build -- --names` keeps them, for a profile or a stack trace.
   minifyIdentifiers: !process.argv.includes('--names'),
-  // They are large, and only rare files need them.
-  external: ['yaml', 'iconv-lite', 'jschardet'],
-  plugins: [withoutUnused],
+  // These three packages are large, and only rare files need them.
+  external: ['yaml', 'iconv-lite', 'jschardet', ...SDKS.map((name) => `./${name}.ts`)],
+  alias: Object.fromEntries(UNUSED_PACKAGES.map((name) => [name, './scripts/unused-package.cjs'])),
+  plugins: [zodAsNamespace],
   define: {
     'import.meta.url': 'scriptUrl',
     __VERSION__: JSON.stringify(version),
@@ -66,7 +67,7 @@ function inAscii(code) {
   return code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** V8 compiles a function at its first call, so left alone it would have almost no bytecode to save. */
+/** V8 compiles a function at its first call, so by default there would be almost no bytecode to save. */
 function compileWhole(code) {
   setFlagsFromString('--no-lazy');
   const script = new Script(code);
@@ -74,7 +75,7 @@ function compileWhole(code) {
   return script;
 }
 
-/** Compiles only what loading runs. A server would hold the bytecode of all the rest for nothing. */
+/** Compiles only what loading runs. The bytecode of the rest would only take a server's memory. */
 function compileStart(code) {
   const script = new Script(code);
   script.runInThisContext()({ exports: {} }, createRequire(import.meta.url), import.meta.url);
@@ -92,6 +93,7 @@ async function buildScript(name, entry, compile) {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 await buildScript('main', 'src/main.ts', compileStart);
+for (const name of SDKS) await buildScript(name, `src/mcp/${name}.ts`, compileStart);
 await buildScript('relay', 'src/hooks/relay.ts', compileWhole);
 await buildScript('hook', 'src/hooks/run.ts', compileWhole);
 // Node runs this one directly, as a process of its own.
