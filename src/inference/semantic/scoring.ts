@@ -1,5 +1,5 @@
 import type { Similarities } from '../../search/similarities.ts';
-import { cosine, type Vector } from './vectors.ts';
+import { cosine, toVector, type Vector } from './vectors.ts';
 
 /** The vectors of one version of a record. See `RecordTexts`. */
 export interface RecordVectors {
@@ -13,6 +13,9 @@ export interface Calibration {
   readonly unit: number;
 }
 
+/** Of a record's score. The rest is its closest phrase's. */
+const PASSAGE_SHARE = 0.6;
+const COMMON_SHARE = 0.5;
 /** Phrases are most of the vectors, so they are compared only for the records whose passages come closest. */
 const SHORTLIST = 200;
 const MAX_NEAREST = 50;
@@ -26,7 +29,21 @@ function closest(query: Vector, vectors: readonly Vector[]): number {
 }
 
 function rawScore(query: Vector, { passages, phrases }: RecordVectors): number {
-  return (closest(query, passages) + closest(query, phrases)) / 2;
+  return PASSAGE_SHARE * closest(query, passages) + (1 - PASSAGE_SHARE) * closest(query, phrases);
+}
+
+/**
+ * Some records, mostly short and vague ones, are close to every request. Taking part of the average request out of a
+ * query stops them from crowding out the others.
+ */
+export function withoutCommonPart(query: Vector, unrelated: readonly Vector[]): Vector {
+  const numbers = Array.from(query.values, (value, at) => {
+    const common = unrelated.reduce((sum, each) => sum + (each.values[at] as number) / each.norm, 0) / unrelated.length;
+    return value / query.norm - COMMON_SHARE * common;
+  });
+  // Not scaled back to length 1, which would make the most ordinary requests look the most definite.
+  const { values, norm } = toVector(numbers);
+  return { values, norm: norm / Math.hypot(...numbers) };
 }
 
 /** The best records and their raw scores, best first. */

@@ -8,7 +8,7 @@ import type { Workgraph } from '../../store/workgraph.ts';
 import type { Embedder, EmbedRequest, TextRole } from '../embedder.ts';
 import { modelsFolder } from '../settings.ts';
 import { type RecordTexts, textsOf } from './passages.ts';
-import { type Calibration, calibrate, type RecordVectors, rank, similaritiesTo } from './scoring.ts';
+import { type Calibration, calibrate, type RecordVectors, rank, similaritiesTo, withoutCommonPart } from './scoring.ts';
 import { UNRELATED_REQUESTS } from './unrelated.ts';
 import { VectorCache, vectorKey } from './vector-cache.ts';
 import { cosine, toVector, type Vector } from './vectors.ts';
@@ -91,8 +91,8 @@ export class VectorIndex {
     const [query] = await this.#embed({ texts, role: 'query', isUrgent: true });
     await this.#lookUpChanged();
     this.#calibration ??= await this.#calibrate();
-    const vectors = this.#vectors[among];
-    return this.#calibration && query ? similaritiesTo(query, vectors, this.#calibration) : NO_SIMILARITIES;
+    if (!this.#calibration || !query) return NO_SIMILARITIES;
+    return similaritiesTo(withoutCommonPart(query, this.#unrelated), this.#vectors[among], this.#calibration);
   }
 
   /** Returns when every record has its vectors. One call at a time. */
@@ -204,7 +204,8 @@ export class VectorIndex {
     if (all.size === 0) return undefined;
     this.#changesSinceCalibration = 0;
     const scores: number[] = [];
-    for (const query of this.#unrelated) {
+    for (const each of this.#unrelated) {
+      const query = withoutCommonPart(each, this.#unrelated);
       scores.push(rank(query, decisions.size > 0 ? decisions : all)[0]?.[1] ?? 0);
       await this.#giveWay();
     }
