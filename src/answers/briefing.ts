@@ -8,6 +8,7 @@ import { otherHostsWork } from '../store/hosts/now.ts';
 import { findWorktreeEdits } from '../store/sync/worktree.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Budget } from './budget.ts';
+import { buildIndex, type DecisionIndex, indexLines } from './decision-index.ts';
 import { type Served, type ServedDecisions, serveDecisions, servedLines, servedText, withBody } from './decisions.ts';
 import { hostsInPlay } from './hosts.ts';
 import { headed, listed, oneLine, type Summary, summarise, summaryLine, warningLine } from './lines.ts';
@@ -35,6 +36,7 @@ export interface Briefing {
   readonly host: string;
   readonly current?: CurrentWork;
   readonly always: ServedDecisions;
+  readonly index: DecisionIndex;
   readonly openTasks: readonly Summary[];
   readonly moreOpenTasks: number;
   readonly topics: readonly string[];
@@ -47,12 +49,13 @@ export interface BriefingRequest {
   readonly currentTask: Task | undefined;
   /** Decisions that the reader has already. */
   readonly skip?: (decision: Decision) => boolean;
-  /** For a hook, whose client limits its size in bytes. */
-  readonly budget?: Budget;
+  /** For a hook, whose client limits the bytes of one reply. The index gets what the other parts leave. */
+  readonly room?: Budget;
 }
 
 export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): Briefing {
-  const { currentTask, skip = () => false, budget = new Budget(workgraph.config.budgets.briefing) } = request;
+  const { currentTask, skip = () => false, room = new Budget(Number.POSITIVE_INFINITY) } = request;
+  const budget = room.part(1, workgraph.config.budgets.briefing);
   const { graph, place } = workgraph;
   const hosts = hostsInPlay(workgraph, currentTask);
   const frame = {
@@ -74,26 +77,39 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
   const open = openTasks(graph).filter((each) => !shown.has(each.id));
   const summaries = open.slice(0, MAX_OPEN_TASKS).map((each) => summarise(graph, each));
   const listedTasks = budget.takeEach(summaries, summaryLine);
-  return { ...frame, current, always, openTasks: listedTasks, moreOpenTasks: open.length - listedTasks.length };
+  const named = new Map([...always.decisions, ...(current?.applying.decisions ?? [])].map((each) => [each.id, each]));
+  const index = buildIndex(workgraph, {
+    hosts,
+    task,
+    room,
+    hasText: (decision) => skip(decision) || (named.has(decision.id) && !named.get(decision.id)?.cut),
+    hasTitle: (decision) => named.has(decision.id),
+  });
+  // An index of whole decisions also holds those that did not fit above.
+  const uncut = (served: ServedDecisions): ServedDecisions =>
+    index.whole.length > 0 ? { decisions: served.decisions.filter((each) => !each.cut), omitted: 0 } : served;
+  return {
+    ...frame,
+    current: current && { ...current, applying: uncut(current.applying) },
+    always: uncut(always),
+    index,
+    openTasks: listedTasks,
+    moreOpenTasks: open.length - listedTasks.length,
+  };
 }
 
 export function renderBriefing(briefing: Briefing): string {
-  const { current, always, openTasks, moreOpenTasks } = briefing;
+  const { current, always, index, openTasks, moreOpenTasks } = briefing;
+  const topics = briefing.topics.filter((name) => !index.topics.some((topic) => topic.name === name));
   const more = moreOpenTasks > 0 ? [`${moreOpenTasks} more: search_workgraph with status "open".`] : [];
   return [
     headLine(briefing),
     ...(current ? currentLines(current) : ['No current task.']),
     ...headed('Always in force:', servedLines(always)),
+    ...indexLines(index),
     ...headed('Open tasks:', [...openTasks.map(summaryLine), ...more]),
-    ...footLines(briefing),
+    ...footLines({ ...briefing, topics }),
   ].join('\n');
-}
-
-/** The ids of the decisions whose whole text the briefing holds. */
-export function decisionsServedIn({ always, current }: Briefing): string[] {
-  return [...always.decisions, ...(current?.applying.decisions ?? [])]
-    .filter((each) => !each.cut)
-    .map((each) => each.id);
 }
 
 export function alwaysOnDecisions(graph: Graph, hosts: Hosts): Decision[] {

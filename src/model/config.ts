@@ -6,6 +6,8 @@ export type Toolset = (typeof TOOLSETS)[number];
 export interface Budgets {
   readonly context: number;
   readonly briefing: number;
+  /** The briefing's index of decisions, on top of `briefing`. 0 turns it off. */
+  readonly index: number;
   /** Every other answer: lists, records read in full, and an activated task. */
   readonly answer: number;
 }
@@ -23,7 +25,7 @@ export interface Config {
 export const DEFAULT_CONFIG: Config = {
   format: FORMAT,
   toolsets: [],
-  budgets: { context: 1200, briefing: 1200, answer: 4000 },
+  budgets: { context: 1200, briefing: 1200, index: 1500, answer: 4000 },
   approval: 'off',
   targets: [],
   glossary: true,

@@ -1,0 +1,167 @@
+import { type Graph, inIdOrder } from '../graph/graph.ts';
+import { appliesOn, type Hosts, isInForce, standingOf } from '../graph/standing.ts';
+import { ancestorsOf } from '../graph/task-relations.ts';
+import { compareText } from '../model/ids.ts';
+import type { Decision, Task } from '../model/records.ts';
+import { estimateTokens } from '../model/tokens.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { Budget } from './budget.ts';
+import { bodyText, type Served, servedText } from './decisions.ts';
+import { asText, headed, idsOf, oneLine, summarise } from './lines.ts';
+
+const WHOLE_HEADING = 'Other decisions in force:';
+const TITLES_HEADING = 'More decisions by topic, for read_records:';
+const NO_TOPIC = 'no topic';
+const SEPARATOR = ' · ';
+const MAX_TITLE_CHARACTERS = 120;
+/** On rules, token estimates err high by about this much or more. A list that really fits should not be cut for that. */
+const ESTIMATE_MARGIN = 1.09;
+const FAR = 3;
+
+/** The briefing's list of what exists: the decisions in force that it does not serve otherwise. */
+export interface DecisionIndex {
+  /** All of them with their text, if that fits. Otherwise none. */
+  readonly whole: readonly Served[];
+  /** The rest. Where not all titles fit, `count` is larger than the list. */
+  readonly topics: readonly IndexTopic[];
+  /** How many are in topics for which not even a count fits. */
+  readonly omitted: number;
+  /** Ids whose text fits the budget, but not the client's limit on one reply. */
+  readonly deferred: readonly string[];
+}
+
+export interface IndexTopic {
+  readonly name: string;
+  readonly count: number;
+  readonly decisions: readonly { readonly id: string; readonly title: string }[];
+}
+
+export interface IndexRequest {
+  readonly hosts: Hosts;
+  readonly task: Task | undefined;
+  /** True for a decision whose whole text the reader has. */
+  hasText(decision: Decision): boolean;
+  /** True for one that the briefing names elsewhere. */
+  hasTitle(decision: Decision): boolean;
+  /** The client's limit in bytes, if it has one. */
+  readonly room: Budget;
+}
+
+export const EMPTY_INDEX: DecisionIndex = { whole: [], topics: [], omitted: 0, deferred: [] };
+
+/** The most that fits `budgets.index`: whole decisions, or titles, or counts. The order is stable, so it is cached. */
+export function buildIndex(workgraph: Workgraph, request: IndexRequest): DecisionIndex {
+  const { graph, config } = workgraph;
+  const { hosts, room } = request;
+  const tokens = config.budgets.index;
+  if (tokens === 0) return EMPTY_INDEX;
+  const fitsTokens = (index: DecisionIndex): boolean => estimateTokens(textOf(index)) <= tokens * ESTIMATE_MARGIN;
+  const inForce = inIdOrder(
+    [...graph.records()].filter(
+      (each): each is Decision =>
+        each.kind === 'decision' && !request.hasText(each) && isInForce(standingOf(graph, each, hosts)),
+    ),
+  );
+  // A decision for another host is named, but not served.
+  const here = inForce.filter((each) => appliesOn(each, hosts));
+  const elsewhere = inForce.filter((each) => !appliesOn(each, hosts));
+  const served = serveWhole(workgraph, here, hosts, new Budget(tokens * ESTIMATE_MARGIN, Number.POSITIVE_INFINITY));
+  const whole = served && { ...EMPTY_INDEX, whole: served, topics: byTopic(elsewhere, () => true) };
+  const fitsWhole = whole !== undefined && fitsTokens(whole);
+  if (fitsWhole && room.take(textOf(whole))) return whole;
+
+  const deferred = fitsWhole ? idsOf(here) : [];
+  const unnamed = inForce.filter((each) => !request.hasTitle(each));
+  // No title takes less than a token, and a large store is not worth counting.
+  const titles = unnamed.length <= tokens && { ...EMPTY_INDEX, deferred, topics: byTopic(unnamed, () => true) };
+  if (titles && fitsTokens(titles) && room.take(textOf(titles))) return titles;
+  return { ...nearestTitles(graph, unnamed, request.task, room.part(1, tokens)), deferred };
+}
+
+/** Only a served record starts a line with its id, so a line of titles starts with its topic. */
+export function indexLines({ whole, topics, omitted }: DecisionIndex): string[] {
+  const rest = omitted > 0 ? [omittedLine(omitted)] : [];
+  return [
+    ...headed(WHOLE_HEADING, whole.map(servedText)),
+    ...headed(TITLES_HEADING, [...topics.map(topicLine), ...rest]),
+  ];
+}
+
+function textOf(index: DecisionIndex): string {
+  return indexLines(index).join('\n');
+}
+
+/** Stops reading files at the first that does not fit. */
+function serveWhole(workgraph: Workgraph, decisions: readonly Decision[], hosts: Hosts, budget: Budget): Served[] | undefined {
+  const served: Served[] = [];
+  for (const decision of decisions) {
+    const each = { ...summarise(workgraph.graph, decision, hosts), body: bodyText(workgraph, decision) };
+    if (!budget.take(servedText(each))) return undefined;
+    served.push(each);
+  }
+  return served;
+}
+
+/** Topics with their counts, and the titles that are nearest the current work. */
+function nearestTitles(graph: Graph, decisions: readonly Decision[], task: Task | undefined, budget: Budget): DecisionIndex {
+  if (!budget.take(`${TITLES_HEADING}\n${omittedLine(decisions.length)}`)) return EMPTY_INDEX;
+  const distanceOf = distanceFrom(graph, task);
+  const nearestFirst = decisions.toReversed().sort((a, b) => distanceOf(a) - distanceOf(b));
+  const near = nearestFirst.filter((each) => distanceOf(each) < FAR);
+  const nearTopics = new Set(near.map(topicOf));
+  const counts = byTopic(decisions, () => false).toSorted(
+    (a, b) => Number(nearTopics.has(b.name)) - Number(nearTopics.has(a.name)) || b.count - a.count,
+  );
+  const names = new Set(budget.part(0.5).takeEach(counts, (topic) => `${topicLine(topic)}:`).map((topic) => topic.name));
+  const listable = nearestFirst.filter((each) => names.has(topicOf(each)));
+  const fitting = budget.takeEach(listable, titleLine);
+  // A few unrelated titles out of thousands would only cost tokens. Most of them are still a useful list.
+  const shown = new Set(fitting.length * 2 >= decisions.length ? fitting : fitting.filter((each) => distanceOf(each) < FAR));
+  const topics = byTopic(inIdOrder(listable), (each) => shown.has(each));
+  return { ...EMPTY_INDEX, topics, omitted: decisions.length - listable.length };
+}
+
+/** 0 for a decision on the current task's topics, 1 for one on a related topic, 2 for a guard, else `FAR`. */
+function distanceFrom(graph: Graph, task: Task | undefined): (decision: Decision) => number {
+  const own = new Set((task ? [task, ...ancestorsOf(graph, task)] : []).flatMap((each) => each.topics));
+  const related = new Set([...own].flatMap((name) => graph.topicFiles(name).flatMap((topic) => topic.related)));
+  return ({ topics, enforce }) => {
+    if (topics.some((name) => own.has(name))) return 0;
+    if (topics.some((name) => related.has(name))) return 1;
+    return enforce ? 2 : FAR;
+  };
+}
+
+/** Each decision is listed once, under its first topic. */
+function byTopic(decisions: readonly Decision[], isShown: (decision: Decision) => boolean): IndexTopic[] {
+  const groups = new Map<string, Decision[]>();
+  for (const decision of decisions) {
+    const group = groups.get(topicOf(decision)) ?? [];
+    group.push(decision);
+    groups.set(topicOf(decision), group);
+  }
+  return [...groups]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, group]) => ({ name, count: group.length, decisions: group.filter(isShown).map(titleOf) }));
+}
+
+function topicOf(decision: Decision): string {
+  return decision.topics[0] ?? NO_TOPIC;
+}
+
+function titleOf({ id, title }: Decision): IndexTopic['decisions'][number] {
+  return { id, title };
+}
+
+function titleLine({ id, title }: IndexTopic['decisions'][number]): string {
+  return `${oneLine(id)} ${oneLine(title, MAX_TITLE_CHARACTERS)}`;
+}
+
+function topicLine({ name, count, decisions }: IndexTopic): string {
+  const label = `${asText(oneLine(name, MAX_TITLE_CHARACTERS))}${count > decisions.length ? ` (${count})` : ''}`;
+  return decisions.length > 0 ? `${label}: ${decisions.map(titleLine).join(SEPARATOR)}` : label;
+}
+
+function omittedLine(count: number): string {
+  return `${count} in other topics: search_workgraph lists them.`;
+}
