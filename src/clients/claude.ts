@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asObject, textAt } from '../model/json.ts';
+import { asObject, textAt, textOfParts } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import {
   type Client,
@@ -52,18 +52,19 @@ export const claude: Client = {
     SessionStart: { kind: 'start' },
     SubagentStart: { kind: 'start' },
     UserPromptSubmit: { kind: 'prompt' },
-    PreToolUse: { kind: 'before-tool', tools: ['shell', 'edit', 'read'] },
+    PreToolUse: { kind: 'before-tool', tools: ['shell', 'edit', 'read', 'subagent'] },
     PostToolUse: { kind: 'after-tool', tools: ['shell', 'edit'] },
     PostToolUseFailure: { kind: 'after-tool', tools: ['shell'] },
     Stop: { kind: 'turn-end' },
   },
-  tools: { Bash: 'shell', Edit: 'edit', MultiEdit: 'edit', Write: 'edit', NotebookEdit: 'edit', Read: 'read' },
+  tools: { Bash: 'shell', Edit: 'edit', MultiEdit: 'edit', Write: 'edit', NotebookEdit: 'edit', Read: 'read', Agent: 'subagent', Task: 'subagent' },
   mcpPrefix: 'mcp__ctxstore__',
   commandOutput(event) {
     const [error, response] = [textAt(event, 'error'), asObject(event.tool_response)];
     const text = error ?? [textAt(response, 'stdout') ?? [], textAt(response, 'stderr') ?? []].flat().join('\n');
     return { text, hasFailed: event.hook_event_name === 'PostToolUseFailure' };
   },
+  agentText: (line) => (line.type === 'assistant' && !line.isSidechain ? textOfParts(asObject(line.message).content) : undefined),
   reply: STANDARD_REPLY,
 };
 

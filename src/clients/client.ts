@@ -39,8 +39,18 @@ export interface Client {
   readonly hidesWriteAnswers?: boolean;
   /** Text that a compaction adds to the transcript, for a client that has no event after one. */
   readonly compactionMarker?: string;
-  /** True if a resumed conversation has lost what hooks told it. */
-  readonly forgetsOnResume?: boolean;
+  /** The agent's text in one line of the transcript, if it is such a line. */
+  agentText?(line: JsonObject): string | undefined;
+  /** True for an event whose reply is gone once the conversation is resumed. */
+  isLostOnResume?(kind: HookKind, prompt: string): boolean;
+  /** The `source` of a start whose reply the client throws away. */
+  readonly discardedStart?: string;
+  readonly subagents?: {
+    /** True if events do not say which agent they come from. */
+    readonly areUnnamed?: boolean;
+    /** Whether the subagent that this call starts is given its parent's whole conversation. */
+    isFork?(input: JsonObject): boolean;
+  };
   readonly reply: ReplyFormat;
 }
 
@@ -111,6 +121,8 @@ export interface ReplyFormat {
   sizeOf(text: string): number;
   context(eventName: string, text: string): object;
   refusal(eventName: string, text: string): object;
+  /** For a client with no event at a subagent's start: adds the text to the input of the call that starts it. */
+  subagentStart?(eventName: string, text: string, input: JsonObject): object;
 }
 
 /**
@@ -129,7 +141,7 @@ export const STANDARD_REPLY: ReplyFormat = {
 };
 
 /** No setting holds a path of this machine, since a project's files are shared. */
-export const SERVER_COMMAND = { command: 'ctxstore', args: ['mcp'] };
+export const SERVER_COMMAND = { command: 'ctxstore', args: ['mcp', '--lean'] };
 
 /** Long enough to index a large store for the first time. */
 export const HOOK_TIMEOUT_SECONDS = 20;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { textAt } from '../model/json.ts';
+import { asObject, textAt, textOfParts } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import { type Client, HOOK_TIMEOUT_SECONDS, type Level, STANDARD_REPLY, userHome } from './client.ts';
 
@@ -29,14 +29,20 @@ export const codex: Client = {
     SessionStart: { kind: 'start' },
     SubagentStart: { kind: 'start' },
     UserPromptSubmit: { kind: 'prompt' },
-    PreToolUse: { kind: 'before-tool', tools: ['shell', 'patch'] },
+    PreToolUse: { kind: 'before-tool', tools: ['shell', 'patch', 'subagent'] },
     PostToolUse: { kind: 'after-tool', tools: ['shell', 'patch'] },
     Stop: { kind: 'turn-end' },
   },
-  tools: { Bash: 'shell', apply_patch: 'patch' },
+  tools: { Bash: 'shell', apply_patch: 'patch', spawn_agent: 'subagent', collaborationspawn_agent: 'subagent' },
   mcpPrefix: 'mcp__ctxstore__',
   commandOutput: (event) => ({ text: textAt(event, 'tool_response') ?? '', hasFailed: undefined }),
   hidesWriteAnswers: true,
+  agentText({ payload }) {
+    const { role, content } = asObject(payload);
+    return role === 'assistant' ? textOfParts(content) : undefined;
+  },
+  // `task_name` marks the version of the tool in which a fork is the default.
+  subagents: { isFork: (input) => (input.fork_turns ?? ('task_name' in input ? 'all' : 'none')) === 'all' },
   reply: STANDARD_REPLY,
 };
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { asObject, textsIn } from '../model/json.ts';
+import { asObject, textAt, textsIn } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
 import {
   type Client,
@@ -45,22 +45,26 @@ export const gemini: Client = {
   events: {
     SessionStart: { kind: 'start' },
     BeforeAgent: { kind: 'prompt' },
-    BeforeTool: { kind: 'before-tool', tools: ['shell', 'edit'] },
-    AfterTool: { kind: 'after-tool', tools: ['shell', 'edit', 'read'] },
+    BeforeTool: { kind: 'before-tool', tools: ['shell', 'edit', 'subagent'] },
+    AfterTool: { kind: 'after-tool', tools: ['shell', 'edit', 'read', 'subagent'] },
     AfterAgent: { kind: 'turn-end' },
     // The automatic one is sent before every request to the model, whether or not anything is compressed.
     PreCompress: { kind: 'compaction', trigger: 'manual' },
   },
-  tools: { run_shell_command: 'shell', replace: 'edit', write_file: 'edit', read_file: 'read' },
+  tools: { run_shell_command: 'shell', replace: 'edit', write_file: 'edit', read_file: 'read', invoke_agent: 'subagent' },
   mcpPrefix: 'mcp_ctxstore_',
   commandOutput(event) {
     const text = textsIn(asObject(event.tool_response).llmContent).join('\n');
-    return { text: text.replace(/^Output: /m, ''), hasFailed: /^Exit Code: [1-9]/m.test(text) };
+    return { text: text.replace(/^(?:Output: |<\/?untrusted_context>|Process Group PGID: .*)/gm, ''), hasFailed: /^Exit Code: [1-9]/m.test(text) };
   },
   // With -p, the briefing is put before the prompt.
   typedPrompt: (prompt) => prompt.replace(/<hook_context>[\s\S]*?<\/hook_context>/g, '').trim(),
   compactionMarker: '<state_snapshot>',
-  forgetsOnResume: true,
+  agentText: (line) => (line.type === 'gemini' ? textAt(line, 'content') : undefined),
+  // A resume drops each message that starts with a hook's text.
+  isLostOnResume: (kind, prompt) => kind === 'start' || prompt.trimStart().startsWith('<hook_context>'),
+  discardedStart: 'clear',
+  subagents: { areUnnamed: true },
   reply: {
     ...STANDARD_REPLY,
     toolContextAt: 'after-tool',
@@ -68,6 +72,9 @@ export const gemini: Client = {
     context: (name, text) =>
       STANDARD_REPLY.context(name, text.match(ANGLE_BRACKETS) ? `${text}\n${ESCAPING_NOTE}` : text),
     refusal: (_name, reason) => ({ decision: 'deny', reason }),
+    subagentStart: (hookEventName, text, input) => ({
+      hookSpecificOutput: { hookEventName, tool_input: { ...input, prompt: `${textAt(input, 'prompt') ?? ''}\n\n<hook_context>${text}</hook_context>` } },
+    }),
   },
 };
 

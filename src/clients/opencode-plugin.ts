@@ -44,8 +44,9 @@ export const CtxstorePlugin: Plugin = async ({ directory }) => {
     runHook({ hook_event_name: name, session_id: sessionID, cwd: directory, ...fields });
 
   const briefingOf = (sessionID: string): Promise<HookOutput> => {
-    const source = compacted.delete(sessionID) ? 'compact' : 'startup';
-    const briefing = (source === 'startup' && briefings.get(sessionID)) || send(sessionID, 'SessionStart', { source });
+    // The session may be older than this process. For a new one, a resume is the same as a start.
+    const source = compacted.delete(sessionID) ? 'compact' : 'resume';
+    const briefing = (source === 'resume' && briefings.get(sessionID)) || send(sessionID, 'SessionStart', { source });
     briefings.set(sessionID, briefing);
     return briefing;
   };

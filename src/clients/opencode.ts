@@ -48,6 +48,8 @@ export const opencode: Client = {
     text: textAt(event, 'tool_response') ?? '',
     hasFailed: typeof event.exit_code === 'number' ? event.exit_code !== 0 : undefined,
   }),
+  // The briefing is part of the system prompt, which is not saved with the session.
+  isLostOnResume: (kind) => kind === 'start',
   reply: STANDARD_REPLY,
 };
 

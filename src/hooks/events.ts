@@ -1,5 +1,6 @@
 import type { Client, CommandOutput, HookKind, ToolKind } from '../clients/client.ts';
 import { asObject, type JsonObject, textAt } from '../model/json.ts';
+import { unwrapToolCall } from '../model/lean-tools.ts';
 import { patchedPaths } from '../triggers/patches.ts';
 
 export interface ToolCall {
@@ -29,7 +30,11 @@ export interface HookEvent {
   readonly transcript: string | undefined;
   /** Why a conversation starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
   readonly source: string | undefined;
-  /** The person's words. */
+  /** At a fork, the time since the agent last answered. */
+  readonly idleSeconds: number | undefined;
+  /** True if the client drops the reply when the conversation is resumed. */
+  readonly isTransient: boolean;
+  /** The person's words, or a subagent's task. */
   readonly prompt: string;
   /** At the end of a turn, the agent's last message. */
   readonly agentMessage: string;
@@ -53,6 +58,8 @@ export function readEvent(client: Client, json: string): HookEvent | undefined {
     cwd: textAt(fields, 'cwd'),
     transcript: textAt(fields, 'transcript_path'),
     source: textAt(fields, 'source'),
+    idleSeconds: typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
+    isTransient: client.isLostOnResume?.(kind, prompt) ?? false,
     prompt: client.typedPrompt?.(prompt) ?? prompt,
     agentMessage: textAt(fields, 'last_assistant_message', 'prompt_response') ?? '',
     tool: readToolCall(client, kind, fields),
@@ -74,7 +81,10 @@ function readToolCall(client: Client, hook: HookKind, fields: JsonObject): ToolC
   const name = textAt(fields, 'tool_name') ?? '';
   const input = asObject(fields.tool_input);
   const call = { paths: [], input, response: fields.tool_response };
-  if (name.startsWith(client.mcpPrefix)) return { ...call, kind: 'own', own: name.slice(client.mcpPrefix.length) };
+  if (name.startsWith(client.mcpPrefix)) {
+    const own = unwrapToolCall(name.slice(client.mcpPrefix.length), input);
+    return { ...call, kind: 'own', own: own.name, input: own.input };
+  }
   const kind = Object.hasOwn(client.tools, name) ? client.tools[name] : undefined;
   switch (kind) {
     case undefined:

@@ -41,7 +41,7 @@ function noteBlock({ workgraph, deliveries, memory }: Message, block: Block, isO
     } else if (holds(block, workgraph, record)) {
       deliveries.add(record);
     } else if (isMeant && !deliveries.find(record)) {
-      deliveries.add(record, OUTDATED);
+      deliveries.add(record, { version: OUTDATED });
     }
   }
 }

@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { hashBytes, hashName } from '../fs/hash.ts';
 import type { Graph } from '../graph/graph.ts';
 import { systemCode } from '../model/errors.ts';
@@ -27,6 +27,11 @@ export interface Identity {
 export interface Delivered extends Identity {
   readonly title: string;
   version: string;
+  /** Set if only this much of the body was sent. */
+  sentCharacters?: number | undefined;
+  /** True until a trigger has reminded the agent of a decision that came with all the others, in the index. */
+  isFromIndex?: boolean;
+  isTransient?: true | undefined;
 }
 
 export interface Watched extends Identity {
@@ -41,11 +46,26 @@ export interface Memory {
   tasks: Watched[];
   /** Marks of what is said or done once: a routine, a warning, a `read-first` refusal. */
   once: string[];
+  /** Those of the marks that were said in a reply that the client drops at a resume. */
+  transientMarks?: string[] | undefined;
+  /** Decisions that a reply had no room for, most urgent first. */
+  owed?: Identity[] | undefined;
+  /** The decisions that apply to the request that the agent is working on. */
+  turn?: Identity[] | undefined;
+  /** The end of the agent's last message, and when its turn ended. */
+  agentMessage?: string | undefined;
+  turnEndedAt?: number | undefined;
+  /** Tokens spent on `Maybe:` lines since the briefing. */
+  maybeTokens?: number | undefined;
+  subagentTasks?: { text: string; isFork: boolean; parent: string | undefined; hasStarted: boolean }[] | undefined;
+  runningSubagents?: string[] | undefined;
   /** The task that this conversation itself activated. */
   activated?: Identity | undefined;
   /** The ids of the always-on decisions at the last look, also those that the briefing had no room for. */
   alwaysOn?: string[];
   owesBriefing?: boolean;
+  /** Set once the briefing has been sent. */
+  briefing?: 'kept' | 'transient' | undefined;
   /** How much of the client's transcript has been searched for a compaction. */
   transcriptBytes?: number | undefined;
 }
@@ -56,7 +76,16 @@ export function emptyMemory(): Memory {
 
 /** After a compaction the agent has only a summary. The task that it activated is still its task. */
 export function forgetDeliveries(memory: Memory): void {
-  Object.assign(memory, emptyMemory(), { owesBriefing: true });
+  const forgotten = { briefing: undefined, transientMarks: undefined, owed: undefined, maybeTokens: undefined };
+  Object.assign(memory, emptyMemory(), forgotten, { owesBriefing: true });
+}
+
+/** A resumed conversation has lost the replies that its client does not save. */
+export function forgetTransient(memory: Memory): void {
+  memory.decisions = memory.decisions.filter((entry) => !entry.isTransient);
+  memory.once = memory.once.filter((mark) => !memory.transientMarks?.includes(mark));
+  memory.transientMarks = undefined;
+  memory.owesBriefing ||= memory.briefing !== 'kept';
 }
 
 /** A hash of a text, for the memory. Most texts are short, and for those the hook need not load Node's crypto module. */
@@ -76,17 +105,34 @@ export function findAgain(graph: Graph, { key, id, uid }: Identity): WorkRecord 
 /** One conversation's memory, in the user's folder. Nothing here throws: without it, a hook only repeats itself. */
 export class MemoryFile {
   readonly #path: string | undefined;
+  /** What the names of this client's files for this store start with. */
+  readonly #prefix: string;
 
   /** A session id is hashed, so that no id can name a path. With no id there is nothing to remember by. */
   constructor(place: Place, { client, session, subagent }: HookEvent) {
-    const name = fingerprint(JSON.stringify([place.root, session, subagent]));
-    this.#path = session && join(place.home, 'conversations', `${client.name}-${name}.json`);
+    this.#prefix = `${client.name}-${hashName(place.root)}`;
+    const name = fingerprint(JSON.stringify([session, subagent]));
+    this.#path = session && join(place.home, 'conversations', `${this.#prefix}${name}.json`);
   }
 
   /** Returns nothing for a file that is missing or damaged. */
   read(): Memory | undefined {
-    const saved = asObject(this.#use((path) => readFileSync(path, 'utf8')));
-    return isMemory(saved) ? saved : undefined;
+    return this.#use(readMemory);
+  }
+
+  /** The memories of this client's other conversations in this store that have changed since `time`. */
+  readOthers(time: number): Memory[] {
+    return this.#neighbours()
+      .filter((path) => basename(path).startsWith(this.#prefix) && path.endsWith('.json'))
+      .flatMap((path) => this.#use(() => (statSync(path).mtimeMs >= time ? readMemory(path) : undefined)) ?? []);
+  }
+
+  async update(change: (memory: Memory) => void): Promise<void> {
+    await this.locked(async () => {
+      const memory = this.read() ?? emptyMemory();
+      change(memory);
+      this.write(memory);
+    });
   }
 
   write(memory: Memory): void {
@@ -115,12 +161,11 @@ export class MemoryFile {
 
   /** Removes the files of conversations that have been idle for a month. */
   removeOldOnes(): void {
-    for (const name of this.#use((path) => readdirSync(dirname(path))) ?? []) {
-      this.#use((path) => {
-        const other = join(dirname(path), name);
-        if (Date.now() - statSync(other).mtimeMs > KEPT_MS) rmSync(other);
-      });
-    }
+    for (const path of this.#neighbours()) this.#use(() => Date.now() - statSync(path).mtimeMs > KEPT_MS && rmSync(path));
+  }
+
+  #neighbours(): string[] {
+    return this.#use((path) => readdirSync(dirname(path)).map((name) => join(dirname(path), name))) ?? [];
   }
 
   #use<Result>(use: (path: string) => Result): Result | undefined {
@@ -132,9 +177,35 @@ export class MemoryFile {
   }
 }
 
+function readMemory(path: string): Memory | undefined {
+  const saved = asObject(readFileSync(path, 'utf8'));
+  return isMemory(saved) ? saved : undefined;
+}
+
+/** A file of another shape, from a disk fault or another version, must not make a hook fail and let a guard pass. */
 function isMemory(value: object): value is Memory {
-  const { decisions, tasks, once } = asObject(value);
-  return [decisions, tasks, once].every((list) => Array.isArray(list) && list.every(Boolean));
+  type Check = (value: unknown) => boolean;
+  const isText: Check = (each) => typeof each === 'string';
+  const isNumber: Check = (each) => typeof each === 'number';
+  const optional = (check: Check): Check => (each) => each === undefined || check(each);
+  const listOf = (check: Check): Check => (each) => Array.isArray(each) && each.every(check);
+  const shape = (checks: Record<string, Check>): Check => (each) =>
+    typeof each === 'object' && Object.entries(checks).every(([key, check]) => check(asObject(each)[key]));
+  const identity = { key: isText, id: isText, uid: optional(isText) };
+  return shape({
+    decisions: listOf(shape({ ...identity, title: isText, version: isText, sentCharacters: optional(isNumber) })),
+    tasks: listOf(shape({ ...identity, parts: (parts) => typeof parts === 'object' && parts !== null })),
+    once: listOf(isText),
+    transientMarks: optional(listOf(isText)),
+    owed: optional(listOf(shape(identity))),
+    turn: optional(listOf(shape(identity))),
+    agentMessage: optional(isText),
+    subagentTasks: optional(listOf(shape({ text: isText }))),
+    runningSubagents: optional(listOf(isText)),
+    activated: optional(shape(identity)),
+    alwaysOn: optional(listOf(isText)),
+    transcriptBytes: optional(isNumber),
+  })(value);
 }
 
 /** False means "try again". It throws where no lock can be made at all. */

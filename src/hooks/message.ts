@@ -1,8 +1,8 @@
 import { problemTexts } from '../answers/briefing.ts';
 import { Budget } from '../answers/budget.ts';
-import { serveDecisions, servedLines } from '../answers/decisions.ts';
+import { bodyText, type Served, serveDecisions, servedLines } from '../answers/decisions.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
-import { warningLine } from '../answers/lines.ts';
+import { headed, recordLine, warningLine } from '../answers/lines.ts';
 import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { currentTaskFrom } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
@@ -22,9 +22,14 @@ import { findAgain, fingerprint, type Memory } from './memory.ts';
  */
 const OPENING = 'From ctxstore:';
 /** Kept free for the JSON around the text, and for the few headings that no budget counts. */
-const RESERVED_BYTES = 600;
+const RESERVED_BYTES = 500;
+/** However small the budgets are set, a reply can carry this much of what is owed. */
+const MIN_REPLY_TOKENS = 300;
+/** A heading and a decision's own line, with room to spare. */
+const FRAME_BYTES = 400;
+const FRAME_TOKENS = 20;
 
-/** One hook's reply, while it is put together. Whatever is added is noted in the memory, which is saved only once it is printed. */
+/** One hook's reply, while it is put together. What is added is noted in the memory, which is saved after printing. */
 export class Message implements HookContext {
   readonly event: HookEvent;
   readonly place: Place;
@@ -41,6 +46,7 @@ export class Message implements HookContext {
   /** What the client takes in one reply. Each part of the message has a budget of tokens within it. */
   readonly #room: Budget;
   readonly #named = new Set<Decision>();
+  readonly #postponed = new Set<Decision>();
   #hosts: Hosts | undefined;
 
   constructor({ event, place, action }: HookContext, workgraph: Workgraph, memory: Memory, canRemember: boolean) {
@@ -50,7 +56,7 @@ export class Message implements HookContext {
     this.workgraph = workgraph;
     this.memory = memory;
     this.canRemember = canRemember;
-    this.deliveries = new Deliveries(workgraph, memory);
+    this.deliveries = new Deliveries(workgraph, memory, event.isTransient);
     const { maxBytes, sizeOf } = event.client.reply;
     this.#room = new Budget(Number.POSITIVE_INFINITY, maxBytes - RESERVED_BYTES, sizeOf);
     this.budget = this.newBudget(workgraph.config.budgets.context);
@@ -59,14 +65,32 @@ export class Message implements HookContext {
   /** The JSON that the client expects, or nothing when there is nothing to say. */
   output(): string {
     if (this.#lines.length === 0) return '';
-    const { client, name } = this.event;
-    const format = this.isRefusal ? client.reply.refusal : client.reply.context;
-    return JSON.stringify(format(name, [OPENING, ...this.#lines].join('\n')));
+    const { client, name, tool } = this.event;
+    const { refusal, context, subagentStart } = client.reply;
+    const text = [OPENING, ...this.#lines].join('\n');
+    if (tool?.kind === 'subagent' && subagentStart) return JSON.stringify(subagentStart(name, text, tool.input));
+    return JSON.stringify((this.isRefusal ? refusal : context)(name, text));
   }
 
   /** For a part that `budget` does not pay for, such as the briefing. All parts share the client's limit in bytes. */
-  newBudget(tokens: number): Budget {
-    return this.#room.part(1, tokens);
+  newBudget(tokens: number, shareOfBytes = 1): Budget {
+    return this.#room.part(shareOfBytes, tokens);
+  }
+
+  /** The tokens of a reply that holds only owed decisions. */
+  get fullReplyTokens(): number {
+    return Math.max(this.workgraph.config.budgets.context, MIN_REPLY_TOKENS);
+  }
+
+  get spentTokens(): number {
+    return this.workgraph.config.budgets.context - this.budget.tokens;
+  }
+
+  /** Whether a later reply could hold the decision whole. */
+  fitsOneReply(decision: Decision): boolean {
+    const { maxBytes, sizeOf } = this.event.client.reply;
+    const reply = new Budget(this.fullReplyTokens - FRAME_TOKENS, maxBytes - RESERVED_BYTES - FRAME_BYTES, sizeOf);
+    return reply.fits(`${recordLine(this.workgraph.graph, decision)}\n${bodyText(this.workgraph, decision)}`);
   }
 
   get task(): Task | undefined {
@@ -94,24 +118,54 @@ export class Message implements HookContext {
     return fits;
   }
 
-  /** Leaves out those that the conversation has as they are now, and those that this message has named. */
+  /**
+   * Leaves out those that the conversation has as they are now, and those that this message has named. One that came in
+   * the briefing's index is named once more, without its text. `heading` ends with a colon.
+   */
   addNewDecisions(heading: string, decisions: readonly Decision[], hosts: Hosts, share = 1): void {
-    const due = decisions.filter((each) => !this.#named.has(each) && !this.deliveries.isCurrent(each));
-    this.addDecisions(heading, due, hosts, share);
+    const { deliveries, workgraph } = this;
+    const unnamed = decisions.filter((each) => !this.#named.has(each));
+    const known = new Set(unnamed.filter((each) => deliveries.isCurrent(each)));
+    const lineOf = (decision: Decision): string => recordLine(workgraph.graph, decision, hosts);
+    const fromIndex = [...known].filter((each) => deliveries.find(each)?.isFromIndex);
+    const reminded = this.budget.part(0.5).takeEach(fromIndex, lineOf);
+    for (const decision of reminded) Object.assign(deliveries.find(decision) ?? {}, { isFromIndex: false });
+    this.addDecisions(heading, unnamed.filter((each) => !known.has(each)), hosts, share);
+    this.say(...headed(heading.replace(/:$/, ' (the briefing has their text):'), reminded.map(lineOf)));
   }
 
-  /** One whose body did not fit is not delivered, and comes whole at its next match. */
+  /** Those that do not fit come with the next hooks. */
   addDecisions(heading: string, decisions: readonly Decision[], hosts: Hosts, share = 1): void {
     if (decisions.length === 0) return;
     const isAlone = decisions.length === 1 && this.#lines.length === 0;
+    const isFull = this.#lines.length > 0 && this.budget.bytes < FRAME_BYTES;
+    this.postpone(decisions.filter((each) => !this.deliveries.isCurrent(each)));
+    if (isFull) return;
     this.budget.spend(heading);
     const served = serveDecisions(this.workgraph, decisions, hosts, this.budget.part(isAlone ? 1 : share));
     this.say(heading, ...servedLines(served));
-    for (const [index, decision] of decisions.slice(0, served.decisions.length).entries()) {
-      this.#named.add(decision);
-      // One that is too long for a whole message would otherwise be sent in part at every match.
-      if (!served.decisions[index]?.cut || isAlone) this.deliveries.add(decision);
-    }
+    for (const [index, each] of served.decisions.entries()) if (decisions[index]) this.noteServed(decisions[index], each);
+  }
+
+  /**
+   * Notes what the agent got of a decision, from the character `from` on. One that is too long for any reply is sent in
+   * part once. Only an always-on one is then continued, since it stands for a rules file.
+   */
+  noteServed(decision: Decision, { cut, body }: Served, from = 0): void {
+    this.#named.add(decision);
+    const isPart = cut && body !== '' && !this.fitsOneReply(decision);
+    if (!cut || isPart) this.deliveries.add(decision, { sentCharacters: cut && from + body.length });
+    if (isPart && decision.always) this.postpone([decision]);
+  }
+
+  /** Leaves decisions to the next hooks. One that is delivered meanwhile is no longer owed. */
+  postpone(decisions: readonly Decision[]): void {
+    for (const decision of decisions) this.#postponed.add(decision);
+    this.deliveries.owe(decisions);
+  }
+
+  hasPostponed(decision: Decision): boolean {
+    return this.#postponed.has(decision);
   }
 
   hasMark(mark: string): boolean {
@@ -119,7 +173,10 @@ export class Message implements HookContext {
   }
 
   mark(mark: string): void {
-    if (!this.hasMark(mark)) this.memory.once.push(fingerprint(mark));
+    if (this.hasMark(mark)) return;
+    const { memory, event } = this;
+    memory.once.push(fingerprint(mark));
+    if (event.isTransient) memory.transientMarks = [...(memory.transientMarks ?? []), fingerprint(mark)];
   }
 
   /** A file that cannot be read may be the very decision that applies, so the agent hears of each, once. */

@@ -87,7 +87,7 @@ function noteAnswer(message: Message): void {
     const decision = graph.find(id);
     if (decision?.kind !== 'decision' || !message.isInForce(decision) || !seen.includes(decision.title)) continue;
     if (!seen.includes(bodyText(workgraph, decision))) continue;
-    deliveries.add(decision);
+    deliveries.add(decision, { isFromIndex: tool?.own === 'check_workgraph_updates' && !decision.always });
     // Its line has said what it replaces.
     for (const old of directPredecessors(graph, decision))
       if (!message.isInForce(old)) deliveries.remove(deliveries.find(old));

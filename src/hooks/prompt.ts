@@ -6,24 +6,59 @@ import type { Topic } from '../model/records.ts';
 import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
+import { identityOf } from './memory.ts';
+import { kindOfPrompt } from './prompt-kind.ts';
+import { findAgentMessage } from './transcript.ts';
 import type { Message } from './message.ts';
 import { addTaskChanges } from './task-changes.ts';
 
+/** A proposal stands at the end of a message. What comes before it is a report of finished work. */
+const AGENT_MESSAGE_CHARACTERS = 800;
+
 /** What others changed since the last prompt, then what applies to this one. */
 export async function addForPrompt(message: Message): Promise<void> {
-  const { workgraph, hosts, task } = message;
+  const { workgraph, memory, event } = message;
   addDecisionChanges(message);
   addNewAlwaysOn(message);
   addTaskChanges(message);
-  const query = message.event.prompt.slice(0, MAX_QUERY_CHARACTERS);
+  const query = event.prompt.slice(0, MAX_QUERY_CHARACTERS);
+  memory.turn = [];
+  await addForRequest(message, query, 'Decisions that apply to this request:');
+  if (kindOfPrompt(query) === 'follow-up') {
+    const proposal = endOf(memory.agentMessage ?? findAgentMessage(event) ?? '');
+    if (proposal) await addForRequest(message, proposal, 'Decisions that apply to what you proposed:');
+  }
+  const runbook = findRunbookPointer(workgraph.graph, query);
+  if (runbook && !message.hasMark(runbook) && message.offer(runbook)) message.mark(runbook);
+  message.addNewErrors();
+  Object.assign(memory, { agentMessage: undefined, turnEndedAt: undefined, subagentTasks: undefined, runningSubagents: undefined });
+}
+
+/** At a subagent's start, its task is the request. */
+export async function addForSubagentTask(message: Message): Promise<void> {
+  if (message.event.prompt) await addForRequest(message, message.event.prompt, 'Decisions that apply to your task:');
+}
+
+/** No event of the next prompt carries the agent's message, so it is kept from here. */
+export function endTurn({ event, memory }: Message): void {
+  const agentMessage = endOf(event.agentMessage) || undefined;
+  Object.assign(memory, { agentMessage, turnEndedAt: Date.now(), turn: undefined, runningSubagents: undefined });
+}
+
+async function addForRequest(message: Message, query: string, heading: string): Promise<void> {
+  const { workgraph, memory, hosts, task } = message;
   const folders = foldersOf(message.place);
   const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, profile: 'hook' });
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);
-  message.addNewDecisions('Decisions that apply to this request:', decisions, found.hosts);
-  const runbook = findRunbookPointer(workgraph.graph, query);
-  if (runbook && !message.hasMark(runbook) && message.offer(runbook)) message.mark(runbook);
-  message.addNewErrors();
+  memory.turn = [...(memory.turn ?? []), ...decisions.map(identityOf)];
+  message.addNewDecisions(heading, decisions, found.hosts);
+}
+
+/** The last whole lines, or else sentences, that fit. */
+function endOf(text: string): string {
+  if (text.length <= AGENT_MESSAGE_CHARACTERS) return text.trim();
+  return text.slice(-AGENT_MESSAGE_CHARACTERS).replace(/^[^\n.。]*[\n.。](?=[\s\S]*\S)/, '').trim();
 }
 
 function addRoutine(message: Message, routine: Topic): void {

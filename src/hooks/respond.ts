@@ -2,6 +2,9 @@ import type { HookKind } from '../clients/client.ts';
 import type { Place } from '../store/place.ts';
 import { Workgraph } from '../store/workgraph.ts';
 import { addForAction, readTaskHosts } from './action.ts';
+import { findAgent } from './agents.ts';
+import { addOwed } from './owed.ts';
+import { recordHookRun } from '../clients/hook-runs.ts';
 import { addOwedBriefing, restart } from './briefing.ts';
 import { type HookContext, hookContext } from './context.ts';
 import { addDependants, owesDependants } from './dependants.ts';
@@ -11,14 +14,17 @@ import { noteInstructionBlocks } from './instruction-blocks.ts';
 import { emptyMemory, type Memory, MemoryFile } from './memory.ts';
 import { Message } from './message.ts';
 import { afterOwnWork, beforeOwnWork, findOwnWork } from './own-work.ts';
-import { addForPrompt } from './prompt.ts';
+import { addForPrompt, addForSubagentTask, endTurn } from './prompt.ts';
 import { noticeCompaction } from './transcript.ts';
 
 /** One handler for each kind of event. A handler adds to the message, and changes the memory that comes with it. */
 const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
-  start(message) {
+  async start(message) {
+    const { client, source } = message.event;
     restart(message);
+    if (source !== undefined && source === client.discardedStart) return;
     addOwedBriefing(message);
+    await addForSubagentTask(message);
   },
 
   // The reply to this event reaches no agent, so the briefing is left to the next one.
@@ -27,6 +33,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
   async prompt(message) {
     addOwedBriefing(message);
     await addForPrompt(message);
+    addOwed(message);
   },
 
   'before-tool'(message) {
@@ -41,7 +48,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
     addToolContext(message);
   },
 
-  'turn-end'() {},
+  'turn-end': endTurn,
 };
 
 /**
@@ -50,18 +57,27 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
  */
 export async function respond(
   place: Place,
-  event: HookEvent,
+  sent: HookEvent,
   print: (output: string) => Promise<void>,
   open?: Workgraph,
 ): Promise<void> {
+  if (sent.kind === 'start' || sent.kind === 'prompt' || sent.tool?.own) recordHookRun(place, sent.client);
+  const agent = await findAgent(place, sent);
+  if (!agent) return;
+  const { event, inherited } = agent;
   const context = hookContext(place, event);
   const file = new MemoryFile(place, event);
+  const recall = (saved: Memory | undefined): Memory => {
+    const memory = saved ?? structuredClone(inherited) ?? emptyMemory();
+    noticeCompaction(event, memory);
+    return memory;
+  };
   await open?.refresh();
-  const workgraph = open ?? (await readStore(context, recall(context, file.read())));
+  const workgraph = open ?? (await readStore(context, recall(file.read())));
   try {
     await file.locked(async (canRemember) => {
       const saved = file.read();
-      const message = new Message(context, workgraph, recall(context, saved), canRemember);
+      const message = new Message(context, workgraph, recall(saved), canRemember);
       // There was no start event, as when the hooks were added in mid-conversation.
       if (!saved && event.kind !== 'start') noteInstructionBlocks(message);
       await HANDLERS[event.kind](message);
@@ -79,18 +95,12 @@ function addToolContext(message: Message): void {
   const { kind, client, tool } = message.event;
   if (kind !== client.reply.toolContextAt) return;
   addOwedBriefing(message);
-  if (tool?.own) return;
-  addForAction(message);
-  addDependants(message);
-  message.addNewErrors();
-}
-
-/** The memory as this event finds it. A new subagent has been told nothing, but works on its parent's task. */
-function recall({ place, event }: HookContext, saved: Memory | undefined): Memory {
-  const parent = event.subagent && !saved ? new MemoryFile(place, { ...event, subagent: undefined }).read() : undefined;
-  const memory = saved ?? { ...emptyMemory(), activated: parent?.activated };
-  noticeCompaction(event, memory);
-  return memory;
+  if (!tool?.own) {
+    addForAction(message);
+    addDependants(message);
+    message.addNewErrors();
+  }
+  addOwed(message);
 }
 
 /** Tool calls are frequent, so for them the tasks and the search index are read only if the reply needs them. */

@@ -21,3 +21,9 @@ export function textsIn(value: unknown): string[] {
   const inner = Object.values(asObject(value));
   return inner.length === 0 && typeof value === 'string' ? [value] : inner.flatMap(textsIn);
 }
+
+/** The text of a message whose content is a list of parts, as model APIs write it. */
+export function textOfParts(parts: unknown): string | undefined {
+  const texts = (Array.isArray(parts) ? parts : []).flatMap((part) => textAt(asObject(part), 'text') ?? []);
+  return texts.join('\n') || undefined;
+}

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { answerHook } from '../../src/hooks/run.ts';
 
-const CLAUDE_EVENTS = { prompt: 'UserPromptSubmit', before: 'PreToolUse', after: 'PostToolUse' };
-const GEMINI_EVENTS = { prompt: 'BeforeAgent', before: 'BeforeTool', after: 'AfterTool' };
+const CLAUDE_EVENTS = { prompt: 'UserPromptSubmit', before: 'PreToolUse', after: 'PostToolUse', end: 'Stop' };
+const GEMINI_EVENTS = { prompt: 'BeforeAgent', before: 'BeforeTool', after: 'AfterTool', end: 'AfterAgent' };
 
 const patchOf = (path) => `*** Begin Patch\n*** Update File: ${path}\n@@\n-a\n+b\n*** End Patch`;
 
@@ -71,6 +71,8 @@ export function conversation(project, client = 'claude', fields = {}) {
     tool,
     start: (source = 'startup') => send('SessionStart', { source }),
     prompt: (prompt) => send(events.prompt, { prompt }),
+    /** Ends the turn with the agent's last message. */
+    answer: (text) => send(events.end, { [client === 'gemini' ? 'prompt_response' : 'last_assistant_message']: text }),
     shell: (command, perform) => tool(calls.shell(command), perform),
     edit: (path, perform) => tool(calls.edit(path, project.root), perform),
     /** Calls one of our tools on a real connection, between its two events. */
