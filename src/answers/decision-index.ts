@@ -92,7 +92,12 @@ function textOf(index: DecisionIndex): string {
 }
 
 /** Stops reading files at the first that does not fit. */
-function serveWhole(workgraph: Workgraph, decisions: readonly Decision[], hosts: Hosts, budget: Budget): Served[] | undefined {
+function serveWhole(
+  workgraph: Workgraph,
+  decisions: readonly Decision[],
+  hosts: Hosts,
+  budget: Budget,
+): Served[] | undefined {
   const served: Served[] = [];
   for (const decision of decisions) {
     const each = { ...summarise(workgraph.graph, decision, hosts), body: bodyText(workgraph, decision) };
@@ -103,7 +108,12 @@ function serveWhole(workgraph: Workgraph, decisions: readonly Decision[], hosts:
 }
 
 /** Topics with their counts, and the titles that are nearest the current work. */
-function nearestTitles(graph: Graph, decisions: readonly Decision[], task: Task | undefined, budget: Budget): DecisionIndex {
+function nearestTitles(
+  graph: Graph,
+  decisions: readonly Decision[],
+  task: Task | undefined,
+  budget: Budget,
+): DecisionIndex {
   if (!budget.take(`${TITLES_HEADING}\n${omittedLine(decisions.length)}`)) return EMPTY_INDEX;
   const distanceOf = distanceFrom(graph, task);
   const nearestFirst = decisions.toReversed().sort((a, b) => distanceOf(a) - distanceOf(b));
@@ -112,11 +122,18 @@ function nearestTitles(graph: Graph, decisions: readonly Decision[], task: Task 
   const counts = byTopic(decisions, () => false).toSorted(
     (a, b) => Number(nearTopics.has(b.name)) - Number(nearTopics.has(a.name)) || b.count - a.count,
   );
-  const names = new Set(budget.part(0.5).takeEach(counts, (topic) => `${topicLine(topic)}:`).map((topic) => topic.name));
+  const names = new Set(
+    budget
+      .part(0.5)
+      .takeEach(counts, (topic) => `${topicLine(topic)}:`)
+      .map((topic) => topic.name),
+  );
   const listable = nearestFirst.filter((each) => names.has(topicOf(each)));
   const fitting = budget.takeEach(listable, titleLine);
   // A few unrelated titles out of thousands would only cost tokens. Most of them are still a useful list.
-  const shown = new Set(fitting.length * 2 >= decisions.length ? fitting : fitting.filter((each) => distanceOf(each) < FAR));
+  const shown = new Set(
+    fitting.length * 2 >= decisions.length ? fitting : fitting.filter((each) => distanceOf(each) < FAR),
+  );
   const topics = byTopic(inIdOrder(listable), (each) => shown.has(each));
   return { ...EMPTY_INDEX, topics, omitted: decisions.length - listable.length };
 }

@@ -57,14 +57,24 @@ export const claude: Client = {
     PostToolUseFailure: { kind: 'after-tool', tools: ['shell'] },
     Stop: { kind: 'turn-end' },
   },
-  tools: { Bash: 'shell', Edit: 'edit', MultiEdit: 'edit', Write: 'edit', NotebookEdit: 'edit', Read: 'read', Agent: 'subagent', Task: 'subagent' },
+  tools: {
+    Bash: 'shell',
+    Edit: 'edit',
+    MultiEdit: 'edit',
+    Write: 'edit',
+    NotebookEdit: 'edit',
+    Read: 'read',
+    Agent: 'subagent',
+    Task: 'subagent',
+  },
   mcpPrefix: 'mcp__ctxstore__',
   commandOutput(event) {
     const [error, response] = [textAt(event, 'error'), asObject(event.tool_response)];
     const text = error ?? [textAt(response, 'stdout') ?? [], textAt(response, 'stderr') ?? []].flat().join('\n');
     return { text, hasFailed: event.hook_event_name === 'PostToolUseFailure' };
   },
-  agentText: (line) => (line.type === 'assistant' && !line.isSidechain ? textOfParts(asObject(line.message).content) : undefined),
+  agentText: (line) =>
+    line.type === 'assistant' && !line.isSidechain ? textOfParts(asObject(line.message).content) : undefined,
   reply: STANDARD_REPLY,
 };
 

@@ -51,11 +51,20 @@ export const gemini: Client = {
     // The automatic one is sent before every request to the model, whether or not anything is compressed.
     PreCompress: { kind: 'compaction', trigger: 'manual' },
   },
-  tools: { run_shell_command: 'shell', replace: 'edit', write_file: 'edit', read_file: 'read', invoke_agent: 'subagent' },
+  tools: {
+    run_shell_command: 'shell',
+    replace: 'edit',
+    write_file: 'edit',
+    read_file: 'read',
+    invoke_agent: 'subagent',
+  },
   mcpPrefix: 'mcp_ctxstore_',
   commandOutput(event) {
     const text = textsIn(asObject(event.tool_response).llmContent).join('\n');
-    return { text: text.replace(/^(?:Output: |<\/?untrusted_context>|Process Group PGID: .*)/gm, ''), hasFailed: /^Exit Code: [1-9]/m.test(text) };
+    return {
+      text: text.replace(/^(?:Output: |<\/?untrusted_context>|Process Group PGID: .*)/gm, ''),
+      hasFailed: /^Exit Code: [1-9]/m.test(text),
+    };
   },
   // With -p, the briefing is put before the prompt.
   typedPrompt: (prompt) => prompt.replace(/<hook_context>[\s\S]*?<\/hook_context>/g, '').trim(),
@@ -73,7 +82,10 @@ export const gemini: Client = {
       STANDARD_REPLY.context(name, text.match(ANGLE_BRACKETS) ? `${text}\n${ESCAPING_NOTE}` : text),
     refusal: (_name, reason) => ({ decision: 'deny', reason }),
     subagentStart: (hookEventName, text, input) => ({
-      hookSpecificOutput: { hookEventName, tool_input: { ...input, prompt: `${textAt(input, 'prompt') ?? ''}\n\n<hook_context>${text}</hook_context>` } },
+      hookSpecificOutput: {
+        hookEventName,
+        tool_input: { ...input, prompt: `${textAt(input, 'prompt') ?? ''}\n\n<hook_context>${text}</hook_context>` },
+      },
     }),
   },
 };

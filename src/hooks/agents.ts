@@ -49,7 +49,10 @@ async function startNamed(place: Place, main: MemoryFile, event: HookEvent): Pro
   const parent = new MemoryFile(place, { ...event, subagent: tasks[0]?.parent }).read();
   const isFork = tasks.length > 0 && tasks.every((task) => task.isFork);
   const prompt = tasks.map((task) => task.text).join('\n');
-  return { event: { ...event, prompt, source: isFork ? 'fork' : event.source }, inherited: isFork ? copyOf(parent) : workOf(parent) };
+  return {
+    event: { ...event, prompt, source: isFork ? 'fork' : event.source },
+    inherited: isFork ? copyOf(parent) : workOf(parent),
+  };
 }
 
 /**

@@ -15,7 +15,8 @@ const SHARE_BEFORE_DECISIONS = 0.65;
 export function restart({ event, memory }: Message): void {
   if (event.source === 'resume' || event.source === 'fork') forgetTransient(memory);
   else forgetDeliveries(memory);
-  if (event.source === 'clear') Object.assign(memory, { activated: undefined, turn: undefined, agentMessage: undefined });
+  if (event.source === 'clear')
+    Object.assign(memory, { activated: undefined, turn: undefined, agentMessage: undefined });
   // A resumed conversation may get a new transcript, or an old one that holds an earlier compaction.
   if (event.kind === 'start') memory.transcriptBytes = undefined;
 }
@@ -32,12 +33,16 @@ export function addOwedBriefing(message: Message): void {
   addDecisionChanges(message);
   // A compaction in mid-turn has taken these away from the agent that is still working on the request.
   const forTurn = deliveries.resolve(memory.turn ?? []).filter((each) => message.isInForce(each));
-  if (event.kind !== 'prompt') message.addNewDecisions('Decisions that apply to the current request:', forTurn, message.hosts, 0.6);
+  if (event.kind !== 'prompt')
+    message.addNewDecisions('Decisions that apply to the current request:', forTurn, message.hosts, 0.6);
   if (workgraph.place.hasStore || message.task) {
     const briefing = buildBriefing(workgraph, {
       currentTask: message.task,
       skip: (decision) => deliveries.isCurrent(decision),
-      room: message.newBudget(Number.POSITIVE_INFINITY, event.kind === 'start' && !event.prompt ? 1 : SHARE_BEFORE_DECISIONS),
+      room: message.newBudget(
+        Number.POSITIVE_INFINITY,
+        event.kind === 'start' && !event.prompt ? 1 : SHARE_BEFORE_DECISIONS,
+      ),
     });
     message.say(renderBriefing(briefing));
     noteBriefing(message, briefing);

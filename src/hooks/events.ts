@@ -58,7 +58,8 @@ export function readEvent(client: Client, json: string): HookEvent | undefined {
     cwd: textAt(fields, 'cwd'),
     transcript: textAt(fields, 'transcript_path'),
     source: textAt(fields, 'source'),
-    idleSeconds: typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
+    idleSeconds:
+      typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
     isTransient: client.isLostOnResume?.(kind, prompt) ?? false,
     prompt: client.typedPrompt?.(prompt) ?? prompt,
     agentMessage: textAt(fields, 'last_assistant_message', 'prompt_response') ?? '',

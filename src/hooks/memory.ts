@@ -161,7 +161,8 @@ export class MemoryFile {
 
   /** Removes the files of conversations that have been idle for a month. */
   removeOldOnes(): void {
-    for (const path of this.#neighbours()) this.#use(() => Date.now() - statSync(path).mtimeMs > KEPT_MS && rmSync(path));
+    for (const path of this.#neighbours())
+      this.#use(() => Date.now() - statSync(path).mtimeMs > KEPT_MS && rmSync(path));
   }
 
   #neighbours(): string[] {
@@ -187,10 +188,18 @@ function isMemory(value: object): value is Memory {
   type Check = (value: unknown) => boolean;
   const isText: Check = (each) => typeof each === 'string';
   const isNumber: Check = (each) => typeof each === 'number';
-  const optional = (check: Check): Check => (each) => each === undefined || check(each);
-  const listOf = (check: Check): Check => (each) => Array.isArray(each) && each.every(check);
-  const shape = (checks: Record<string, Check>): Check => (each) =>
-    typeof each === 'object' && Object.entries(checks).every(([key, check]) => check(asObject(each)[key]));
+  const optional =
+    (check: Check): Check =>
+    (each) =>
+      each === undefined || check(each);
+  const listOf =
+    (check: Check): Check =>
+    (each) =>
+      Array.isArray(each) && each.every(check);
+  const shape =
+    (checks: Record<string, Check>): Check =>
+    (each) =>
+      typeof each === 'object' && Object.entries(checks).every(([key, check]) => check(asObject(each)[key]));
   const identity = { key: isText, id: isText, uid: optional(isText) };
   return shape({
     decisions: listOf(shape({ ...identity, title: isText, version: isText, sentCharacters: optional(isNumber) })),

@@ -130,7 +130,12 @@ export class Message implements HookContext {
     const fromIndex = [...known].filter((each) => deliveries.find(each)?.isFromIndex);
     const reminded = this.budget.part(0.5).takeEach(fromIndex, lineOf);
     for (const decision of reminded) Object.assign(deliveries.find(decision) ?? {}, { isFromIndex: false });
-    this.addDecisions(heading, unnamed.filter((each) => !known.has(each)), hosts, share);
+    this.addDecisions(
+      heading,
+      unnamed.filter((each) => !known.has(each)),
+      hosts,
+      share,
+    );
     this.say(...headed(heading.replace(/:$/, ' (the briefing has their text):'), reminded.map(lineOf)));
   }
 
@@ -144,7 +149,8 @@ export class Message implements HookContext {
     this.budget.spend(heading);
     const served = serveDecisions(this.workgraph, decisions, hosts, this.budget.part(isAlone ? 1 : share));
     this.say(heading, ...servedLines(served));
-    for (const [index, each] of served.decisions.entries()) if (decisions[index]) this.noteServed(decisions[index], each);
+    for (const [index, each] of served.decisions.entries())
+      if (decisions[index]) this.noteServed(decisions[index], each);
   }
 
   /**

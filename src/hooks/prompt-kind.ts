@@ -14,13 +14,18 @@ const ASKS =
   /\b(?:please|can|could|would you|let s|need|want|should|how|why|what|but|still|also|next|then|now \w+|not|doesn t|isn t)\b|줘|주세요|줄래|하자|해 ?봐|근데|그런데|아직|이제|왜|어떻게|안 ?(?:돼|되|떠)|ください|して|でも/;
 
 export function kindOfPrompt(prompt: string): PromptKind {
-  const words = prompt.toLowerCase().normalize('NFC').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words =
+    prompt
+      .toLowerCase()
+      .normalize('NFC')
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
   const text = words.join(' ');
   const isShort = words.length <= MAX_FOLLOW_UP_WORDS && text.length <= MAX_FOLLOW_UP_CHARACTERS;
   const asks = /[?？]/.test(prompt) || ASKS.test(text);
   if (words.length === 0 || (words.length <= 2 && DECLINES.test(text))) return 'remark';
   // "ok thanks" closes, and "great, go ahead" accepts.
-  const closesOnly = CLOSES.test(text) && !asks && !ACCEPTS.test(text.replace(/^(?:ok(?:ay)?|yes|yeah|응|네|はい) ?/, ''));
+  const closesOnly =
+    CLOSES.test(text) && !asks && !ACCEPTS.test(text.replace(/^(?:ok(?:ay)?|yes|yeah|응|네|はい) ?/, ''));
   if (closesOnly) return 'remark';
   return isShort && ACCEPTS.test(text) && !DECLINES.test(text) ? 'follow-up' : 'request';
 }

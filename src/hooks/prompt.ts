@@ -7,10 +7,10 @@ import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
 import { identityOf } from './memory.ts';
-import { kindOfPrompt } from './prompt-kind.ts';
-import { findAgentMessage } from './transcript.ts';
 import type { Message } from './message.ts';
+import { kindOfPrompt } from './prompt-kind.ts';
 import { addTaskChanges } from './task-changes.ts';
+import { findAgentMessage } from './transcript.ts';
 
 /** A proposal stands at the end of a message. What comes before it is a report of finished work. */
 const AGENT_MESSAGE_CHARACTERS = 800;
@@ -31,7 +31,12 @@ export async function addForPrompt(message: Message): Promise<void> {
   const runbook = findRunbookPointer(workgraph.graph, query);
   if (runbook && !message.hasMark(runbook) && message.offer(runbook)) message.mark(runbook);
   message.addNewErrors();
-  Object.assign(memory, { agentMessage: undefined, turnEndedAt: undefined, subagentTasks: undefined, runningSubagents: undefined });
+  Object.assign(memory, {
+    agentMessage: undefined,
+    turnEndedAt: undefined,
+    subagentTasks: undefined,
+    runningSubagents: undefined,
+  });
 }
 
 /** At a subagent's start, its task is the request. */
@@ -58,7 +63,10 @@ async function addForRequest(message: Message, query: string, heading: string): 
 /** The last whole lines, or else sentences, that fit. */
 function endOf(text: string): string {
   if (text.length <= AGENT_MESSAGE_CHARACTERS) return text.trim();
-  return text.slice(-AGENT_MESSAGE_CHARACTERS).replace(/^[^\n.。]*[\n.。](?=[\s\S]*\S)/, '').trim();
+  return text
+    .slice(-AGENT_MESSAGE_CHARACTERS)
+    .replace(/^[^\n.。]*[\n.。](?=[\s\S]*\S)/, '')
+    .trim();
 }
 
 function addRoutine(message: Message, routine: Topic): void {

@@ -20,7 +20,9 @@ export function noticeCompaction({ transcript, client, subagent }: HookEvent, me
 export function findAgentMessage({ transcript, client }: HookEvent): string | undefined {
   if (!transcript || !client.agentText) return undefined;
   const size = sizeOf(transcript);
-  const lines = readPart(transcript, Math.max(0, size - TAIL_BYTES), size).toString('utf8').split('\n');
+  const lines = readPart(transcript, Math.max(0, size - TAIL_BYTES), size)
+    .toString('utf8')
+    .split('\n');
   const textOf = (line = ''): string | undefined => client.agentText?.(asObject(line));
   return textOf(lines.findLast(textOf));
 }

@@ -84,7 +84,10 @@ function budgetsIn(fields: FieldReader): Budgets {
     );
     if (!BUDGETS.includes(keyName(typed))) {
       fields.faults.push(unknownKey(typed, line, BUDGETS));
-    } else if (Number.isSafeInteger(tokens) && (tokens >= LEAST_BUDGET_TOKENS || (value === 0 && keyName(typed) === 'index'))) {
+    } else if (
+      Number.isSafeInteger(tokens) &&
+      (tokens >= LEAST_BUDGET_TOKENS || (value === 0 && keyName(typed) === 'index'))
+    ) {
       budgets[keyName(typed)] = tokens;
     } else {
       const message = `The budget ${typed} is ${shown(String(value))}. Write a whole number of tokens, ${LEAST_BUDGET_TOKENS} or more.`;

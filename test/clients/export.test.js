@@ -42,7 +42,7 @@ describe('export agents', () => {
     await here.setup({ client: 'codex', user: true });
     expect((await here.exportAgents({ user: true })).result.decisions).toEqual(['global:D1']);
     expect(here.homeFiles()['.codex/AGENTS.md']).toContain('[global:D1] Be brief');
-    expect((await conversation(here, 'codex').start()).ids).toEqual(['D1', 'D2', 'T1']);
+    expect((await conversation(here, 'codex').start()).ids).toEqual(['D1', 'D2', 'D3', 'T1']);
   });
 
   test('is not undone by a later setup', async () => {

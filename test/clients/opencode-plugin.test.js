@@ -12,6 +12,7 @@ afterEach(() => vi.unstubAllEnvs());
 async function loadPlugin() {
   const here = machine();
   here.write({
+    'config.yaml': 'budgets: {index: 0}\n',
     'decisions/D1.md': markdown({ title: 'Test first', keywords: ['nginx'] }, 'Check the syntax.'),
     'decisions/D2.md': markdown({ title: 'Answer in Korean', always: true }),
     'decisions/D3.md': markdown({ title: 'Keep a copy', paths: ['sites/**'] }),
@@ -53,6 +54,7 @@ test('the briefing stays the same until a compaction, and a prompt gains a part 
   expect(briefing).toEqual([expect.stringContaining('[D2] Answer in Korean')]);
   here.write({ 'tasks/T1/task.md': '# New work\n' });
   expect([await system(), await system({}), await prompt('reload nginx')]).toEqual([briefing, [], []]);
+  await hooks.event({ event: { type: 'session.idle', properties: { sessionID } } });
   await hooks['experimental.session.compacting']({ sessionID }, { context: [] });
   expect([await system(), await prompt('reload nginx')]).toEqual([[expect.stringContaining('[T1]')], [part]]);
 });

@@ -23,14 +23,16 @@ describe('in a new project', () => {
       { type: 'command', command: 'command -v ctxstore >/dev/null && ctxstore hook claude || true', timeout: 20 },
     ];
     expect(JSON.parse(here.files()['.mcp.json'])).toEqual({
-      mcpServers: { ctxstore: { type: 'stdio', command: 'ctxstore', args: ['mcp'], alwaysLoad: true } },
+      mcpServers: { ctxstore: { type: 'stdio', command: 'ctxstore', args: ['mcp', '--lean'], alwaysLoad: true } },
     });
     expect(JSON.parse(here.files()['.claude/settings.json'])).toEqual({
       hooks: {
         SessionStart: [{ hooks }],
         SubagentStart: [{ hooks }],
         UserPromptSubmit: [{ hooks }],
-        PreToolUse: [{ matcher: '^(Bash|Edit|MultiEdit|Write|NotebookEdit|Read|mcp__ctxstore__.*)$', hooks }],
+        PreToolUse: [
+          { matcher: '^(Bash|Edit|MultiEdit|Write|NotebookEdit|Read|Agent|Task|mcp__ctxstore__.*)$', hooks },
+        ],
         PostToolUse: [{ matcher: '^(Bash|Edit|MultiEdit|Write|NotebookEdit|mcp__ctxstore__.*)$', hooks }],
         PostToolUseFailure: [{ matcher: '^(Bash|mcp__ctxstore__.*)$', hooks }],
         Stop: [{ hooks }],
@@ -43,17 +45,17 @@ describe('in a new project', () => {
     const here = machine();
     expect((await here.setup({ client: 'codex' })).text).toContain('/hooks');
     expect(here.files()['.codex/config.toml']).toBe(
-      '[mcp_servers.ctxstore]\ncommand = "ctxstore"\nargs = ["mcp"]\nenv_vars = ["CTXSTORE_HOME", "CTXSTORE_HOST", "CTXSTORE_ROOT"]\n',
+      '[mcp_servers.ctxstore]\ncommand = "ctxstore"\nargs = ["mcp", "--lean"]\nenv_vars = ["CTXSTORE_HOME", "CTXSTORE_HOST", "CTXSTORE_ROOT"]\n',
     );
     const { PreToolUse } = JSON.parse(here.files()['.codex/hooks.json']).hooks;
-    expect(PreToolUse[0].matcher).toBe('^(Bash|apply_patch|mcp__ctxstore__.*)$');
+    expect(PreToolUse[0].matcher).toBe('^(Bash|apply_patch|spawn_agent|collaborationspawn_agent|mcp__ctxstore__.*)$');
   });
 
   test('Gemini CLI gets milliseconds, and a command that cannot block it', async () => {
     const here = machine();
     await here.setup({ client: 'gemini' });
     const { mcpServers, hooks } = JSON.parse(here.files()['.gemini/settings.json']);
-    expect(mcpServers).toEqual({ ctxstore: { command: 'ctxstore', args: ['mcp'] } });
+    expect(mcpServers).toEqual({ ctxstore: { command: 'ctxstore', args: ['mcp', '--lean'] } });
     expect(Object.keys(hooks)).toEqual([
       'SessionStart',
       'BeforeAgent',
@@ -79,7 +81,7 @@ describe('in a new project', () => {
     rmSync(here.store, { recursive: true });
     expect(cli(here, ['setup', 'opencode', '--host', 'VPS']).status).toBe(0);
     expect(Object.keys(here.files())).toEqual(['.opencode/plugins/ctxstore.js', 'AGENTS.md', 'opencode.json']);
-    expect(JSON.parse(here.files()['opencode.json']).mcp.ctxstore.command).toEqual(['ctxstore', 'mcp']);
+    expect(JSON.parse(here.files()['opencode.json']).mcp.ctxstore.command).toEqual(['ctxstore', 'mcp', '--lean']);
     expect(cli(here, ['status'], { env: { CTXSTORE_HOST: '' } }).stdout).toContain('on host vps');
   });
 

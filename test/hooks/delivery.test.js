@@ -7,7 +7,7 @@ import { CALLS, conversation } from './conversation.js';
 
 const CLIENTS = Object.keys(CALLS);
 const nginx = (body, keys) => markdown({ title: 'Test first', keywords: ['nginx'], ...keys }, body);
-const STORE = { 'decisions/D1.md': nginx('Check the syntax.') };
+const STORE = { 'config.yaml': 'budgets: {index: 0}\n', 'decisions/D1.md': nginx('Check the syntax.') };
 const task = (title, goal, keys) => markdown({ title, ...keys }, `## Goal\n${goal}\n\n## Plan\n- [ ] first\n`);
 const TASKS = {
   'tasks/T1/task.md': task('Move the blog', 'Behind the proxy.'),
@@ -29,6 +29,7 @@ describe('a decision', () => {
     const tenPrompts = async () => {
       let said = '';
       for (let turn = 0; turn < 10; turn++) said += (await chat.prompt(`change nginx, step ${turn}`)).text;
+      await chat.answer('Done.');
       return said.match(/Check the \w+/g);
     };
     await chat.start();
@@ -143,6 +144,7 @@ test("Gemini CLI's compaction is told from its transcript, not from the automati
   await chat.prompt('reload nginx');
   await chat.send('PreCompress', { trigger: 'auto' });
   expect((await chat.prompt('reload nginx')).stdout).toBe('');
+  await chat.answer('Done.');
   appendFileSync(transcript, '{"type":"user","content":[{"text":"<state_snapshot>…</state_snapshot>"}]}\n');
   expect((await chat.shell('ls')).ids).toEqual(['D2']);
   expect([(await chat.prompt('reload nginx')).ids, (await chat.prompt('reload nginx')).ids]).toEqual([['D1'], []]);

@@ -10,11 +10,14 @@ const TEXTS = {
   log: '2026-01-05T10:11:12Z [error] 4312#0: *77 connect() failed (111) 0x7ffd9a3c upstream=10.0.3.7:8081\n',
 };
 
-test('the briefing of the ops store costs at most 600 tokens, and "nothing changed" 20', async () => {
+test('the briefing of the ops store costs at most 600 tokens and its index 1,500, and "nothing changed" 20', async () => {
   const { call } = open(fixtureProject('ops'));
   const briefing = await call('check_workgraph_updates');
   expect(briefing.ids).toEqual(['D99', 'D101', 'D109']);
-  expect(tokensOf(briefing.text)).toBeLessThanOrEqual(600);
+  const [index] = /^More decisions.*(?:\n.*: D\d.*)+/m.exec(briefing.text);
+  expect(index.match(/(?<=: | · )D\d+/g)).toHaveLength(98);
+  expect(tokensOf(index)).toBeLessThanOrEqual(1500);
+  expect(tokensOf(briefing.text.replace(index, ''))).toBeLessThanOrEqual(600);
   expect(tokensOf((await call('check_workgraph_updates')).text)).toBeLessThanOrEqual(20);
 });
 
