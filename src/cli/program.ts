@@ -17,10 +17,11 @@ const GROUPS: Record<string, string> = {
   decision: 'Save, change and list decisions',
   model: 'Search by meaning, and use a model of your own',
   export: 'Write the store out for other programs',
+  wiki: 'Send records to a MediaWiki, and bring edits back',
 };
 const HELP_SECTIONS: Record<string, readonly string[]> = {
   'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove'],
-  'Setting up:': ['init', 'setup', 'import', 'export', 'model'],
+  'Setting up:': ['init', 'setup', 'import', 'export', 'wiki', 'model'],
   'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'verify', 'approve'],
   'Teams of agents:': ['brief', 'report', 'wait'],
   'Serving:': ['mcp', 'ui', 'hook'],

@@ -66,6 +66,13 @@ export function definitionsIn(tree: Root): Map<string, string> {
   return urls;
 }
 
+/** A code block that no line of the text can close. */
+export function fenced(text: string, info = ''): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${info}\n${text.replace(/\n+$/, '')}\n${fence}`;
+}
+
 /** Cuts between blocks, so that a log in one place leaves the rest readable. */
 function split(text: string): string[] {
   if (text.length <= MAX_PIECE_CHARACTERS) return [text];

@@ -27,6 +27,7 @@ import { impact } from './upkeep/impact.ts';
 import { runbook } from './upkeep/runbook.ts';
 import { tidy } from './upkeep/tidy.ts';
 import { verify } from './upkeep/verify.ts';
+import { wikiPull, wikiPush } from './wiki/wiki.ts';
 
 /** The core operations, in the order in which tools and commands are listed. */
 export const OPERATIONS: readonly Operation[] = [
@@ -49,6 +50,8 @@ export const OPERATIONS: readonly Operation[] = [
   exportObsidian,
   exportMediawiki,
   exportMermaid,
+  wikiPush,
+  wikiPull,
   doctor,
   impact,
   runbook,

@@ -1,24 +1,9 @@
-// Needs Debian's mediawiki, php-cli and php-sqlite3. Only maintenance scripts run, on a SQLite wiki in a scratch folder.
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { cli } from '../support/drive.js';
 import { markdown, scratchProject } from '../support/scratch.js';
+import { scratchWiki } from './scratch-wiki.js';
 
-const MAINTENANCE = '/usr/share/mediawiki/maintenance';
-let folder;
-
-function script(name, args, input = '') {
-  // From MediaWiki 1.40 on, scripts are started through run.php.
-  const runner = [join(MAINTENANCE, 'run.php')].filter(existsSync);
-  const env = { PATH: process.env.PATH, TMPDIR: folder, MW_CONFIG_FILE: join(folder, 'LocalSettings.php') };
-  const command = [...runner, join(MAINTENANCE, `${name}.php`), ...args];
-  const result = spawnSync('php', command, { cwd: folder, env, input, encoding: 'utf8', maxBuffer: 1 << 26 });
-  if (result.status !== 0) throw new Error(`${name}: ${result.error ?? result.stderr + result.stdout}`);
-  return result.stdout;
-}
+const { script } = scratchWiki();
 
 function load(project, prefix) {
   const { status, stdout, stderr } = cli(project, ['export', 'mediawiki', '--prefix', prefix]);
@@ -39,14 +24,6 @@ function visible(html) {
     .replace(/&(?:#(\d+)|(\w+));/g, (_, code, name) => named[name] ?? String.fromCodePoint(code))
     .replaceAll('\u00a0', ' ');
 }
-
-beforeAll(() => {
-  folder = mkdtempSync(join(tmpdir(), 'ctxstore-wiki-'));
-  const places = ['--dbtype', 'sqlite', '--dbpath', folder, '--confpath', folder];
-  script('install', [...places, '--server', 'http://localhost', '--pass', 'a-scratch-password', 'Scratch', 'Admin']);
-});
-
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 test('every page is imported, every link between them resolves, and topics are categories', () => {
   const odd = ['c#', 'c?', 'a_b', 'a__b', 'a_b_', 'i', 'ı', '..', '~~~', '%41', 'talk:x', '가'.repeat(200)];

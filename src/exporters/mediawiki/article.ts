@@ -12,41 +12,60 @@ import {
   type Notice,
   type Source,
 } from '../contents.ts';
+import type { Passage } from '../merge.ts';
 import { headingOf, labelOf, type Page, type Relations } from '../pages.ts';
 import { escapeText } from './escape.ts';
 import { code } from './inline.ts';
-import { toWikitext, wikiTable } from './wikitext.ts';
+import { toPassages, toWikitext, wikiTable } from './wikitext.ts';
 
 export type TitleOf = (page: Page) => string;
 
 const CODE_FACTS = ['paths', 'commands', 'done_when', 'sources'];
 
 /** A record's page, without its categories. */
-export function articleOf(source: Source, page: Page, titleOf: TitleOf): string {
+export interface Article {
+  /** The title, a notice and the table of keys. */
+  readonly head: string;
+  readonly body: readonly Passage[];
+  /** Listings, attachments and the log. */
+  readonly tail: string;
+  /** What kind of credential it seems to hold. */
+  readonly credential: string | undefined;
+}
+
+export function articleOf(source: Source, page: Page, titleOf: TitleOf): Article {
   const { record } = page;
   const relations = source.pages.relationsOf(page);
   const notice = findNotice(page, relations);
   const body = bodyOfPage(source, page);
   const log = logOf(source, page, 'dropped').join('\n');
-  const credential = findCredential([page.title, ...factsOf(record).flat(2), withoutComments(body), log].join('\n'));
-  if (credential) source.warn(`${page.id} seems to hold ${credential}. Remove it before you publish this dump.`);
-  const convert = (markdown: string): string =>
-    toWikitext(markdown, (link) => {
-      const linked = record && source.pages.findLinked(record, link);
-      return linked && titleOf(linked);
-    });
+  const findTitle = (link: string): string | undefined => {
+    const linked = record && source.pages.findLinked(record, link);
+    return linked && titleOf(linked);
+  };
   const files = attachmentsOf(source, page).map(({ name }) => `* ${code(name)}`);
-  return [
-    `<big>'''${escapeText(headingOf(page))}'''</big>`,
-    notice ? noticeBox(notice, titleOf) : '',
-    factsTable(page, relations, titleOf),
-    convert(body),
-    listingsText(listingsOf(relations), titleOf),
-    section('Attachments', files.join('\n')),
-    section('Log', log && convert(log)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  return {
+    head: joinBlocks([
+      `<big>'''${escapeText(headingOf(page))}'''</big>`,
+      notice ? noticeBox(notice, titleOf) : '',
+      factsTable(page, relations, titleOf),
+    ]),
+    body: toPassages(body, findTitle),
+    tail: joinBlocks([
+      listingsText(listingsOf(relations), titleOf),
+      section('Attachments', files.join('\n')),
+      section('Log', log && toWikitext(log, findTitle)),
+    ]),
+    credential: findCredential([page.title, ...factsOf(record).flat(2), withoutComments(body), log].join('\n')),
+  };
+}
+
+export function articleText({ head, body, tail }: Article): string {
+  return joinBlocks([head, body.flatMap(({ copy }) => copy).join('\n'), tail]);
+}
+
+function joinBlocks(blocks: readonly string[]): string {
+  return blocks.filter(Boolean).join('\n\n');
 }
 
 export function listingsText(listings: readonly Listing[], titleOf: TitleOf): string {

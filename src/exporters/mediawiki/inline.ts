@@ -11,12 +11,24 @@ export interface Surroundings {
   readonly definitions: ReadonlyMap<string, string>;
 }
 
+/** Marks a code block or code as wikitext to send as it is. The notation is Pandoc's. */
+export const RAW_MARK = '{=mediawiki}';
+
 const WEB_URL = /^(?:(?:https?|ftps?):\/\/|mailto:)./i;
 const EMPHASIS = { strong: ["'''", 'b'], emphasis: ["''", 'i'] } as const;
 
 /** One line of wikitext. */
 export function inline(nodes: readonly PhrasingContent[], around: Surroundings): string {
-  return nodes.map((node, at) => convert(node, around, nodes[at - 1])).join('');
+  const isRaw = (at: number): boolean => {
+    const mark = nodes[at + 1];
+    return nodes[at]?.type === 'inlineCode' && mark?.type === 'text' && mark.value.startsWith(RAW_MARK);
+  };
+  const converted = nodes.map((node, at) => {
+    if (isRaw(at)) return textOf(node);
+    const unmarked = isRaw(at - 1) ? { type: 'text' as const, value: textOf(node).slice(RAW_MARK.length) } : node;
+    return convert(unmarked, around, nodes[at - 1]);
+  });
+  return converted.join('');
 }
 
 export function code(text: string): string {

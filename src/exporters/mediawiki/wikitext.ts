@@ -1,19 +1,66 @@
 import type { List, ListItem, RootContent, Table } from 'mdast';
-import { trimLines } from '../../markdown/lines.ts';
+import { type Span, trimLines } from '../../markdown/lines.ts';
 import { withoutComments } from '../../markdown/sections.ts';
+import type { Passage } from '../merge.ts';
 import { definitionsIn, parsePieces } from '../pieces.ts';
 import { atLineStart, escapeTags, escapeText } from './escape.ts';
-import { inline, type Surroundings } from './inline.ts';
+import { inline, RAW_MARK, type Surroundings } from './inline.ts';
 
 const FENCED = /^(`{3,}|~{3,}).*\n([\s\S]*)\n\1$/;
 
 /** Markdown as wikitext, without its comments. What is too long or too tangled to parse is shown as it was typed. */
 export function toWikitext(markdown: string, findTitle: Surroundings['findTitle']): string {
-  const pieces = parsePieces(withoutComments(markdown)).map(({ text, tree }) => {
-    if (!tree) return preformatted(FENCED.exec(text.trim())?.[2] ?? trimLines(text));
-    return blocks(tree.children, { findTitle, definitions: definitionsIn(tree) });
+  return toPassages(markdown, findTitle)
+    .flatMap(({ copy }) => copy)
+    .join('\n');
+}
+
+/** The same wikitext, with the markdown of each block, of each item of a list, and of the space between them. */
+export function toPassages(markdown: string, findTitle: Surroundings['findTitle']): Passage[] {
+  const text = withoutComments(markdown);
+  const passages: Passage[] = [];
+  let end = -1;
+  for (const block of convertedBlocks(text, findTitle)) {
+    const start = block.start === 0 ? 0 : text.lastIndexOf('\n', block.start - 1) + 1;
+    const between = start > end + 1 ? text.slice(end + 1, start - 1).split('\n') : [];
+    passages.push({ copy: end < 0 || block.continues ? [] : [''], source: between });
+    const lineEnd = text.indexOf('\n', block.end);
+    end = lineEnd < 0 ? text.length : lineEnd;
+    passages.push({ copy: block.wikitext.split('\n'), source: text.slice(start, end).split('\n') });
+  }
+  const rest = text.slice(end + 1).trimEnd();
+  return rest ? [...passages, { copy: [], source: rest.split('\n') }] : passages;
+}
+
+interface ConvertedBlock extends Span {
+  readonly wikitext: string;
+  /** A further item of a list, which follows with no blank line. */
+  readonly continues?: boolean;
+}
+
+function convertedBlocks(markdown: string, findTitle: Surroundings['findTitle']): ConvertedBlock[] {
+  let next = 0;
+  const all = parsePieces(markdown).flatMap(({ text, tree }): ConvertedBlock[] => {
+    const offset = next;
+    next += text.length;
+    if (!tree) {
+      const wikitext = preformatted(FENCED.exec(text.trim())?.[2] ?? trimLines(text));
+      return [{ start: offset, end: offset + text.trimEnd().length, wikitext }];
+    }
+    const around = { findTitle, definitions: definitionsIn(tree) };
+    const spanOf = ({ position }: RootContent): Span => ({
+      start: offset + (position?.start.offset ?? 0),
+      end: offset + text.slice(0, position?.end.offset).trimEnd().length,
+    });
+    return tree.children.flatMap((node) => {
+      if (node.type !== 'list' || !fitsOnLines(node)) return { ...spanOf(node), wikitext: block(node, around) };
+      return node.children.map((item, at) => {
+        const wikitext = listLines({ ...node, children: [item] }, '', around).join('\n');
+        return { ...spanOf(item), wikitext, continues: at > 0 };
+      });
+    });
   });
-  return pieces.filter(Boolean).join('\n\n');
+  return all.filter(({ wikitext }) => wikitext);
 }
 
 function blocks(nodes: readonly RootContent[], around: Surroundings): string {
@@ -33,7 +80,7 @@ function block(node: RootContent, around: Surroundings): string {
       return `${marks} ${inline(node.children, around)} ${marks}`;
     }
     case 'code':
-      return preformatted(node.value);
+      return node.lang === RAW_MARK ? node.value : preformatted(node.value);
     case 'html': {
       const lines = withoutComments(node.value).split('\n').filter(Boolean);
       return atLineStart(lines.map((value) => inline([{ type: 'text', value }], around)).join('<br />'));
@@ -53,7 +100,7 @@ function block(node: RootContent, around: Surroundings): string {
   }
 }
 
-function preformatted(text: string): string {
+export function preformatted(text: string): string {
   return `<pre>\n${escapeTags(text)}\n</pre>`;
 }
 

@@ -8,8 +8,14 @@ import { compareText } from '../../model/ids.ts';
 import { EXPORT_MANIFEST } from '../../model/layout.ts';
 import { VAULT_FOLDERS } from './vault.ts';
 
-/** For each path that an export wrote, the hash of what it wrote. While a run is under way there may be two. */
-export type Written = ReadonlyMap<string, readonly string[]>;
+/** What an export keeps in its folder, about the files that it wrote. */
+export interface Manifest {
+  readonly project: string;
+  /** For each path, the hash of what was written. While a run is under way there may be two. */
+  readonly files: Map<string, readonly string[]>;
+  /** For each note, the text that was written. It is the base from which an edit is merged into the record. */
+  readonly notes: Map<string, string>;
+}
 
 /** The list may have been edited, and says which files may be removed, so it can name only what an export could. */
 const VAULT_PATH = new RegExp(`^(?:(?:${VAULT_FOLDERS.join('|')})/)?[^./\\\\\\0][^/\\\\\\0]*$`);
@@ -18,11 +24,12 @@ const manifest = z.object({
   format: z.literal(1),
   project: z.string(),
   files: z.record(z.string().regex(VAULT_PATH), z.string()),
+  notes: z.record(z.string(), z.string()).default({}),
 });
 
-export function readManifest(folder: string, project: string): Written {
+export function readManifest(folder: string): Manifest | undefined {
   const path = join(folder, EXPORT_MANIFEST);
-  if (!exists(path)) return new Map();
+  if (!exists(path)) return undefined;
   const found = manifest.safeParse(lstatSync(path).isFile() ? findJson(path) : undefined).data;
   if (!found) {
     throw new StoreError(
@@ -31,20 +38,22 @@ export function readManifest(folder: string, project: string): Written {
       'Delete it and export again: notes that differ from the store will be reported, and none overwritten.',
     );
   }
-  if (found.project !== project) {
-    throw new StoreError(
-      'refused',
-      `${folder} holds the export of another project, "${found.project}", whose notes this one would replace.`,
-      `Choose another folder. If it is the same project, set "project" to "${project}" in ${path}.`,
-    );
-  }
-  return new Map(Object.entries(found.files).map(([file, hashes]) => [file, hashes.split(' ')]));
+  const files = Object.entries(found.files).map(([file, hashes]) => [file, hashes.split(' ')] as const);
+  return { project: found.project, files: new Map(files), notes: new Map(Object.entries(found.notes)) };
 }
 
-export function saveManifest(folder: string, project: string, written: Written): void {
+export function saveManifest(folder: string, { project, files, notes }: Manifest): void {
   const path = join(folder, EXPORT_MANIFEST);
-  const files = [...written].sort(([a], [b]) => compareText(a, b)).map(([file, hashes]) => [file, hashes.join(' ')]);
-  const text = `${JSON.stringify({ format: 1, project, files: Object.fromEntries(files) }, undefined, 2)}\n`;
+  const paths = [...files.keys()].sort(compareText);
+  const byPath = (value: (file: string) => string | undefined): object =>
+    Object.fromEntries(paths.map((file) => [file, value(file)]));
+  const saved = {
+    format: 1,
+    project,
+    files: byPath((file) => files.get(file)?.join(' ')),
+    notes: byPath((file) => notes.get(file)),
+  };
+  const text = `${JSON.stringify(saved, undefined, 2)}\n`;
   if (findBytes(path)?.toString() !== text) writeAtomically(path, text);
 }
 

@@ -15,6 +15,7 @@ import {
   type Source,
 } from '../contents.ts';
 import { labelOf, type Page, type Relations } from '../pages.ts';
+import { fenced } from '../pieces.ts';
 import { closed, plain, wikiLink } from './links.ts';
 
 /** What a note needs to know about the rest of the vault. */
@@ -25,20 +26,36 @@ export interface Naming {
   readonly attachments: readonly (readonly [name: string, label: string])[];
 }
 
-export function noteOf(source: Source, page: Page, naming: Naming): string {
+/** A note's text, and the blocks below its heading. */
+export interface Note extends Pick<Page, 'id' | 'record'> {
+  readonly text: string;
+  readonly head: readonly string[];
+  /** The record's own text, with the vault's links. */
+  readonly body: string;
+  /** The same, as the record has it. */
+  readonly source: string;
+  readonly tail: readonly string[];
+}
+
+export function noteOf(source: Source, page: Page, naming: Naming): Note {
   const { nameOf, relink, attachments } = naming;
   const relations = source.pages.relationsOf(page);
   const notice = findNotice(page, relations);
   const log = logOf(source, page, 'kept').map((entry) => relink(closed(entry)));
   const files = attachments.map(([name, label]) => `- ${wikiLink(name, label)}`);
-  return formatNote(propertiesOf(source, page, relations, naming), [
-    `# ${plain(oneLine(page.title))}`,
-    notice ? callout(notice, nameOf) : '',
-    trimLines(relink(closed(bodyOfPage(source, page)))),
-    ...listingsOf(relations).map((listing) => listingSection(listing, nameOf)),
-    section('Attachments', files),
-    section('Log', log),
-  ]);
+  const own = trimLines(bodyOfPage(source, page));
+  const head = notice ? [callout(notice, nameOf)] : [];
+  const body = trimLines(relink(closed(own)));
+  const listings = listingsOf(relations).map((listing) => listingSection(listing, nameOf));
+  const tail = [...listings, section('Attachments', files), section('Log', log)].filter(Boolean);
+  const blocks = [`# ${plain(oneLine(page.title))}`, ...head, body, ...tail];
+  const text = formatNote(propertiesOf(source, page, relations, naming), blocks);
+  return { id: page.id, record: page.record, text, head, body, source: own, tail };
+}
+
+/** A note for text that is no record, such as a command's output. It stays text, whatever it holds. */
+export function outputNote(title: string, output: string): string {
+  return formatNote({ kind: 'output', title }, [fenced(output)]);
 }
 
 export function indexNote(listings: readonly Listing[], nameOf: Naming['nameOf']): string {

@@ -1,12 +1,13 @@
 import { lstatSync, readFileSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { createExclusively, replaceIf } from '../../fs/atomic.ts';
 import { exists, namesIn } from '../../fs/disk.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
-import { readManifest, saveManifest, type Written } from './manifest.ts';
-import { VAULT_FOLDERS, type VaultFile } from './vault.ts';
+import { EXPORT_MANIFEST } from '../../model/layout.ts';
+import { type Manifest, readManifest, saveManifest } from './manifest.ts';
+import { OUTPUT_FOLDER, VAULT_FOLDERS, type VaultFile } from './vault.ts';
 
 export interface VaultChanges {
   readonly created: string[];
@@ -19,17 +20,26 @@ export interface VaultChanges {
 
 const TEMPORARY_NAME = /^\.ctxstore-[\da-f]{12}\.tmp$/;
 
-/** Brings a folder up to date. It replaces or removes a file only while that holds exactly what an export wrote. */
-export function updateVault(folder: string, project: string, files: readonly VaultFile[]): VaultChanges {
+/**
+ * Brings a folder up to date. It replaces or removes a file only while that holds exactly what an export wrote.
+ * `isWhole` is false when `files` are a part of the export, and the others must stay.
+ */
+export function updateVault(
+  folder: string,
+  project: string,
+  files: readonly VaultFile[],
+  isWhole = true,
+): VaultChanges {
   refuseLinkedFolders(folder);
-  const before = readManifest(folder, project);
+  const { files: before, notes } = getManifest(folder, project);
   const changes: VaultChanges = { created: [], updated: [], removed: [], kept: [], unchanged: 0 };
   const after = new Map(before);
   const isOurs = (path: string): boolean => before.get(path)?.includes(findHash(join(folder, path)) ?? '') === true;
 
   // Removals come first: on a Mac, a name that has changed only in case is still the same file.
   const wanted = new Set(files.map(({ path }) => path));
-  for (const path of [...before.keys()].filter((each) => !wanted.has(each))) {
+  const isGone = (path: string): boolean => isWhole && !wanted.has(path) && dirname(path) !== OUTPUT_FOLDER;
+  for (const path of [...before.keys()].filter(isGone)) {
     if (isOurs(path)) {
       rmSync(join(folder, path));
       changes.removed.push(path);
@@ -47,7 +57,7 @@ export function updateVault(folder: string, project: string, files: readonly Vau
   const taken = takenPaths(folder);
   const due = differing.filter(({ path }) => !taken.has(fold(path)) || isOurs(path));
   // What is about to be written is listed first, so that a run after a crash knows either version for its own.
-  saveManifest(folder, project, withPending(after, due));
+  saveManifest(folder, { project, files: withPending(after, due), notes });
 
   const isDue = new Set(due);
   for (const file of differing) {
@@ -58,9 +68,19 @@ export function updateVault(folder: string, project: string, files: readonly Vau
       after.set(path, [hash]);
     } else changes.kept.push({ path, reason: before.has(path) ? 'edited' : 'foreign' });
   }
-  saveManifest(folder, project, after);
+  saveManifest(folder, { project, files: after, notes: new Map([...notes, ...writtenNotes(after, files)]) });
   removeTemporaryFiles(folder);
   return changes;
+}
+
+function getManifest(folder: string, project: string): Manifest {
+  const found = readManifest(folder) ?? { project, files: new Map(), notes: new Map() };
+  if (found.project === project) return found;
+  throw new StoreError(
+    'refused',
+    `${folder} holds the export of another project, "${found.project}", whose notes this one would replace.`,
+    `Choose another folder. If it is the same project, set "project" to "${project}" in ${join(folder, EXPORT_MANIFEST)}.`,
+  );
 }
 
 /** It asks again at the last moment, since Obsidian saves as the person types. */
@@ -68,7 +88,13 @@ function write(path: string, { content }: VaultFile, isNew: boolean, isOurs: () 
   return isNew ? createExclusively(path, content()) : replaceIf(path, content(), isOurs, {});
 }
 
-function withPending(written: Written, due: readonly VaultFile[]): Written {
+function writtenNotes(written: Manifest['files'], files: readonly VaultFile[]): [string, string][] {
+  return files.flatMap(({ path, hash, note }) =>
+    note && written.get(path)?.join() === hash ? [[path, note.text]] : [],
+  );
+}
+
+function withPending(written: Manifest['files'], due: readonly VaultFile[]): Manifest['files'] {
   const pending = due.map(({ path, hash }) => [path, [...new Set([...(written.get(path) ?? []), hash])]] as const);
   return new Map([...written, ...pending]);
 }

@@ -7,11 +7,11 @@ import { EXPORT_ATTACHMENTS, folderOf } from '../../model/layout.ts';
 import type { Kind, WorkRecord } from '../../model/records.ts';
 import type { FileOf } from '../../store/workgraph.ts';
 import { attachmentsOf, findReadable, indexOf, type Source } from '../contents.ts';
-import { Names } from '../names.ts';
+import { Names, safeName } from '../names.ts';
 import { identityOf, type Page } from '../pages.ts';
 import { type Targets, withVaultLinks } from './links.ts';
 import type { Namesakes } from './namesakes.ts';
-import { indexNote, type Naming, noteOf } from './note.ts';
+import { indexNote, type Naming, type Note, noteOf, outputNote } from './note.ts';
 
 export interface VaultFile {
   /** Inside the vault: a name, after at most one folder. */
@@ -19,6 +19,11 @@ export interface VaultFile {
   readonly hash: string;
   /** Attachments are read again when they are written, so that they are never all in memory. */
   readonly content: () => Uint8Array | string;
+  /** The id of the record or topic that it belongs to. */
+  readonly owner?: string;
+  readonly note?: Note;
+  /** For an attachment, its name in the task. */
+  readonly attachment?: string;
 }
 
 interface Attachment extends FileOf<'attachment'> {
@@ -29,7 +34,9 @@ interface Attachment extends FileOf<'attachment'> {
 const FOLDERS: Readonly<Record<Kind, string>> = { task: 'Tasks', decision: 'Decisions', topic: 'Topics' };
 const INDEX_NAME = 'Workgraph';
 
-export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), EXPORT_ATTACHMENTS];
+/** For text that is no record. An export of the records leaves it alone. */
+export const OUTPUT_FOLDER = 'Output';
+export const VAULT_FOLDERS: readonly string[] = [...Object.values(FOLDERS), EXPORT_ATTACHMENTS, OUTPUT_FOLDER];
 
 /** Every file of the export. Names are unique across its folders, so that a link seldom needs a path. */
 export function vaultOf(source: Source, namesakes: Namesakes): VaultFile[] {
@@ -65,20 +72,28 @@ export function vaultOf(source: Source, namesakes: Namesakes): VaultFile[] {
     const relink = (text: string, key = record?.key): string =>
       record && key ? withVaultLinks(text, targetsFrom(page, record, key)) : text;
     const naming: Naming = { nameOf, relink, attachments: own.map((file) => [namesakes.linkTo(file.path), file.name]) };
-    const copies = own.map(({ key, path }) =>
-      vaultFile(path, () => {
+    const copies = own.map(({ key, path, name }) => ({
+      attachment: name,
+      ...vaultFile(path, () => {
         const bytes = workgraph.bytes(key);
         // Obsidian takes a markdown file for a note, and follows its links.
         const text = /\.md$/i.test(path) ? findText(bytes) : undefined;
         return text ? relink(text, key) : bytes;
       }),
-    );
+    }));
     const note = noteOf(source, page, naming);
-    return [vaultFile(pathOf(page), () => note), ...copies];
+    return [{ ...vaultFile(pathOf(page), () => note.text), note }, ...copies].map((file) => ({
+      ...file,
+      owner: page.id,
+    }));
   };
 
   const index = indexNote(indexOf(pages), nameOf);
   return [...pages.all.flatMap(filesOf), vaultFile(`${indexName}.md`, () => index)];
+}
+
+export function outputFile({ title, text }: { title: string; text: string }): VaultFile {
+  return vaultFile(`${OUTPUT_FOLDER}/${safeName(title)}.md`, () => outputNote(title, text));
 }
 
 /** A decision keeps the name that its file has in the store, which a new title does not change. */

@@ -203,6 +203,7 @@ const LISTING = /^## (?:Topics|Decisions|Tasks|Retired decisions)(?:\n- \[\[.*\]
 /** Why a note that `export obsidian` wrote can be neither a decision nor a topic. */
 export function findUnfitExport(values: FrontMatterValues): string | undefined {
   const kind = findString(values, 'kind');
+  if (kind === 'output') return "a command's output that was exported";
   if (kind === 'index') return 'an index of other notes';
   return kind === 'task' && 'id' in values ? 'an exported task: only decisions and topics come from notes' : undefined;
 }

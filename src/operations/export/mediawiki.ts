@@ -1,19 +1,18 @@
 import { z } from 'zod';
 import { counted } from '../../answers/lines.ts';
-import { safeName } from '../../exporters/names.ts';
 import { writeAtomically } from '../../fs/atomic.ts';
 import { findStats } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { defineOperation } from '../operation.ts';
 import { text } from '../schema.ts';
-import { destinationOf, includeGlobal, projectName, sourceOf } from './request.ts';
+import { destinationOf, includeGlobal, prefixOf, sourceOf, titlePrefix } from './request.ts';
 
 export const exportMediawiki = defineOperation({
   name: 'export_mediawiki',
   effect: 'read',
   input: z.object({
     out: text('Write to this file instead of standard output'),
-    prefix: text("What every page's title starts with. By default, the name of the project's folder"),
+    prefix: titlePrefix,
     global: includeGlobal,
   }),
   commands: [
@@ -33,11 +32,8 @@ export const exportMediawiki = defineOperation({
         'Name a file, or leave out --out to print the dump.',
       );
     }
-    if (prefix !== undefined && safeName(prefix) !== prefix.normalize('NFC')) {
-      session.warn(`Titles start with "${safeName(prefix)}": a prefix cannot hold spaces or most punctuation.`);
-    }
     const { dumpOf } = await import('../../exporters/mediawiki/dump.ts');
-    const { xml, pages } = dumpOf(await sourceOf(session, global), prefix ?? projectName(session.place), new Date());
+    const { xml, pages } = dumpOf(await sourceOf(session, global), prefixOf(session, prefix), new Date());
     if (file === undefined) return { pages, xml };
     writeAtomically(file, xml);
     return { pages, file };

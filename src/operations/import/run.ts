@@ -10,6 +10,7 @@ import { fold, type Scope } from '../../model/ids.ts';
 import { isInside, noStoreError } from '../../store/place.ts';
 import { createStore } from '../../store/write/create-store.ts';
 import { needsApproval } from '../decisions/authority.ts';
+import { takeVaultEdits, type VaultEdits, withNoteOutcomes } from '../export/vault-edits.ts';
 import type { Session } from '../session.ts';
 
 interface ImportRequest {
@@ -23,6 +24,11 @@ interface ImportRequest {
 const FILES_BETWEEN_PROGRESS = 25;
 
 export async function runImport(request: ImportRequest, session: Session): Promise<ImportReport> {
+  const edits = await takeVaultEdits(session, getPath(request.path, session), request.dry_run ?? false);
+  return withNoteOutcomes(await importNew(request, session, edits), edits.outcomes);
+}
+
+async function importNew(request: ImportRequest, session: Session, edits: VaultEdits): Promise<ImportReport> {
   const caller = { isAgent: session.caller === 'agent', needsApproval: needsApproval(session) };
   if (caller.isAgent && !session.place.hasStore) throw noStoreError(session.place);
   const scope: Scope = request.global ? 'global' : 'project';
@@ -33,7 +39,7 @@ export async function runImport(request: ImportRequest, session: Session): Promi
     path: getPath(request.path, session),
     as: request.as,
     checkout: session.place.checkout,
-    findExported: (values) => findExported(session.graph, values),
+    findExported: (values) => findExported(session.graph, values, edits.isExported(values)),
     progress: progress('Reading'),
   });
   const host = request.host && fold(request.host.trim());
@@ -54,10 +60,14 @@ export async function runImport(request: ImportRequest, session: Session): Promi
   return reportOn(found, done, scope, false);
 }
 
-/** By its uid, or for a record written by hand, which has none, by its id, kind and title. */
-function findExported(graph: Graph, { uid, id, kind, title }: Record<string, unknown>): string | undefined {
+/** By its uid, or for a record written by hand, which has none, by its id and kind, and its title unless `isOwn`. */
+function findExported(
+  graph: Graph,
+  { uid, id, kind, title }: Record<string, unknown>,
+  isOwn: boolean,
+): string | undefined {
   if (kind === 'topic' && typeof id === 'string' && graph.hasTopic(id)) return id;
-  const namesake = graph.withId(String(id)).find((record) => record.kind === kind && record.title === title);
+  const namesake = graph.withId(String(id)).find((record) => record.kind === kind && (isOwn || record.title === title));
   return (graph.findByUid(String(uid)) ?? namesake)?.id;
 }
 

@@ -1,0 +1,55 @@
+// Writes what was edited in a note or on a wiki page into its record.
+import { oneLine } from '../../answers/lines.ts';
+import { RELATION_NAMES } from '../../answers/links.ts';
+import type { RecordEdit } from '../../exporters/merge.ts';
+import { trimLines } from '../../markdown/lines.ts';
+import { bodyOf } from '../../markdown/parse-record.ts';
+import { setBody, withoutTitle } from '../../markdown/sections.ts';
+import { setKeys } from '../../markdown/set-keys.ts';
+import { StoreError } from '../../model/errors.ts';
+import { KEYS_BY_KIND, keyNamesOf } from '../../model/keys.ts';
+import type { Keys, WorkRecord } from '../../model/records.ts';
+import { markSuperseded } from '../../store/write/supersession.ts';
+import type { Session } from '../session.ts';
+
+/** A copy shows these, but they follow from the record's path or from other records. */
+const DERIVED = ['id', 'kind', 'parent', ...Object.values(RELATION_NAMES).map(([, inward]) => inward)];
+
+/** The names of the edited properties that only the product sets. */
+export function readOnlyIn({ kind }: WorkRecord, { properties }: RecordEdit): string[] {
+  const settable = ['title', 'status', ...KEYS_BY_KIND[kind].flatMap(({ name, help }) => (help ? name : []))];
+  const reserved = [...keyNamesOf(kind), ...DERIVED];
+  return Object.keys(properties).filter((name) => reserved.includes(name) && !settable.includes(name));
+}
+
+/** The record's file with the edit, but for the properties in `leftOut`. */
+export function editedText(file: string, record: WorkRecord, edit: RecordEdit, leftOut: readonly string[]): string {
+  const flags = KEYS_BY_KIND[record.kind].flatMap(({ name, type }) => (type === 'flag' ? name : []));
+  const keys: Keys = Object.fromEntries(
+    Object.entries(edit.properties)
+      .filter(([name]) => !leftOut.includes(name))
+      .map(([name, value]) => [
+        name,
+        flags.includes(name) && /^(?:true|false)$/.test(`${value}`) ? value === 'true' : value,
+      ]),
+  );
+  const old = bodyOf(file);
+  const text = trimLines(withoutTitle(old, record.title));
+  const start = old.slice(0, text ? old.lastIndexOf(text) : undefined);
+  const heading = typeof keys.title === 'string' ? start.replace(/(?<=# ).*/, () => oneLine(`${keys.title}`)) : start;
+  const isSameBody = edit.body === undefined && heading === start;
+  const body = heading.replace(/(?<=\S)$/, '\n') + trimLines(edit.body ?? text);
+  return setKeys(isSameBody ? file : setBody(file, body), keys);
+}
+
+/** Replaces a record's file, unless it has changed since `record` was read. */
+export function saveEdited(session: Session, record: WorkRecord, text: string): Promise<WorkRecord> {
+  return session.write(record.scope, (writer) => {
+    const saved = writer.edit(record, () => {
+      if (session.graph.atKey(record.key)?.hash === record.hash) return text;
+      throw new StoreError('refused', `${record.id} changed meanwhile, and was left as it is.`, 'Run this again.');
+    });
+    if (saved.kind !== 'topic') markSuperseded(writer, session.graph, saved);
+    return saved;
+  });
+}
