@@ -10,13 +10,15 @@ export const SERVER_INFO = { name: 'ctxstore', version: VERSION };
 export const INVALID_PARAMS = -32602;
 export const RESOURCE_NOT_FOUND = -32002;
 
-/** Both SDKs answer with the `code` and `message` of what a handler throws. */
+/** Both SDKs answer with the `code`, `message` and `data` of what a handler throws. */
 export class JsonRpcError extends Error {
   readonly code: number;
+  readonly data: object | undefined;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, data?: object) {
     super(message);
     this.code = code;
+    this.data = data;
   }
 }
 

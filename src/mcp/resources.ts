@@ -44,12 +44,14 @@ export function listResources(store: OpenStore, cursor = '0'): Promise<ResourceP
 /** The same text as read_records gives, so a replaced decision says what replaced it. */
 export async function readResource(session: Session, uri: string): Promise<ResourceContents> {
   if (!uri.startsWith(SCHEME)) {
-    throw new JsonRpcError(RESOURCE_NOT_FOUND, `There is no resource ${uri}. A record's address is ${SCHEME}D12.`);
+    throw new JsonRpcError(RESOURCE_NOT_FOUND, `There is no resource ${uri}. A record's address is ${SCHEME}D12.`, {
+      uri,
+    });
   }
   // Unlike decodeURIComponent, this leaves a stray % as it is.
   const id = process.getBuiltinModule('node:querystring').unescape(uri.slice(SCHEME.length));
   const answer = await dispatch(readRecords, { ids: [id] }, session);
-  if (answer.error) throw new JsonRpcError(RESOURCE_NOT_FOUND, withWarnings(answer));
+  if (answer.error) throw new JsonRpcError(RESOURCE_NOT_FOUND, withWarnings(answer), { uri });
   return { contents: [{ uri, mimeType: 'text/markdown', text: withWarnings(answer) }] };
 }
 
