@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, readlinkSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeAtomically } from '../fs/atomic.ts';
 import { followLinks } from '../fs/disk.ts';
@@ -78,7 +78,7 @@ export class PendingFiles {
     }
     for (const [path, target] of this.links) {
       if (!isDryRun && target) symlinkSync(target, path);
-      else if (!isDryRun) rmSync(path);
+      else if (!isDryRun) unlinkSync(path);
       changes.push({ path: shownPath(place, path), change: target ? 'linked' : 'removed' });
     }
     return changes;
@@ -130,7 +130,7 @@ function saveFile(place: Place, path: string, bytes: Uint8Array | undefined): vo
   if (bytes) {
     writeAtomically(path, bytes);
   } else {
-    rmSync(path);
+    unlinkSync(path);
     removeIfEmpty(place, dirname(path));
   }
 }
