@@ -86,7 +86,7 @@ function budgetsIn(fields: FieldReader): Budgets {
       fields.faults.push(unknownKey(typed, line, BUDGETS));
     } else if (
       Number.isSafeInteger(tokens) &&
-      (tokens >= LEAST_BUDGET_TOKENS || (value === 0 && keyName(typed) === 'index'))
+      (tokens >= LEAST_BUDGET_TOKENS || (String(value) === '0' && keyName(typed) === 'index'))
     ) {
       budgets[keyName(typed)] = tokens;
     } else {
