@@ -110,6 +110,28 @@ export const NEAR_MISSES = {
   most: 8,
 };
 
+/** With an embedding model. Scores and gaps are on the scale of `Similarities`. */
+export const SEMANTIC = {
+  /** What the best match by words adds to its similarity. */
+  wordWeight: 2.5,
+  /** At this similarity of the best candidate, the confidence is left as it is. */
+  neutral: 1.1,
+  /** Each step of this size above or below doubles or halves the confidence, within the two limits. */
+  doubling: 0.7,
+  minFactor: 1 / 8,
+  maxFactor: 3,
+  /** A decision that the words would serve is dropped this far behind the best. */
+  gapToDrop: 4,
+  /** One that they would not is added within this gap, if it has this part of the profile's `shareOfBest`. */
+  gapToAdd: 1.5,
+  shareToAdd: 0.5,
+  /** There are near misses once the best score reaches this, and they are within the gap of it. */
+  nearMissScore: 1.3,
+  nearMissGap: 4,
+  /** `search` lists a record that shares no word with the query from this similarity on. */
+  listed: 1,
+};
+
 export const RELATED_TASKS = { shareOfBest: 0.6 };
 
 export const DUPLICATES = {

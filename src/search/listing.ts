@@ -1,5 +1,5 @@
 import type { WorkRecord } from '../model/records.ts';
-import { EFFORT, LIMITS, QUERY } from './constants.ts';
+import { EFFORT, LIMITS, QUERY, SEMANTIC } from './constants.ts';
 import type { Corpus } from './corpus.ts';
 import type { Analyzer } from './query/analyzer.ts';
 import { analyzeText, type Concept } from './query/concepts.ts';
@@ -7,6 +7,7 @@ import { recordsIn } from './query/mentions.ts';
 import { refuseLongQuery } from './query/parse.ts';
 import { bestFirst, scoreText } from './ranking/text-scores.ts';
 import type { Indexes } from './search-index.ts';
+import type { Similarities } from './similarities.ts';
 
 /** People search by the start of a word: `certb` finds certbot. Ids and numbers stay exact. */
 function withCompletions(concept: Concept, corpus: Corpus): Concept {
@@ -17,8 +18,13 @@ function withCompletions(concept: Concept, corpus: Corpus): Concept {
   return { ...concept, variants: [...concept.variants, ...variants] };
 }
 
-/** The records that the query names by id, then all that share a word with it, best first. */
-export function findRecords(query: string, indexes: Indexes, analyzer: Analyzer): WorkRecord[] {
+/** The records that the query names by id, then all that share a word with it or are close in meaning, best first. */
+export function findRecords(
+  query: string,
+  indexes: Indexes,
+  analyzer: Analyzer,
+  similarities?: Similarities,
+): WorkRecord[] {
   refuseLongQuery(query);
   const { graph } = indexes;
   const { concepts } = analyzeText(query, analyzer);
@@ -29,6 +35,17 @@ export function findRecords(query: string, indexes: Indexes, analyzer: Analyzer)
     );
     for (const [key, score] of scoreText(wanted, corpus, EFFORT.listing).byKey) scores.set(key, score);
   }
+  if (similarities) addMeaning(scores, similarities);
   const found = [...bestFirst(scores)].flatMap(([key]) => graph.atKey(key) ?? []);
   return [...new Set([...recordsIn(query, graph), ...found])];
+}
+
+/** Meaning only adds: a record with the very word stays in the list, whatever the model makes of it. */
+function addMeaning(scores: Map<string, number>, similarities: Similarities): void {
+  let best = 0;
+  for (const score of scores.values()) best = Math.max(best, score);
+  for (const key of similarities.nearest) {
+    const lead = (similarities.of(key) ?? 0) - SEMANTIC.listed;
+    if (lead > 0) scores.set(key, (scores.get(key) ?? 0) + (lead * (best || 1)) / SEMANTIC.wordWeight);
+  }
 }

@@ -2,12 +2,15 @@ import type { Hosts } from '../graph/standing.ts';
 import type { Decision, Task, Topic } from '../model/records.ts';
 import type { Action } from '../triggers/actions.ts';
 import type { PROFILES } from './constants.ts';
+import type { Similarities } from './similarities.ts';
 
 export interface ContextRequest extends Action {
   /** The person's own words. Only these fire keywords, and name ids, hosts and routines. */
   readonly query: string;
   /** More words to rank by, such as the agent's technical terms for the work. */
   readonly terms?: string | undefined;
+  /** From the user's embedding model, where there is one. */
+  readonly similarities?: Similarities | undefined;
   readonly hosts: Hosts;
   readonly currentTask?: Task;
   /** `tool` by default. `hook` needs stronger evidence, and gives only decisions in force and no tasks. */
@@ -16,7 +19,7 @@ export interface ContextRequest extends Action {
 
 /** Why a decision came. */
 export interface Reason {
-  readonly kind: 'id' | 'keyword' | 'path' | 'command' | 'word' | 'synonym' | 'typo' | 'topic' | 'link';
+  readonly kind: 'id' | 'keyword' | 'path' | 'command' | 'word' | 'synonym' | 'typo' | 'topic' | 'link' | 'meaning';
   readonly detail: string;
 }
 

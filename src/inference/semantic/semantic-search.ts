@@ -14,7 +14,7 @@ export interface CompareOptions {
   readonly waitMs?: number;
 }
 
-/** With no `similarities`, the answer comes from words. `problem` says why, in the same words while the cause lasts. */
+/** With no `similarities`, the answer comes from words. `problem` says why, once until the model answers again. */
 export interface Comparison {
   readonly similarities?: Similarities;
   readonly problem?: string;
@@ -29,7 +29,6 @@ interface Connection {
   failure?: { readonly error: StoreError; readonly at: number };
 }
 
-export const HOOK_WAIT_MS = 300;
 const LOAD_WAIT_MS = 10_000;
 /** Ollama needs a moment for a model that it has unloaded. */
 const CALL_WAIT_MS = 2000;
@@ -51,6 +50,7 @@ export class SemanticSearch {
   #mayWaitForLoad = true;
   /** Set when a call has waited in vain. Later calls do not wait, until the model answers one of them in time. */
   #isSlow = false;
+  #hasWarned = false;
   #comparing = 0;
   #isClosed = false;
 
@@ -71,7 +71,14 @@ export class SemanticSearch {
     }
   }
 
-  async compare(text: string, { among, waitMs }: CompareOptions): Promise<Comparison> {
+  async compare(text: string, options: CompareOptions): Promise<Comparison> {
+    const { similarities, problem } = await this.#compareInTime(text, options);
+    const isNews = !this.#hasWarned;
+    if (similarities || problem) this.#hasWarned = problem !== undefined;
+    return { similarities, problem: isNews ? problem : undefined };
+  }
+
+  async #compareInTime(text: string, { among, waitMs }: CompareOptions): Promise<Comparison> {
     try {
       const connection = text.trim() === '' ? undefined : this.#connect();
       if (!connection) return {};
@@ -129,7 +136,7 @@ export class SemanticSearch {
     if (old) release(old);
     this.#connection = undefined;
     if (!model) return undefined;
-    if (old?.choice !== choice) [this.#mayWaitForLoad, this.#isSlow] = [true, false];
+    if (old?.choice !== choice) [this.#mayWaitForLoad, this.#isSlow, this.#hasWarned] = [true, false, false];
     const embedder = this.#openEmbedder(model);
     const index = Promise.all([import('./vector-index.ts'), embedder]).then(([{ VectorIndex }, opened]) =>
       VectorIndex.open(this.#workgraph, opened),

@@ -22,7 +22,7 @@ export function confidenceOf(score: number, text: TextScores, query: ParsedQuery
 }
 
 /** A one-word request asks for every record that has the word. */
-function isLookup({ queryWeight }: TextScores, { request, profile }: ParsedQuery): boolean {
+export function isLookup({ queryWeight }: TextScores, { request, profile }: ParsedQuery): boolean {
   return profile.answersLookups && queryWeight <= 1 && /^\S+$/.test(request.query.trim());
 }
 

@@ -3,7 +3,9 @@ import { appliesOn, isRetired, standingOf, successorsInForce } from '../../graph
 import type { Decision } from '../../model/records.ts';
 import type { ParsedQuery } from '../query/parse.ts';
 import type { RankedDecision, Reason } from '../request.ts';
+import type { Similarities } from '../similarities.ts';
 import type { Candidate, Ranking } from './rank.ts';
+import { meaningReasons } from './semantic.ts';
 import { type ConceptMatch, matchStrength, type ScoredConcept, type TextScores } from './text-scores.ts';
 
 /** What became of one decision. */
@@ -20,14 +22,20 @@ const NO_MATCH =
   'none of its triggers fires, and it shares no word or synonym with the request. Add the words to its `when`, or a synonym to the vocabulary.';
 
 /** The reasons are worked out only when they are read, which most callers never do. */
-export function withReasons(candidate: Candidate, text: TextScores): RankedDecision {
+export function withReasons(candidate: Candidate, text: TextScores, similarities?: Similarities): RankedDecision {
   const { decision, matched, triggerHits, boostReasons } = candidate;
   return {
     decision,
     get reasons(): Reason[] {
       const link: Reason[] =
         decision === matched ? [] : [{ kind: 'link', detail: `replaces ${matched.id}, which matches` }];
-      return [...link, ...triggerHits.map((each) => each.reason), ...wordReasons(text, matched.key), ...boostReasons];
+      return [
+        ...link,
+        ...triggerHits.map((each) => each.reason),
+        ...meaningReasons(similarities, matched.key),
+        ...wordReasons(text, matched.key),
+        ...boostReasons,
+      ];
     },
   };
 }
@@ -44,7 +52,11 @@ export function explainDecision(
   const reasons = wordReasons(ranking.text, decision.key);
   const obstacle =
     whyNotInForce(graph, query, decision) ?? (reasons.length > 0 ? whyTooWeak(ranking, decision) : NO_MATCH);
-  return { obstacle, reasons };
+  const named = ranking.nearMisses.includes(decision) ? ' It is among the near misses.' : '';
+  return {
+    obstacle: obstacle + named,
+    reasons: [...meaningReasons(query.request.similarities, decision.key), ...reasons],
+  };
 }
 
 /** The words that a record shares with the request, by what they add to its score. */
@@ -77,8 +89,9 @@ function whyNotInForce(graph: Graph, { hosts }: ParsedQuery, decision: Decision)
     : `it is ${standing}.`;
 }
 
-function whyTooWeak({ candidates, confidence, text }: Ranking, decision: Decision): string {
+function whyTooWeak({ candidates, confidence, text, isSilencedByMeaning }: Ranking, decision: Decision): string {
   const remedy = "Add the request's words to its `when`, or give it a keyword.";
+  if (isSilencedByMeaning) return `no trigger fires, and the model finds that the words mean something else. ${remedy}`;
   if (confidence === 0) return `no trigger fires, and one ordinary word in a body is too little. ${remedy}`;
   if (confidence < 1)
     return `no trigger fires, and the best match by words has ${percent(confidence)} of the evidence needed. ${remedy}`;

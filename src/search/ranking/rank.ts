@@ -7,9 +7,10 @@ import { CONFIDENCE, EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constant
 import type { ParsedQuery } from '../query/parse.ts';
 import type { RankedDecision, Reason } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
-import { confidenceOf, isCoincidence } from './confidence.ts';
+import { confidenceOf, isCoincidence, isLookup } from './confidence.ts';
 import { withReasons } from './explain.ts';
 import { findNearMisses } from './near-misses.ts';
+import { type Shortlist, withMeaning } from './semantic.ts';
 import { actionTrigger } from './signals/action.ts';
 import { bundleTrigger } from './signals/bundle.ts';
 import { idTrigger } from './signals/id.ts';
@@ -46,6 +47,8 @@ export interface Ranking {
   readonly candidates: readonly Candidate[];
   /** Of the best match by words. Below 1, only triggers bring decisions. */
   readonly confidence: number;
+  /** The words were enough, but the embedding model found that they mean something else. */
+  readonly isSilencedByMeaning: boolean;
   /** The topics of the best matches, likeliest first. */
   readonly topics: readonly string[];
 }
@@ -70,9 +73,26 @@ export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
   const isEnough = (each: Candidate, follows: boolean): boolean =>
     each.boostedScore >= cutOff &&
     (!follows || each.matched.when.length === 0 || confidenceIn(each, each.boostedScore) >= CONFIDENCE.following);
-  const served = select(candidates, isEnough, text, query, indexes);
-  const nearMisses = findNearMisses(candidates, served, confidence);
-  return { served, nearMisses, text, candidates, confidence, topics: [...topicShares(leaders).keys()] };
+  const byWords: Shortlist = {
+    candidates,
+    confidence,
+    isEnough,
+    nearMisses: (served) => findNearMisses(candidates, served, confidence),
+  };
+  const { similarities } = query.request;
+  const shortlist = similarities?.nearest.length
+    ? withMeaning(byWords, similarities, query, indexes.graph, isLookup(text, query))
+    : byWords;
+  const served = select(shortlist, text, query, indexes);
+  return {
+    served,
+    nearMisses: shortlist.nearMisses(served),
+    text,
+    candidates,
+    confidence,
+    isSilencedByMeaning: confidence >= 1 && shortlist.confidence < 1,
+    topics: [...topicShares(leaders).keys()],
+  };
 }
 
 /** By the key of the decision, with each strength multiplied by its signal's weight. */
@@ -146,10 +166,9 @@ function cutOffScore(candidates: readonly Candidate[], { profile }: ParsedQuery)
 
 /** Each decision is followed by its refinements. Proposed and rejected ones come last. */
 function select(
-  candidates: readonly Candidate[],
-  isEnough: (candidate: Candidate, follows: boolean) => boolean,
+  { candidates, isEnough }: Shortlist,
   text: TextScores,
-  { profile }: ParsedQuery,
+  { profile, request }: ParsedQuery,
   { graph }: Indexes,
 ): RankedDecision[] {
   const served = new Map<Decision, RankedDecision>();
@@ -157,7 +176,7 @@ function select(
     const isDue =
       candidate.triggerHits.length > 0 || (served.size < profile.maxRanked && isEnough(candidate, served.size > 0));
     if (!isDue || served.has(candidate.decision)) continue;
-    served.set(candidate.decision, withReasons(candidate, text));
+    served.set(candidate.decision, withReasons(candidate, text, request.similarities));
     for (const { decision, via, relation } of refinementsOf(graph, candidate.decision, candidate.hosts)) {
       if (!served.has(decision))
         served.set(decision, { decision, reasons: [{ kind: 'link', detail: `${relation} ${via.id}` }] });
