@@ -36,9 +36,9 @@ export function findOwnWork({ event: { tool }, action }: HookContext): OwnWork |
     return { writtenIds: [...ids.flat(), ...(next ? [next] : [])], writtenPaths: [], activated };
   }
   const { runs, files } = effectsOfAction(action);
-  const calls = runs.flatMap(({ words, hosts, isPipeline }) => {
+  const calls = runs.flatMap(({ words, hosts }) => {
     const at = words.slice(0, words[0] === 'node' ? 2 : 1).findIndex((word) => PROGRAM.test(programName(word)));
-    return at < 0 || hosts.length > 0 || isPipeline ? [] : readCommand(words.slice(at + 1));
+    return at < 0 || hosts.length > 0 ? [] : readCommand(words.slice(at + 1));
   });
   const writtenPaths = files.flatMap(({ isEdit, absolute }) =>
     isEdit && absolute[0]?.includes('/.workgraph/') ? absolute[0] : [],

@@ -1,6 +1,6 @@
 import { MAX_GLOB_CHARACTERS, MAX_GLOB_WILDCARDS } from './limits.ts';
 
-/** The time to match one name grows with its length to the power of its stars. */
+/** The first release never matches a name with more, and a guard must hold on every host. */
 const MAX_STARS_IN_NAME = 4;
 const MAX_ALTERNATIVES = 64;
 const INNERMOST_BRACES = /\{([^{}]*,[^{}]*)\}/;
@@ -30,7 +30,7 @@ export function expandBraces(pattern: string): string[] {
   return [...alternatives];
 }
 
-export function hasTooManyStars(name: string): boolean {
+function hasTooManyStars(name: string): boolean {
   return countOf(name, /\*+/g) > MAX_STARS_IN_NAME;
 }
 

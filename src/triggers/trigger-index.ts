@@ -1,7 +1,7 @@
 import type { Graph } from '../graph/graph.ts';
 import { MultiMap } from '../graph/multi-map.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
-import { patternWords } from './command-patterns.ts';
+import { programsOf } from './command-patterns.ts';
 import { type Glob, isLiteral, parseGlobs } from './globs.ts';
 
 /** Holds the patterns that no word narrows down, such as `*`. */
@@ -10,7 +10,7 @@ const ANYWHERE = '';
 const indexes = new WeakMap<Graph, TriggerIndex>();
 
 /**
- * Files each decision under a word that every match of its pattern must hold, so that an action is tested against a
+ * Indexes each decision by a word that every match of its pattern must contain, so that an action is tested against a
  * handful of patterns however many the store has.
  */
 class TriggerIndex {
@@ -21,7 +21,7 @@ class TriggerIndex {
 
   add(record: WorkRecord): void {
     if (record.kind !== 'decision') return;
-    for (const pattern of record.commands) this.#byProgram.add(programOf(pattern), record);
+    for (const program of programKeysOf(record)) this.#byProgram.add(program, record);
     if (record.paths.length > 0) this.#withPaths.add(record);
     if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.add(word, record);
   }
@@ -29,7 +29,7 @@ class TriggerIndex {
   remove(record: WorkRecord): void {
     if (record.kind !== 'decision') return;
     const isRemoved = (each: Decision): boolean => each === record;
-    for (const pattern of record.commands) this.#byProgram.remove(programOf(pattern), isRemoved);
+    for (const program of programKeysOf(record)) this.#byProgram.remove(program, isRemoved);
     this.#withPaths.delete(record);
     if (this.#byPathWord) for (const word of pathWordsOf(record)) this.#byPathWord.remove(word, isRemoved);
   }
@@ -59,9 +59,8 @@ export function triggerIndexOf(graph: Graph): TriggerIndex {
   return index;
 }
 
-function programOf(pattern: string): string {
-  const [name = ANYWHERE] = patternWords(pattern);
-  return name.includes('*') ? ANYWHERE : name;
+function programKeysOf({ commands }: Decision): string[] {
+  return commands.flatMap(programsOf).map((name) => (name.includes('*') ? ANYWHERE : name));
 }
 
 function filedByPathWord(decisions: Iterable<Decision>): MultiMap<Decision> {
@@ -71,11 +70,11 @@ function filedByPathWord(decisions: Iterable<Decision>): MultiMap<Decision> {
 }
 
 function pathWordsOf({ paths }: Decision): string[] {
-  return paths.flatMap(parseGlobs).map(tellingWord);
+  return paths.flatMap(parseGlobs).map(rarestWord);
 }
 
 /** The deepest plain name, which is the rarest as a rule, or else the extension. */
-function tellingWord(glob: Glob): string {
+function rarestWord(glob: Glob): string {
   const extension = /\.\w+$/.exec(glob.at(-1) ?? '')?.[0];
   return glob.findLast(isLiteral) ?? extension ?? ANYWHERE;
 }

@@ -1,13 +1,17 @@
+// The files that common programs read, change and print.
 import { posix } from 'node:path';
 import { patchedPaths } from '../patches.ts';
-import { findOption, readOptions } from './options.ts';
-import { foundPaths } from './wrappers.ts';
+import { foundPaths } from './find.ts';
+import { filesEditedInCode, inlineCodeOf } from './inline-code.ts';
+import { findOption, type ParsedArguments, readOptions } from './options.ts';
 
 export interface FileUse {
   readonly path: string;
   readonly isEdit: boolean;
   /** Everything under the path goes with it, as with `rm -r`. */
   readonly isTree?: boolean;
+  /** Patterns for what is left out of that tree, as with `rsync --exclude`. */
+  readonly except?: readonly string[];
   /** The machine that the file is on, from `host:path`. */
   readonly host?: string;
 }
@@ -16,6 +20,7 @@ type FindUses = (args: readonly string[], input: string | undefined) => FileUse[
 
 const REMOTE_PATH = /^((?:[^@/:]+@)?[\w.-]+):(?!\/\/)(.*)$/;
 const FILE_NAME = /[^/.]\.(?!d$)\w+$/;
+const MAX_EXCEPTIONS = 32;
 const COPY_VALUED = '-t -S -m -o -g --target-directory --suffix --mode --owner --group';
 
 const reads = (paths: readonly string[]): FileUse[] => paths.map((path) => ({ path, isEdit: false }));
@@ -61,8 +66,38 @@ function copier(valued: string, sources: (paths: readonly string[]) => FileUse[]
     const mayBeFolder = folder !== undefined || from.length > 1 || !FILE_NAME.test(target);
     const separator = target.endsWith(':') ? '' : '/';
     const inside = mayBeFolder ? from.map((path) => target + separator + posix.basename(path)) : [];
-    return [...sources(from), ...edits([target, ...inside])].map(withHost);
+    const isRecursive = findOption(read, '-r', '-R', '-a', '--recursive', '--archive') !== undefined;
+    // A folder that is copied lands on the folder of its name.
+    const trees = isRecursive ? inside.filter((_, at) => !/[/.*]$/.test(from[at] ?? '')) : [];
+    return [...sources(from), ...edits([target, ...inside]), ...edits(trees, true)].map(withHost);
   };
+}
+
+const RSYNC_VALUED = '-e -f --rsh --exclude --include --filter --exclude-from --chown --chmod';
+
+/** With `--delete`, whatever the source lacks is removed from the target. */
+const rsync: FindUses = (args, input) => {
+  const read = readOptions(args, RSYNC_VALUED);
+  const uses = copier(RSYNC_VALUED)(args, input);
+  if (findOption(read, '-n', '--dry-run') !== undefined) return uses.filter((use) => !use.isTree);
+  const from = read.operands.slice(0, -1);
+  const deletes = args.some((word) => word.startsWith('--del')) && from.some((path) => /(?:^|\/)\.?$/.test(path));
+  const emptied = [
+    ...(deletes ? read.operands.slice(-1) : []),
+    ...(read.options.has('--remove-source-files') ? from : []),
+  ];
+  const except = valuesOf(args, '--exclude');
+  return [...uses, ...edits(emptied, true).map(withHost)].map((use) => ({ ...use, except }));
+};
+
+/** The values of an option that may be repeated. */
+function valuesOf(args: readonly string[], ...names: string[]): string[] {
+  return args
+    .flatMap((word, at) => {
+      const [name = '', value] = word.split('=');
+      return names.includes(name) ? (value ?? args[at + 1] ?? []) : [];
+    })
+    .slice(0, MAX_EXCEPTIONS);
 }
 
 function withHost(use: FileUse): FileUse {
@@ -86,12 +121,85 @@ function downloader(...outputs: string[]): FindUses {
 }
 
 const git: FindUses = ([verb = '', ...args], input) => {
-  const { operands, options } = readOptions(args, '-m -b -B -s --message --source');
-  if (verb === 'apply') return options.has('--check') ? [] : patch([], input);
-  if (verb === 'rm' || verb === 'mv') return options.has('--cached') ? reads(operands) : edits(operands, true);
-  if (verb === 'restore' && !options.has('--staged')) return edits(operands);
-  if (verb === 'checkout' && args.includes('--')) return edits(args.slice(args.indexOf('--') + 1));
-  return unknown(operands, input);
+  const read = readOptions(args, '-m -b -B -s -e --message --source --exclude');
+  const has = (...names: string[]): boolean => findOption(read, ...names) !== undefined;
+  if (verb === 'apply') return has('--check') ? [] : patch([], input);
+  if (verb === 'rm' || verb === 'mv') return has('--cached') ? reads(read.operands) : edits(read.operands, true);
+  const except = valuesOf(args, '-e', '--exclude');
+  const discarded = edits(discardedByGit(verb, args, read.operands, has), true).map((use) => ({ ...use, except }));
+  if (verb === 'restore' && !has('--staged')) return [...edits(read.operands), ...discarded];
+  return [...unknown(read.operands, input), ...discarded];
+};
+
+/** The files and folders whose uncommitted content this subcommand throws away. */
+function discardedByGit(
+  verb: string,
+  args: readonly string[],
+  operands: readonly string[],
+  has: (...options: string[]) => boolean,
+): readonly string[] {
+  const afterDashes = args.includes('--') ? args.slice(args.indexOf('--') + 1) : undefined;
+  switch (verb) {
+    case 'restore':
+      return has('--staged', '-S') && !has('--worktree', '-W') ? [] : operands;
+    case 'stash':
+      return operands[0] === 'show' ? [] : (afterDashes ?? []);
+    case 'checkout':
+      // The first operand is a branch, unless it is written like a path.
+      return (
+        afterDashes ?? operands.filter((word, at) => !has('-b', '-B') && (at > 0 || /^\.|\/$|\.[a-z]\w*$/.test(word)))
+      );
+    case 'clean':
+      if (!has('-f', '--force') || has('-n', '--dry-run')) return [];
+      return operands.length > 0 ? operands : ['.'];
+    default:
+      return [];
+  }
+}
+
+/** A program that is read like an unknown one, except that it also changes what `edited` finds. */
+function alsoEdits(valued: string, edited: (read: ParsedArguments) => FileUse[]): FindUses {
+  return (args, input) => [...unknown(args, input), ...edited(readOptions(args, valued))];
+}
+
+function givenValue(read: ParsedArguments, ...names: string[]): string[] {
+  const value = findOption(read, ...names);
+  return value ? [value] : [];
+}
+
+const tar: FindUses = ([first = '', ...args], input) =>
+  alsoEdits('-f -C --file --directory --exclude', (read) => {
+    if (findOption(read, '-x', '--extract') !== undefined) {
+      const [folder = '.'] = givenValue(read, '-C', '--directory');
+      return [
+        ...edits([folder]),
+        ...edits(
+          read.operands.map((path) => `${folder}/${path}`),
+          true,
+        ),
+      ];
+    }
+    if (findOption(read, '-c', '--create') === undefined) return [];
+    return [
+      ...edits(givenValue(read, '-f', '--file')),
+      ...edits(read.options.has('--remove-files') ? read.operands : [], true),
+    ];
+  })([/^[a-z]+$/i.test(first) ? `-${first}` : first, ...args], input);
+
+/** These replace a file by its packed or unpacked form, unless told to keep it. */
+const packer = alsoEdits('-S', (read) => {
+  const keeps = findOption(read, '-c', '-k', '-t', '-l', '--stdout', '--keep', '--test', '--list') !== undefined;
+  return keeps ? [] : edits(read.operands, read.options.has('-r'));
+});
+
+const formatter = alsoEdits('-c --config', (read) =>
+  findOption(read, '--write', '-w', '--fix') === undefined ? [] : edits(read.operands),
+);
+
+const sqlite: FindUses = (args, input) => {
+  const [file, ...statements] = args.filter((word) => !word.startsWith('-'));
+  const writes = /(?:^|;)\s{0,9}(?:drop|delete|update|insert|alter|create|replace|\.restore|\.import)\b/im;
+  return [...unknown(args, input), ...edits(file && writes.test([...statements, input].join(';')) ? [file] : [])];
 };
 
 const PROGRAMS: [names: string, uses: FindUses][] = [
@@ -108,7 +216,7 @@ const PROGRAMS: [names: string, uses: FindUses][] = [
   ['cp install ln', copier(COPY_VALUED)],
   ['mv', copier(COPY_VALUED, (paths) => edits(paths, true))],
   ['scp', copier('-P -i -o -F -J -l -c -S')],
-  ['rsync', copier('-e -f --rsh --exclude --include --filter --exclude-from --chown --chmod')],
+  ['rsync', rsync],
   ['dd', (args) => edits(args.filter((word) => word.startsWith('of=')).map((word) => word.slice('of='.length)))],
   ['find', (args) => (args.includes('-delete') ? edits(foundPaths(args)) : reads(foundPaths(args)))],
   ['curl', downloader('-o', '--output')],
@@ -116,10 +224,40 @@ const PROGRAMS: [names: string, uses: FindUses][] = [
   ['apply_patch applypatch', patch],
   ['patch', (args, input) => [...patch([], input), ...edits(readOptions(args, '-p -i -d').operands.slice(0, 1))]],
   ['git', git],
+  ['rimraf trash-put del-cli', (args) => edits(readOptions(args).operands, true)],
+  ['tar', tar],
+  ['unzip', alsoEdits('-d', (read) => edits(givenValue(read, '-d')))],
+  ['gzip gunzip bzip2 bunzip2 xz unxz', packer],
+  ['sort', alsoEdits('-o --output', (read) => edits(givenValue(read, '-o', '--output')))],
+  ['prettier eslint biome ruff gofmt', formatter],
+  ['sqlite3', sqlite],
 ];
+
+const USES = new Map(PROGRAMS.flatMap(([names, uses]) => names.split(' ').map((name) => [name, uses] as const)));
 
 /** The files that one simple command reads or changes, as its words spell them. */
 export function fileUses(name: string, args: readonly string[], input: string | undefined): FileUse[] {
-  const findUses = PROGRAMS.find(([names]) => names.split(' ').includes(name))?.[1] ?? unknown;
-  return findUses(args, input);
+  const inCode = filesEditedInCode(inlineCodeOf(name, args, input));
+  return [...(USES.get(name) ?? unknown)(args, input), ...edits(inCode, true)];
+}
+
+/** What a command prints, where that is plain from its words. */
+export function outputOf(name: string, args: readonly string[], input: string | undefined): string | undefined {
+  if (name === 'echo' || name === 'printf') {
+    const isOption = /^(?:-[neE]+|%s\\[n0])$/.test(args[0] ?? '');
+    return args.slice(Number(isOption)).join(' ').replaceAll('\\n', '\n');
+  }
+  if (name === 'find') return foundPaths(args).join('\n');
+  const { operands } = readOptions(args, '-n');
+  if (['which', 'realpath', 'readlink'].includes(name) || (name === 'command' && args[0] === '-v'))
+    return operands.join('\n');
+  if (name === 'ls') return operands.filter((path) => path.includes('*')).join('\n') || undefined;
+  if (name === 'git' && operands[0] === 'ls-files') return operands.slice(1).join('\n') || undefined;
+  const passesOn = name === 'tee' || (['cat', 'sort', 'uniq', 'head', 'tail'].includes(name) && operands.length === 0);
+  return passesOn ? input : undefined;
+}
+
+/** The files whose content a command prints whole. */
+export function filesPrintedBy(name: string, args: readonly string[]): readonly string[] {
+  return /^(?:cat|pv|g?zcat|bzcat|xzcat|zstdcat|gunzip|gzip|zstd|xz)$/.test(name) ? readOptions(args).operands : [];
 }

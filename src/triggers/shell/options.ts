@@ -1,24 +1,24 @@
-export interface Arguments {
+export interface ParsedArguments {
   /** Each option by itself (`-rf` gives `-r` and `-f`), with its value, or an empty one. */
   readonly options: ReadonlyMap<string, string>;
   readonly operands: readonly string[];
 }
 
 /** Reads options up to the first operand, as programs that run another program do. `valued` is space-separated. */
-export function readLeadingOptions(words: readonly string[], valued = ''): Arguments {
+export function readLeadingOptions(words: readonly string[], valued = ''): ParsedArguments {
   return read(words, valued.split(' '), true);
 }
 
 /** Reads options wherever they stand, as most programs do. */
-export function readOptions(words: readonly string[], valued = ''): Arguments {
+export function readOptions(words: readonly string[], valued = ''): ParsedArguments {
   return read(words, valued.split(' '), false);
 }
 
-export function findOption({ options }: Arguments, ...names: string[]): string | undefined {
+export function findOption({ options }: ParsedArguments, ...names: string[]): string | undefined {
   return names.map((name) => options.get(name)).find((value) => value !== undefined);
 }
 
-function read(words: readonly string[], valued: readonly string[], stopsAtOperand: boolean): Arguments {
+function read(words: readonly string[], valued: readonly string[], stopsAtOperand: boolean): ParsedArguments {
   const options = new Map<string, string>();
   const operands: string[] = [];
   for (let index = 0; index < words.length; index++) {

@@ -1,17 +1,32 @@
+// Programs that run other programs.
+import { executedBy, foundPaths } from './find.ts';
+import { commandsInCode, inlineCodeOf } from './inline-code.ts';
 import { findOption, readLeadingOptions, readOptions } from './options.ts';
+import { programName, SHELLS } from './programs.ts';
 
 /** What a program such as `sudo` or `ssh` goes on to run. */
-export interface Inner {
+export interface WrappedCommand {
   /** A command that is already split into words. */
   readonly words?: readonly string[];
   /** Text that a shell will parse. */
   readonly script?: string | undefined;
   readonly host?: string | undefined;
   readonly folder?: string | undefined;
+  /** `NAME=value` for each variable that the wrapper sets. */
+  readonly environment?: readonly string[];
+  /** The words may be no command at all, as in `yarn build src/a.ts`. */
+  readonly isGuess?: boolean;
 }
 
-/** `input` is the text that the program reads, where the command line shows it. */
-type Unwrap = (args: readonly string[], input: string | undefined) => Inner[];
+/**
+ * `input` is the text that the program reads, where the command line shows it. A wrapper that repeats its words tells
+ * `spend` how much they grow.
+ */
+type Unwrap = (
+  args: readonly string[],
+  input: string | undefined,
+  spend: (characters: number) => void,
+) => WrappedCommand[];
 
 const SSH_VALUED = '-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -Q -R -S -W -w';
 const SUDO_VALUED = '-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir';
@@ -26,30 +41,50 @@ function prefix(valued = '', skipped = 0): Unwrap {
   return (args) => [{ words: readLeadingOptions(args, valued).operands.slice(skipped) }];
 }
 
-function withoutAssignments(words: readonly string[]): readonly string[] {
-  const start = words.findIndex((word) => !/^\w+=/.test(word));
-  return start < 0 ? [] : words.slice(start);
+/** Runs the words after `--`, as `aws-vault exec prod -- …` does. */
+const afterDashes: Unwrap = (args) => (args.includes('--') ? [{ words: args.slice(args.indexOf('--') + 1) }] : []);
+
+/** Runs the value of one of these options as a script. */
+function scriptIn(...names: string[]): Unwrap {
+  return (args) => [{ script: findOption(readOptions(args, names.join(' ')), ...names) }];
+}
+
+function splitAssignments(words: readonly string[]): { words: readonly string[]; environment: readonly string[] } {
+  const start = [...words, ''].findIndex((word) => !/^\w+=/.test(word));
+  return { words: words.slice(start), environment: words.slice(0, start) };
 }
 
 const sudo: Unwrap = (args, input) => {
   const read = readLeadingOptions(args, SUDO_VALUED);
   if (findOption(read, '-l', '--list') !== undefined) return [];
   if (findOption(read, '-e', '--edit') !== undefined) return [{ words: ['sudoedit', ...read.operands] }];
-  const words = withoutAssignments(read.operands);
-  return words.length > 0 ? [{ words, folder: findOption(read, '-D', '--chdir') }] : [{ script: input }];
+  const command = splitAssignments(read.operands);
+  return command.words.length > 0 ? [{ ...command, folder: findOption(read, '-D', '--chdir') }] : [{ script: input }];
 };
 
 const env: Unwrap = (args) => {
   const read = readLeadingOptions(args, '-u -C -S --unset --chdir --split-string');
   const script = findOption(read, '-S', '--split-string');
-  return [{ script }, { words: withoutAssignments(read.operands), folder: findOption(read, '-C', '--chdir') }];
+  return [{ script }, { ...splitAssignments(read.operands), folder: findOption(read, '-C', '--chdir') }];
 };
 
-const shell: Unwrap = (args, input) => {
+function spent(text: string, spend: (characters: number) => void): string {
+  spend(text.length + 1);
+  return text;
+}
+
+const shell: Unwrap = (args, input, spend) => {
   const { options, operands } = readLeadingOptions(args, '-o -O --rcfile');
   // With -n a shell only checks the syntax.
   if (options.has('-n')) return [];
-  if (options.has('-c')) return [{ script: operands[0] }];
+  // `sh -c 'rm "$1"' _ file` is how `find` and `xargs` hand over a name.
+  const parameter = (typed: string, digit: string): string =>
+    operands[1 + (Number(digit) || Number(digit !== '0'))] ?? typed;
+  const filled =
+    operands.length > 1
+      ? operands[0]?.replace(/\$([\d@*])/g, (typed, digit) => spent(parameter(typed, digit), spend))
+      : undefined;
+  if (options.has('-c')) return [...new Set([operands[0], filled])].map((script) => ({ script }));
   return operands.length === 0 || options.has('-s') ? [{ script: input }] : [{ words: operands }];
 };
 
@@ -67,38 +102,36 @@ const ssh: Unwrap = (args, input) => {
   return [{ host, script: operands.length > 0 ? operands.join(' ') : input }];
 };
 
-const find: Unwrap = (args) =>
-  args.flatMap((word, start) => {
-    if (!/^-(?:exec|ok)(?:dir)?$/.test(word)) return [];
-    const end = args.findIndex((each, index) => index > start && (each === ';' || each === '+'));
-    const words = args.slice(start + 1, end < 0 ? undefined : end);
-    return [{ words: words.flatMap((each) => (each === '{}' ? foundPaths(args) : each)) }];
-  });
+const find: Unwrap = (args, _input, spend) => {
+  const paths = foundPaths(args);
+  const fill = (word: string): string[] =>
+    word.includes('{}') ? paths.flatMap((path) => filledIn([word], '{}', path, spend)) : [word];
+  return executedBy(args).flatMap((words) =>
+    // Inside a longer word, such as a script, `{}` is one file at a time.
+    words.some((word) => word !== '{}' && word.includes('{}')) || words.includes('-c')
+      ? ['{}', ...paths].map((path) => ({ words: filledIn(words, '{}', path, spend) }))
+      : { words: words.flatMap(fill) },
+  );
+};
 
-/** What `find` is likely to print, as wildcards: its folders, narrowed by a `-name`. */
-export function foundPaths(args: readonly string[]): string[] {
-  const firstTest = args.findIndex((word) => /^[-(!]/.test(word));
-  const folders = args.slice(0, firstTest < 0 ? undefined : firstTest);
-  const name = args.includes('-name') ? args[args.indexOf('-name') + 1] : undefined;
-  return (folders.length > 0 ? folders : ['.']).map((folder) => (name ? `${folder}/${name}` : folder));
-}
-
-const xargs: Unwrap = (args, input) => {
+const xargs: Unwrap = (args, input, spend) => {
   const read = readLeadingOptions(args, '-I -n -P -d -a -E -L -s --max-args --max-procs --delimiter --arg-file');
   const items = input?.split(/\s+/).filter(Boolean) ?? [];
   const mark = read.options.get('-I');
   if (read.operands.length === 0) return [];
   if (!mark) return [{ words: read.operands.concat(items) }];
-  return (items.length > 0 ? items : [mark]).map((item) => ({
-    words: read.operands.map((word) => word.replaceAll(mark, () => item)),
-  }));
+  return (items.length > 0 ? items : [mark]).map((item) => ({ words: filledIn(read.operands, mark, item, spend) }));
 };
+
+function filledIn(words: readonly string[], mark: string, item: string, spend: (characters: number) => void): string[] {
+  return words.map((word) => spent(word, spend).replaceAll(mark, () => spent(item, spend)));
+}
 
 /** `git -C site push` is also `git push`: options before a subcommand must not hide it from a pattern. */
 function subcommands(name: string, valued: string, next: Unwrap = () => []): Unwrap {
-  return (args, input) => {
+  return (args, input, spend) => {
     const read = readLeadingOptions(args, valued);
-    if (read.options.size === 0) return next(read.operands, input);
+    if (read.options.size === 0) return next(read.operands, input, spend);
     const host = findOption(read, '-H', '--host', '--context');
     return [{ words: [...name.split(' '), ...read.operands], folder: read.options.get('-C'), host }];
   };
@@ -107,14 +140,19 @@ function subcommands(name: string, valued: string, next: Unwrap = () => []): Unw
 const inContainer: Unwrap = ([verb, ...args]) => {
   if (verb !== 'exec' && verb !== 'run') return [];
   const read = readLeadingOptions(args, CONTAINER_VALUED);
-  return [{ words: read.operands.slice(1), folder: findOption(read, '-w', '--workdir') }];
+  const [image = '', ...words] = read.operands;
+  const environment = args.filter((word, at) => /^\w+=/.test(word) && ['-e', '--env'].includes(args[at - 1] ?? ''));
+  const inner = { words, environment, folder: findOption(read, '-w', '--workdir') };
+  // An image is often named after the program that it starts, as `hashicorp/terraform:1.9` is.
+  const program = findOption(read, '--entrypoint') ?? programName(image).replace(/:.*/s, '');
+  return verb === 'run' ? [inner, { ...inner, words: [program, ...words], isGuess: true }] : [inner];
 };
 
 function containers(name: string): Unwrap {
   const compose = subcommands(`${name} compose`, COMPOSE_VALUED, inContainer);
-  return subcommands(name, '-H -c -l --host --context --config --log-level', (args, input) => {
-    if (args[0] === 'compose') return compose(args.slice(1), input);
-    return inContainer(args[0] === 'container' ? args.slice(1) : args, input);
+  return subcommands(name, '-H -c -l --host --context --config --log-level', (args, input, spend) => {
+    if (args[0] === 'compose') return compose(args.slice(1), input, spend);
+    return inContainer(args[0] === 'container' ? args.slice(1) : args, input, spend);
   });
 }
 
@@ -123,6 +161,71 @@ const withoutUnitSuffixes: Unwrap = (args) => {
   const units = args.map((word) => word.replace(/\.service$/, ''));
   return units.some((unit, index) => unit !== args[index]) ? [{ words: ['systemctl', ...units] }] : [];
 };
+
+/** `tmux new -d 'cmd'` and `tmux send-keys 'cmd' Enter`. */
+const tmux: Unwrap = ([verb = '', ...args]) => {
+  const { operands } = readLeadingOptions(args, '-s -t -n -c -e');
+  return /^(?:new|send|split)/.test(verb)
+    ? [{ script: operands.filter((word) => !/^(?:Enter|C-m)$/.test(word)).join(' ') }]
+    : [];
+};
+
+/** The options of package managers that take a value. */
+const RUNNER_OPTIONS =
+  '-p -w -F -C -n -e -X -W -r --package --workspace --filter --dir --cwd --prefix --with --from --python --project ' +
+  '--directory --env-file --extra --group --name --spec --require --import --app';
+
+/** For each package manager, the subcommands that run a program. With '', a program may follow it directly. */
+const PACKAGE_RUNNERS: Readonly<Record<string, readonly string[]>> = {
+  npx: [''],
+  pnpx: [''],
+  bunx: [''],
+  uvx: [''],
+  corepack: [''],
+  npm: ['exec', 'x'],
+  pnpm: ['exec', 'dlx', ''],
+  yarn: ['exec', 'dlx', 'run', ''],
+  bun: ['x', 'run', ''],
+  deno: ['run'],
+  uv: ['run', 'tool run'],
+  ...Object.fromEntries(
+    'poetry pipenv pipx pdm hatch rye conda mamba micromamba volta'.split(' ').map((name) => [name, ['run']]),
+  ),
+  ...Object.fromEntries('bundle composer asdf rbenv pyenv'.split(' ').map((name) => [name, ['exec']])),
+};
+/** A package manager's own subcommands, where they have the name of a program: `pnpm rm` is not `rm`. */
+const OWN_SUBCOMMAND = /^(?:add|install|i|rm|remove|unlink|link|ls|patch|env|test|run|why|info|view|update|deploy)$/;
+const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|php|ruby)$/;
+
+/** The command that a package manager or an interpreter starts: `prisma db push` in `pnpm dlx prisma@6 db push`. */
+export function findPackageCommand([name = '', ...args]: readonly string[]): readonly string[] | undefined {
+  const words = INTERPRETER.test(name) ? findScript(args) : findRunBy(name, args);
+  const [program, ...rest] = words ?? [];
+  return program ? [program.replace(/^npm:/, '').replace(/(?<=[^/])(?:@|==)[^/]*$/, ''), ...rest] : undefined;
+}
+
+function findScript(args: readonly string[]): readonly string[] | undefined {
+  const module = args.slice(0, 4).findIndex((word) => /^-m/.test(word));
+  if (module >= 0) return [args[module]?.slice(2) ?? '', ...args.slice(module + 1)].filter(Boolean);
+  const { options, operands } = readLeadingOptions(args, '-c -e -p -r -X -W -d --require --import --eval');
+  return ['-c', '-e', '-p', '--eval', '-l', '--check'].some((name) => options.has(name)) ? undefined : operands;
+}
+
+function findRunBy(name: string, args: readonly string[]): readonly string[] | undefined {
+  if (!Object.hasOwn(PACKAGE_RUNNERS, name)) return undefined;
+  // `-w` and `-r` take no value in pnpm.
+  const valued = name === 'pnpm' ? RUNNER_OPTIONS.replace(/-[wr] /g, '') : RUNNER_OPTIONS;
+  const { operands } = readLeadingOptions(args, valued);
+  const words = name === 'yarn' && operands[0] === 'workspace' ? operands.slice(2) : operands;
+  const verb = PACKAGE_RUNNERS[name]?.find(
+    (each) => each === '' || `${words.slice(0, 2).join(' ')} `.startsWith(`${each} `),
+  );
+  const isOwn = verb === '' && /^(?:pnpm|yarn|bun)$/.test(name) && OWN_SUBCOMMAND.test(words[0] ?? '');
+  if (verb === undefined || isOwn) return undefined;
+  const command = readLeadingOptions(words.slice(verb ? verb.split(' ').length : 0), valued).operands;
+  // npm takes the options before `--` for itself.
+  return name === 'npm' && command[1] === '--' ? command.toSpliced(1, 1) : command;
+}
 
 const WRAPPERS = new Map<string, Unwrap>(
   Object.entries({
@@ -134,16 +237,34 @@ const WRAPPERS = new Map<string, Unwrap>(
     ssh,
     find,
     xargs,
-    sh: shell,
-    bash: shell,
-    zsh: shell,
-    dash: shell,
-    ash: shell,
-    ksh: shell,
+    ...Object.fromEntries(SHELLS.map((name) => [name, shell])),
+    tmux,
+    trap: ([script]) => [{ script }],
+    script: scriptIn('-c', '--command'),
+    'nix-shell': scriptIn('--run', '--command'),
+    vagrant: scriptIn('-c', '--command'),
+    gcloud: scriptIn('--command'),
+    fly: scriptIn('-C', '--command'),
+    ansible: scriptIn('-a', '--args'),
+    heroku: ([verb, ...args]) =>
+      verb === 'run' ? [{ script: readLeadingOptions(args, '-a --app -r').operands.join(' ') }] : [],
+    ...Object.fromEntries(
+      'aws-vault op doppler infisical mise dotenvx lxc'.split(' ').map((name) => [name, afterDashes]),
+    ),
+    direnv: ([verb, , ...words]) => (verb === 'exec' ? [{ words }] : []),
+    'cross-env': env,
+    dotenv: prefix('-e -v -c'),
+    screen: prefix('-S'),
+    caffeinate: prefix('-t -w'),
+    unbuffer: prefix(),
+    'systemd-run': prefix('-u -p --unit --property'),
+    nsenter: prefix('-t --target'),
+    gosu: prefix('', 1),
+    parallel: (args, input, spend) => xargs(args.includes('{}') ? ['-I{}', ...args] : args, input, spend),
     eval: (args) => [{ script: args.join(' ') }],
     watch: (args) => [{ script: readLeadingOptions(args, '-n --interval').operands.join(' ') }],
     // `command -v nginx` only looks the program up.
-    command: (args) => (/^-[vV]$/.test(args[0] ?? '') ? [] : prefix()(args, undefined)),
+    command: (args) => (/^-[vV]$/.test(args[0] ?? '') ? [] : [{ words: readLeadingOptions(args).operands }]),
     exec: prefix('-a'),
     builtin: prefix(),
     nohup: prefix(),
@@ -156,20 +277,33 @@ const WRAPPERS = new Map<string, Unwrap>(
     sshpass: prefix('-p -f -d'),
     npx: prefix('-p --package'),
     timeout: prefix('-s -k --signal --kill-after', 1),
-    flock: prefix('-w -E --timeout', 1),
+    gtimeout: prefix('-s -k --signal --kill-after', 1),
+    flock: (args) => {
+      const [, ...words] = readLeadingOptions(args, '-w -E --timeout').operands;
+      return [{ words, script: words[0] === '-c' ? words[1] : undefined }];
+    },
     chroot: prefix('', 1),
     docker: containers('docker'),
     podman: containers('podman'),
     'docker-compose': (args) => [{ words: ['docker', 'compose', ...args] }],
     git: subcommands('git', '-C -c --git-dir --work-tree'),
     systemctl: subcommands('systemctl', '-H -M -t --host --machine --type', withoutUnitSuffixes),
-    kubectl: subcommands('kubectl', KUBECTL_VALUED, (args) =>
-      args[0] === 'exec' && args.includes('--') ? [{ words: args.slice(args.indexOf('--') + 1) }] : [],
+    kubectl: subcommands('kubectl', KUBECTL_VALUED, (args, input, spend) =>
+      args[0] === 'exec' || args[0] === 'run' ? afterDashes(args, input, spend) : [],
     ),
   } satisfies Record<string, Unwrap>),
 );
 
 /** The commands that this one runs in its turn. Most programs run none. */
-export function unwrap(name: string, args: readonly string[], input: string | undefined): Inner[] {
-  return WRAPPERS.get(name)?.(args, input) ?? [];
+export function unwrap(name: string, ...[args, input, spend]: Parameters<Unwrap>): WrappedCommand[] {
+  const packaged = findPackageCommand([name, ...args]);
+  const code = inlineCodeOf(name, args, input);
+  return [
+    ...(WRAPPERS.get(name)?.(args, input, spend) ?? []),
+    // npx is in both tables, and most often they agree.
+    ...(packaged && (name !== 'npx' || packaged.join(' ') !== args.join(' '))
+      ? [{ words: packaged, isGuess: true }]
+      : []),
+    ...commandsInCode(code).map((script) => ({ script })),
+  ];
 }
