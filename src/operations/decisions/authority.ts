@@ -1,14 +1,16 @@
-import { idsOf, listed, quote } from '../../answers/lines.ts';
+import { listed, quote } from '../../answers/lines.ts';
 import { hasTakenEffect, isInForce, standingOf } from '../../graph/standing.ts';
 import { withoutTitle } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
+import { findUncovered } from '../../triggers/guard-trials.ts';
+import { fromProjectRoot } from '../project-paths.ts';
 import type { Session } from '../session.ts';
 import type { DecisionInput } from './decision-input.ts';
 
 const PROPOSE_INSTEAD =
-  'Save a new decision that supersedes it: that stays a proposal until a person runs `ctxstore approve`.';
+  'Save a new decision that supersedes it. Where it needs approval, it stays a proposal until a person runs `ctxstore approve`.';
 
 /** An agent can run commands too, so where approval is required only someone at a terminal counts as a person. */
 export function needsApproval(session: Session): boolean {
@@ -17,18 +19,17 @@ export function needsApproval(session: Session): boolean {
 
 /** The arguments as this caller may apply them: as given, or turned into a proposal. What can be neither is refused. */
 export function authorised(session: Session, input: DecisionInput, scope: Scope, old?: Decision): DecisionInput {
-  const guards = session.caller === 'agent' ? guardsTouched(session, input, scope, old) : [];
+  const weakening = session.caller === 'agent' ? findWeakening(session, input, scope, old) : undefined;
   if (old && isInForce(standingOf(session.graph, old))) {
-    refuseUnsignedChange(session, input, old, guards);
+    refuseUnapprovedChange(session, input, old, weakening);
     return input;
   }
   const status = input.status ?? old?.status ?? 'active';
   const retires = (input.supersedes ?? old?.supersedes ?? []).length > 0;
   const isUnchanged = old?.status === status && !input.supersedes;
   const wouldBind = hasTakenEffect({ status }) && (status === 'active' || retires) && !isUnchanged;
-  if (!wouldBind || (guards.length === 0 && !needsApproval(session))) return input;
-  const reason =
-    guards.length > 0 ? `it would weaken the guard ${listed(idsOf(guards))}` : 'this store requires approval';
+  if (!wouldBind || (!weakening && !needsApproval(session))) return input;
+  const reason = weakening ? `it ${weakening}` : 'this store requires approval';
   session.warn(`Saved as a proposal, because ${reason}. It binds once a person runs \`ctxstore approve\`.`);
   return { ...input, status: 'proposed' };
 }
@@ -42,25 +43,57 @@ export function refuseUnsignedRemoval(session: Session, record: WorkRecord): voi
   }
 }
 
-/** The guards in force that the decision would newly replace, or make an exception to. */
-function guardsTouched(session: Session, input: DecisionInput, scope: Scope, old: Decision | undefined): Decision[] {
+/** How the decision would weaken guards that it newly replaces or refines, as a clause. A wider guard weakens none. */
+function findWeakening(
+  session: Session,
+  input: DecisionInput,
+  scope: Scope,
+  old: Decision | undefined,
+): string | undefined {
   const { graph } = session;
   const held = old ? [...graph.targets(old, 'supersedes'), ...graph.targets(old, 'refines')] : [];
-  const ids = [...(input.supersedes ?? old?.supersedes ?? []), ...(input.refines ?? old?.refines ?? [])];
-  const named = ids.flatMap((id) => graph.withId(qualify(normaliseId(id), scope)));
-  const isSigned = (record: WorkRecord): boolean =>
+  const named = (ids: readonly string[] = []): WorkRecord[] =>
+    ids.flatMap((id) => graph.withId(qualify(normaliseId(id), scope)));
+  const refined = named(input.refines ?? old?.refines);
+  const isApproved = (record: WorkRecord): boolean =>
     old?.status === 'active' && held.includes(record) && !(input.supersedes && !old.supersedes.includes(record.id));
-  return named.filter(
+  const guards = [...named(input.supersedes ?? old?.supersedes), ...refined].filter(
     (each): each is Decision =>
-      each.kind === 'decision' && each.enforce !== undefined && isInForce(standingOf(graph, each)) && !isSigned(each),
+      each.kind === 'decision' && each.enforce !== undefined && isInForce(standingOf(graph, each)) && !isApproved(each),
   );
+  const losses = guards.flatMap((guard) => {
+    const loss = refined.includes(guard) ? 'it is an exception to it' : findLoss(session, guard, input, old);
+    return loss ? `${guard.id} (${loss})` : [];
+  });
+  return losses.length > 0 ? `would weaken the guard ${listed(losses)}` : undefined;
 }
 
-function refuseUnsignedChange(session: Session, input: DecisionInput, old: Decision, guards: Decision[]): void {
+/** What the guard refuses and its successor would not. `hosts` do not matter: a successor retires it only where it holds. */
+function findLoss(
+  session: Session,
+  guard: Decision,
+  input: DecisionInput,
+  old: Decision | undefined,
+): string | undefined {
+  const enforce = input.enforce ?? old?.enforce;
+  if ((input.status ?? old?.status ?? 'active') !== 'active') return 'it is not active itself';
+  if (enforce !== 'deny' && enforce !== guard.enforce) return `it lacks enforce: ${guard.enforce}`;
+  const paths = fromProjectRoot(session, input.paths, guard.scope) ?? old?.paths ?? [];
+  const pattern = findUncovered(guard, { paths, commands: input.commands ?? old?.commands ?? [] });
+  if (pattern === undefined) return undefined;
+  return pattern.startsWith('!') ? `it adds the exclusion "${pattern}"` : `it does not cover "${pattern}"`;
+}
+
+function refuseUnapprovedChange(
+  session: Session,
+  input: DecisionInput,
+  old: Decision,
+  weakening: string | undefined,
+): void {
   const refuse = (message: string): never => {
     throw new StoreError('refused', `${message} Nothing was written.`, PROPOSE_INSTEAD);
   };
-  if (guards.length > 0) refuse(`${old.id} is in force, so this would weaken the guard ${listed(idsOf(guards))}.`);
+  if (weakening) refuse(`${old.id} is in force, so this ${weakening}.`);
   const weakened = weakenedKeys(session, input, old);
   if (old.enforce && session.caller === 'agent' && weakened.length > 0) {
     refuse(`${old.id} is a guard, and changing its ${weakened.join(', ')} could weaken it.`);

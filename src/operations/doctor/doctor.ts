@@ -29,6 +29,7 @@ export const doctor = defineOperation({
     const { planRepairs } = await import('../../store/sync/repairs.ts');
     const { reportClients } = await import('../../clients/report.ts');
     const { contextCost } = await import('../tools/cost.ts');
+    const { guardNotes } = await import('../decisions/guard-reports.ts');
     const repaired = fix && !dry_run ? await repair(workgraph) : [];
     session.markProblemsTold();
     return {
@@ -38,12 +39,13 @@ export const doctor = defineOperation({
       freshness: await probeWatching(place),
       clients: reportClients(workgraph),
       cost: contextCost(session),
+      guard_notes: guardNotes(session.graph),
       repaired,
       problems: await findProblems(workgraph),
       repairable: planRepairs(workgraph).map((each) => each.description),
     };
   },
-  async render({ root, host, records, freshness, clients, cost, repaired, problems, repairable }) {
+  async render({ root, host, records, freshness, clients, cost, guard_notes, repaired, problems, repairable }) {
     const { renderClients } = await import('../../clients/report.ts');
     const { costText } = await import('../tools/cost.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
@@ -54,6 +56,7 @@ export const doctor = defineOperation({
       `A server here sees edits ${FRESHNESS[freshness.mode]}${freshness.reason ? `: ${freshness.reason}` : ''}.`,
       renderClients(clients),
       costText(cost),
+      ...guard_notes.map((note) => oneLine(note)),
       ...headed('Repaired:', repaired.map(bullet)),
       ...headed(
         `${counted(problems.length, 'problem')}:`,

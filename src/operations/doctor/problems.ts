@@ -4,6 +4,7 @@ import type { Problem } from '../../model/problems.ts';
 import { findSyncProblems } from '../../store/sync/repairs.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { checkExamples } from '../context/examples.ts';
+import { findDeadGuards } from '../decisions/guard-reports.ts';
 import { findRecordProblems } from './record-checks.ts';
 
 /** Everything that `doctor` reports, errors first. It reads the whole store, so it is not for every call. */
@@ -14,6 +15,7 @@ export async function findProblems(workgraph: Workgraph): Promise<Problem[]> {
     ...findSyncProblems(workgraph),
     ...findRecordProblems(workgraph),
     ...checkExamples(workgraph),
+    ...findDeadGuards(workgraph.graph),
     ...findClientProblems(workgraph),
   ];
   return problems.sort((a, b) => compareText(a.severity, b.severity) || compareText(a.key, b.key));
