@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { burst, EDITS, wordFor } from './edits.js';
+import { model } from './model.js';
 import { BIN } from './products.js';
 import { median, rest, sideBySide, timed, withServers } from './timing.js';
 
@@ -210,4 +211,4 @@ function endurance(setting) {
 }
 
 /** In the order in which they run: those that change the store come last. */
-export const PARTS = { cold, start, search, sweep, hooks, write, freshness, endurance };
+export const PARTS = { cold, start, search, sweep, hooks, model, write, freshness, endurance };

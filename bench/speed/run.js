@@ -10,6 +10,7 @@ import { renderTable } from './table.js';
 
 const USAGE = `Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts ${Object.keys(PARTS).join(',')}]
   --peers DIR  install the peers here and keep them, for the next run
+  --model NAME also measure with this embedding model: a folder, or a name on Hugging Face
   --no-peers   measure ctxstore alone
   --keep       leave the generated stores, for profiling`;
 
@@ -24,6 +25,7 @@ function readOptions() {
       parts: { type: 'string', default: Object.keys(PARTS).join() },
       peers: { type: 'string' },
       'no-peers': { type: 'boolean' },
+      model: { type: 'string' },
       keep: { type: 'boolean' },
     },
   });
@@ -35,7 +37,7 @@ function readOptions() {
   return { ...values, sizes, parts };
 }
 
-async function measure(size, folder, peers, parts) {
+async function measure(size, folder, peers, { parts, model }) {
   console.error(`Generating ${size} records`);
   mkdirSync(folder);
   const records = generateRecords(size);
@@ -43,6 +45,7 @@ async function measure(size, folder, peers, parts) {
   const setting = {
     size,
     folder,
+    model,
     requests: requestsFor(records),
     rounds: (usual) => (isLarge ? Math.ceil(usual / 4) : usual),
     ours: ctxstore(folder, records),
@@ -81,7 +84,7 @@ try {
   if (peers) installPeers(peers);
   const figures = new Map();
   for (const size of options.sizes) {
-    figures.set(size, await measure(size, join(scratch, String(size)), peers, options.parts));
+    figures.set(size, await measure(size, join(scratch, String(size)), peers, options));
   }
   console.log(`${describeRun(load, peers)}\n\n${renderTable(figures)}`);
 } finally {

@@ -3,6 +3,7 @@
 const faster = (times) => ({ text: `${times}× faster`, isMet: (ours, theirs) => ours * times <= theirs });
 const within = (times) => ({ text: `at most ${times}×`, isMet: (ours, theirs) => ours <= theirs * times });
 const under = (limit, unit = '') => ({ text: limit ? `at most ${limit}${unit}` : '0', isMet: (ours) => ours <= limit });
+const addsAtMost = (ms) => ({ text: `at most ${ms} ms more`, isMet: (ours, theirs) => ours <= theirs + ms });
 const NO_SLOWER = { ...within(1), text: 'no slower' };
 const PROPORTIONAL = within(10);
 
@@ -10,6 +11,7 @@ const PROPORTIONAL = within(10);
 const ROWS = [
   ['Warm `get_context`', 'warm', 'ms', ['server-memory', 'memorySearch'], faster(2), faster(6)],
   ['The same in sweep mode', 'sweep', 'ms', ['Backlog.md', 'backlogSearch'], faster(5), faster(10)],
+  ['Warm `get_context` with a model', 'withModel', 'ms', ['with none', 'withoutModel'], addsAtMost(40), addsAtMost(40)],
   ['A 150-word prompt', 'long', 'ms', ['a short one', 'warm'], within(3), within(3)],
   ['Spawn to first answer', 'start', 'ms', ['server-memory', 'memoryStart'], NO_SLOWER, within(2)],
   ['The same with no cache', 'coldStart', 'ms', ['Backlog.md', 'backlogStart'], undefined, NO_SLOWER],

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { headed } from '../../answers/lines.ts';
 import type { Client, Level } from '../../clients/client.ts';
 import { CLIENT_NAMES, CLIENTS, clientsInUse, getClient } from '../../clients/clients.ts';
 import { changeLines, type FileChange, PendingFiles } from '../../clients/pending-files.ts';
+import { settingsPath } from '../../inference/settings.ts';
 import { StoreError } from '../../model/errors.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
 import { renameHost } from '../../store/sync/rename-host.ts';
@@ -16,6 +18,9 @@ const STILL_WIRED: Record<Level, string> = {
   project: 'still set up for this user. Add --user to remove that.',
   user: 'still set up in this project. Leave --user out to remove that.',
 };
+
+const MODEL_OFFER =
+  'Optional: `ctxstore model install` adds search by meaning. It downloads a model of 124 MB and its runtime, and keeps 200 MB on disk.';
 
 export const setup = defineOperation({
   name: 'setup',
@@ -68,7 +73,8 @@ export const setup = defineOperation({
       steps.map((step) => `  ${step}`),
     );
     const changes = files.length > 0 ? [heading, ...changeLines(files)] : [idle];
-    return [...changes, ...(host ? [`This host is "${host}".`] : []), ...left].join('\n');
+    const offer = removed || files.length === 0 || existsSync(settingsPath(place.home)) ? [] : [MODEL_OFFER];
+    return [...changes, ...(host ? [`This host is "${host}".`] : []), ...left, ...offer].join('\n');
   },
 });
 
