@@ -1,14 +1,16 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as textOf } from 'node:stream/consumers';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { cli, ctxstore } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
 import { scratchWiki } from './scratch-wiki.js';
 
 const PASSWORD = 'abcdefghijklmnopqrstuvw012345678';
 const wiki = scratchWiki('$wgPingback = false; $wgJobRunRate = 0;');
+let api;
 let env;
+let interceptor;
 
 const TASK = `---
 title: 블로그 이전
@@ -42,12 +44,21 @@ beforeAll(async () => {
     PASSWORD,
   ]);
   wiki.script('createAndPromote', ['Kim', 'another-scratch-password']);
-  env = { CTXSTORE_WIKI_URL: await wiki.serve(), CTXSTORE_WIKI_USER: 'Admin@ctx', CTXSTORE_WIKI_PASSWORD: PASSWORD };
+  api = await wiki.serve();
+  const proxy = createServer((request, response) => forward(request, response, api));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  env = {
+    CTXSTORE_WIKI_URL: `http://127.0.0.1:${proxy.address().port}`,
+    CTXSTORE_WIKI_USER: 'Admin@ctx',
+    CTXSTORE_WIKI_PASSWORD: PASSWORD,
+  };
+  return () => proxy.close().closeAllConnections();
 });
 
 async function pushed(prefix) {
   const project = scratchProject({ 'tasks/T1/task.md': TASK, 'decisions/D1.md': GUARD });
   const run = async (args, options) => {
+    interceptor = options?.intercept;
     const { stdout } = await ctxstore(project, ['wiki', ...args, '--prefix', prefix, '--json'], {
       ...options,
       env: { ...env, ...options?.env },
@@ -67,27 +78,30 @@ async function pushed(prefix) {
   };
 }
 
-/** Stands between the command and the wiki. `intercept` may change a request's parameters, or answer it itself. */
-async function proxy(intercept) {
-  const server = createServer(async (request, response) => {
-    const parameters = new URLSearchParams(await textOf(request));
-    intercept(parameters, response);
-    if (response.writableEnded) return;
-    const headers = { cookie: request.headers.cookie ?? '' };
-    const reply = await fetch(env.CTXSTORE_WIKI_URL, { method: 'POST', body: parameters, headers });
-    response.setHeader('set-cookie', reply.headers.getSetCookie());
-    if (reply.headers.has('retry-after')) response.setHeader('retry-after', '0');
-    response.end(await reply.text());
+/** Every request passes a proxy. This has `intercept` change or answer those of one command. */
+function meanwhile(intercept) {
+  return { intercept };
+}
+
+async function forward(request, response, api) {
+  const parameters = new URLSearchParams(await textOf(request));
+  interceptor?.(parameters, response);
+  if (response.writableEnded) return;
+  const reply = await fetch(api, {
+    method: 'POST',
+    body: parameters,
+    headers: { cookie: request.headers.cookie ?? '' },
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { env: { CTXSTORE_WIKI_URL: `http://127.0.0.1:${server.address().port}` } };
+  response.setHeader('set-cookie', reply.headers.getSetCookie());
+  if (reply.headers.has('retry-after')) response.setHeader('retry-after', '0');
+  response.end(await reply.text());
 }
 
 test("a person's edit comes back, and all other text makes the round trip unchanged", async () => {
   const { project, run, edit, page, task } = await pushed('ops');
   expect(await run(['pull'])).toMatchObject({ records: [], skipped: [] });
-  expect(await run(['push'])).toMatchObject({ created: [], updated: [] });
+  const { stdout } = cli(project, ['wiki', 'push', '--prefix', 'ops', '--url', api], { env });
+  expect(stdout).toBe('Pushed: 0 created, 0 updated, 5 unchanged.\n');
   expect(page('T1')).not.toContain('private');
 
   edit('T1', (text) =>
@@ -108,9 +122,7 @@ test("a person's edit comes back, and all other text makes the round trip unchan
     `${TASK.replace('the blog', 'the whole blog').replace('active', 'blocked').replace('[ ] switch', '[x] switch\n* [ ] tell **everyone**')}\n\`\`\`{=mediawiki}\n{{Note|DNS}}\n\`\`\`\n`,
   );
   expect((await run(['pull'])).records).toEqual([]);
-  expect(cli(project, ['wiki', 'push', 'T1', '--prefix', 'ops'], { env }).stdout).toBe(
-    'Pushed: 0 created, 1 updated, 0 unchanged.\n',
-  );
+  expect((await run(['push', 'T1'])).updated).toEqual(['ops/T1']);
   expect(page('T1')).toMatch(/whole blog[\s\S]*\n\{\{Note\|DNS\}\}\n/);
 });
 
@@ -120,7 +132,7 @@ test('a changed decision and a new page wait for approval, once', async () => {
     text.replace('They hold data.', 'They may go.').replace('! Enforce\n| deny', '! When\n| cleaning up'),
   );
   write('No root login', "Never log in as '''root'''.");
-  const oneAtATime = await proxy((parameters) => parameters.has('gaplimit') && parameters.set('gaplimit', '1'));
+  const oneAtATime = meanwhile((parameters) => parameters.has('gaplimit') && parameters.set('gaplimit', '1'));
   expect((await run(['pull', '--dry-run'])).records).toHaveLength(2);
   expect((await run(['pull'], oneAtATime)).records).toMatchObject([
     { id: 'D2', title: 'Keep volumes', status: 'proposed' },
@@ -150,15 +162,21 @@ test('edits that meet are both kept, on a host that has never pushed too', async
 
 test('an edit that lands during a push is not lost', async () => {
   const { project, run, edit, page, task } = await pushed('Race');
-  const during = (change) => proxy((parameters) => parameters.get('action') === 'edit' && edit('T1', change));
+  const during = (change) => meanwhile((parameters) => parameters.get('action') === 'edit' && edit('T1', change));
   project.write({ 'tasks/T1/task.md': TASK.replace('Not yet.', 'Failed.') });
-  const merged = await run(['push', 'T1'], await during((text) => text.replace('Move the', 'Copy the')));
+  const merged = await run(
+    ['push', 'T1'],
+    during((text) => text.replace('Move the', 'Copy the')),
+  );
   expect(merged.warnings).toEqual([expect.stringContaining('merged')]);
   await run(['pull']);
   expect(task()).toMatch(/Copy the blog, as \[\[D1\]\] says\.\n<!-- private -->[\s\S]*Failed\./);
 
   project.write({ 'tasks/T1/task.md': task().replace('Failed.', 'Ours.') });
-  const refused = await run(['push', 'T1'], await during((text) => text.replace('Failed.', 'Theirs.')));
+  const refused = await run(
+    ['push', 'T1'],
+    during((text) => text.replace('Failed.', 'Theirs.')),
+  );
   expect(refused.skipped).toMatchObject([{ reason: expect.stringContaining('just now') }]);
   expect(page('T1')).toContain('Theirs.');
 });
@@ -167,14 +185,14 @@ test('it waits when the wiki lags or limits its rate, and gives up in the end', 
   const { run, page } = await pushed('Busy');
   const output = ['push', '--title', 'Disk usage', '--text', '-'];
   let requests = 0;
-  const busy = await proxy((parameters, response) => {
+  const busy = meanwhile((parameters, response) => {
     // The wiki itself answers this with its maxlag error.
-    if (++requests % 3 === 1) parameters.set('maxlag', '-1');
+    if (++requests % 3 === 1) parameters.set('maxlag', '-5');
     if (requests % 3 === 2) response.writeHead(429, { 'retry-after': '0' }).end();
   });
   expect((await run(output, { ...busy, input: '{{x}} </pre> 91%\n' })).created).toEqual(['Busy/Output/Disk-usage']);
   expect(page('Output/Disk-usage')).toContain('<pre>\n{{x}} &lt;/pre&gt; 91%\n</pre>');
-  const lagging = await proxy((parameters) => parameters.set('maxlag', '-1'));
+  const lagging = meanwhile((parameters) => parameters.set('maxlag', '-5'));
   expect((await run(['pull'], lagging)).error.message).toContain('The wiki is busy (maxlag)');
 });
 
@@ -183,7 +201,7 @@ test('a wrong password, a wrong address and a credential each get their cause', 
   expect((await run(['push'], { env: { CTXSTORE_WIKI_PASSWORD: PASSWORD.replace('a', 'b') } })).error.next).toContain(
     'Special:BotPasswords',
   );
-  const moved = await proxy((_, response) => response.writeHead(301, { location: '/w/api.php' }).end());
+  const moved = meanwhile((_, response) => response.writeHead(301, { location: '/w/api.php' }).end());
   expect((await run(['pull'], moved)).error.message).toContain('HTTP 301, pointing to /w/api.php');
   project.write({ 'decisions/D2.md': `# Token\nghp_${'a1B2'.repeat(9)}` });
   expect((await run(['push', 'D2'])).skipped).toMatchObject([{ reason: expect.stringContaining('seems to hold') }]);

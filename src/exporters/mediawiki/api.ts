@@ -18,6 +18,7 @@ export interface Revision {
 }
 
 export interface QueriedPage {
+  /** As it was asked for: a wiki capitalises titles, and names `Category:` in its own language. */
   readonly title: string;
   readonly revisions?: readonly Revision[];
 }
@@ -25,7 +26,11 @@ export interface QueriedPage {
 interface ApiReply {
   readonly error?: { readonly code: string; readonly info: string };
   readonly continue?: Readonly<Record<string, string>>;
-  readonly query?: { readonly pages?: readonly QueriedPage[]; readonly tokens?: Readonly<Record<string, string>> };
+  readonly query?: {
+    readonly pages?: readonly QueriedPage[];
+    readonly normalized?: readonly { readonly from: string; readonly to: string }[];
+    readonly tokens?: Readonly<Record<string, string>>;
+  };
   readonly login?: { readonly result: string; readonly reason?: string };
   readonly edit?: { readonly result: string; readonly oldrevid?: number; readonly newrevid?: number };
 }
@@ -83,7 +88,11 @@ export class WikiApi {
     let continuation: ApiReply['continue'] = {};
     while (continuation) {
       const reply = await this.#send({ action: 'query', ...parameters, ...continuation });
-      yield* reply.query?.pages ?? [];
+      const { pages = [], normalized = [] } = reply.query ?? {};
+      yield* pages.map((page) => ({
+        ...page,
+        title: normalized.find(({ to }) => to === page.title)?.from ?? page.title,
+      }));
       continuation = reply.continue;
     }
   }
