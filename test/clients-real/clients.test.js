@@ -36,9 +36,9 @@ const FAILING_SCRIPT = 'echo "Error: listen EADDRINUSE: address already in use :
 const timesIn = (request, text) => request.text.split(text).length - 1;
 
 /** Checks how often each of these decisions is in the request. A failure does not end the conversation's other checks. */
-function expectCounts(request, counts, when) {
+function expectCounts(request, counts, when = 'at the end') {
   const found = Object.fromEntries(Object.keys(counts).map((name) => [name, timesIn(request, `xx${name}`)]));
-  expect.soft(found, when).toEqual(counts);
+  expect.soft(found, `${when}, found ${JSON.stringify(found)}`).toEqual(counts);
 }
 
 const write = (tool, args) => ({ tool: 'write_workgraph', args: { tool, args } });
@@ -179,7 +179,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
 
   only('gemini')('a mention, a compaction and /clear in the interactive client', async () => {
     const machine = await machineWith(client, RECORDS);
-    const type = await machine.interactive('Type your message');
+    const type = await machine.interactive('1 MCP server');
     const say = (line, steps, end) => type(line, { main: [...steps, { text: end }] }, end);
     const mention = await say('Read @ctxstore:record://T1 please', [{ shell: 'uname' }], 'First over');
     expectCounts(mention.last, { briefing: 1, goal: 1, command: 1 }, 'with a mention');

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFailed, onTestFinished, vi } from 'vitest';
 import { BIN, cli } from '../support/drive.js';
@@ -14,6 +15,7 @@ import { startMockModel } from './mock-model.js';
 
 /** Only to catch a hang: a turn takes seconds on an idle machine, and minutes on a busy one. */
 const TURN_TIMEOUT_MS = 600_000;
+const STILL_MS = 3000;
 /** A process namespace of its own ends all that a client started when the client ends. */
 const OWN_PROCESSES = ['--pid', '--fork', '--mount-proc', '--kill-child'];
 const SERVER_FILES = ['.mcp.json', '.codex/config.toml', '.gemini/settings.json', 'opencode.json'];
@@ -99,15 +101,19 @@ export async function machineWith(client, records, { profile = 'lean', setupArgs
       });
       const shown = (text, from) =>
         vi.waitFor(() => expect(output[at].slice(from)).toMatch(text), { timeout: TURN_TIMEOUT_MS / 3, interval: 250 });
+      // Keys are lost while the client is busy, and a return that follows text at once counts as part of a paste.
+      const untilStill = async () => {
+        for (let seen = -1; seen < output[at].length; await setTimeout(STILL_MS)) seen = output[at].length;
+      };
       await shown(ready, 0);
       /** Types a line, and waits until the screen shows `done`. */
       return (line, script, done) =>
         play(script, async () => {
+          await untilStill();
           const from = output[at].length;
           terminal.write(line);
-          await shown(line.trim().split(' ').at(-1), from);
-          // A return that follows text at once counts as part of a paste.
-          await new Promise((resolve) => setTimeout(resolve, 2000));
+          await shown(line.split(' ').at(-1), from);
+          await untilStill();
           terminal.write('\r');
           await shown(done, from);
         });
