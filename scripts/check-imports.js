@@ -22,6 +22,8 @@ const STORE_ORDER = [
   'place.ts',
   'git.ts',
   'state-folder.ts',
+  'json-lines.ts',
+  'usage.ts',
   'host.ts',
   'read',
   'hosts',

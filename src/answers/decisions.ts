@@ -2,7 +2,8 @@ import type { Hosts } from '../graph/standing.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import type { Budget } from './budget.ts';
-import { belowTitle, recordLine, type Summary, summarise, summaryLine } from './lines.ts';
+import { Doubts } from './doubts.ts';
+import { belowTitle, recordLine, type Summary, summaryLine } from './lines.ts';
 
 /** A shorter start of a body says too little to be worth its tokens. */
 const MIN_EXCERPT_TOKENS = 60;
@@ -32,7 +33,10 @@ export function decisionText(workgraph: Workgraph, decision: Decision, hosts: Ho
   return `${recordLine(workgraph.graph, decision, hosts)}\n${bodyText(workgraph, decision)}`.trimEnd();
 }
 
-/** Lines are paid for before bodies, so that a decision that does not fit is still named. The first always is. */
+/**
+ * Lines are paid for before bodies, so that a decision that does not fit is still named. The first always is. The given
+ * decisions keep their places, and those that may conflict with them follow.
+ */
 export function serveDecisions(
   workgraph: Workgraph,
   decisions: readonly Decision[],
@@ -41,15 +45,23 @@ export function serveDecisions(
 ): ServedDecisions {
   if (decisions.length === 0) return { decisions: [], omitted: 0 };
   budget.spend(`${CUT_NOTE} ${omittedNote(decisions.length)}`);
-  const lines = budget.part(0.6).takeEach(decisions, (each) => recordLine(workgraph.graph, each, hosts));
-  const named = decisions.slice(0, Math.max(1, lines.length));
-  const served = named.map((decision, at): Served => {
+  const doubts = new Doubts(workgraph, hosts);
+  const queue = new Set(decisions);
+  const named: { decision: Decision; summary: Summary }[] = [];
+  const room = budget.part(0.6);
+  for (const decision of queue) {
+    const summary = doubts.summarise(decision);
+    const fits = room.take(summaryLine(summary));
+    if (fits || named.length === 0) named.push({ decision, summary });
+    if (!fits) break;
+    if (named.length <= decisions.length) for (const rival of doubts.rivalsOf(decision)) queue.add(rival);
+  }
+  const served = named.map(({ decision, summary }, at): Served => {
     const share = at === named.length - 1 ? 1 : 0.5;
-    const summary = summarise(workgraph.graph, decision, hosts);
     if (budget.tokens < MIN_BODY_TOKENS) return { ...summary, body: '', cut: true };
     return withBody(summary, bodyText(workgraph, decision), budget, share);
   });
-  return { decisions: served, omitted: decisions.length - named.length };
+  return { decisions: served, omitted: queue.size - named.length };
 }
 
 /** The whole text if it fits, else a start that takes at most `share` of what is left. */

@@ -9,6 +9,7 @@ export const RELATION_NAMES: Record<EdgeKind, [outward: string, inward: string]>
   supersedes: ['supersedes', 'superseded_by'],
   superseded_by: ['superseded_by', 'supersedes'],
   refines: ['refines', 'refined_by'],
+  compatible: ['compatible', 'compatible'],
   from: ['from', 'decisions'],
   topic: ['topics', 'members'],
   related: ['related', 'related'],

@@ -22,7 +22,7 @@ const GROUPS: Record<string, string> = {
 const HELP_SECTIONS: Record<string, readonly string[]> = {
   'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove'],
   'Setting up:': ['init', 'setup', 'import', 'export', 'wiki', 'model'],
-  'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'verify', 'approve'],
+  'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'check', 'verify', 'approve'],
   'Teams of agents:': ['brief', 'report', 'wait'],
   'Serving:': ['mcp', 'ui', 'hook'],
 };

@@ -9,18 +9,21 @@ export function findTerminal(): Terminal | undefined {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
   return {
     progress: (text) => void process.stderr.write(CLEAR_LINE + text),
-    async confirm(text, question) {
-      const reader = createInterface({ input: process.stdin, output: process.stderr });
-      const closed = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
-      try {
-        process.stderr.write(`${CLEAR_LINE}${text}\n`);
-        const reply = await Promise.race([reader.question(`${question} [y/N] `), closed]).catch(() => '');
-        return /^(?:y|yes|네|예)$/i.test(reply.trim());
-      } finally {
-        reader.close();
-      }
-    },
+    ask,
+    confirm: async (text, question) => /^(?:y|yes|네|예)$/i.test((await ask(text, `${question} [y/N]`)) ?? ''),
   };
+}
+
+async function ask(text: string, question: string): Promise<string | undefined> {
+  if (process.stdin.readableEnded) return undefined;
+  const reader = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<undefined>((resolve) => reader.once('close', () => resolve(undefined)));
+  try {
+    if (text) process.stderr.write(`${CLEAR_LINE}${text}\n`);
+    return (await Promise.race([reader.question(`${question} `), closed]).catch(() => undefined))?.trim();
+  } finally {
+    reader.close();
+  }
 }
 
 export function coloured(text: string, stream: { readonly isTTY?: boolean }, env: NodeJS.ProcessEnv): string {

@@ -29,6 +29,7 @@ const ARROWS: Readonly<Record<EdgeKind, { readonly arrow: string; readonly isRev
   refines: { arrow: '-->|refines|' },
   from: { arrow: '-->|decided|', isReversed: true },
   topic: { arrow: '-.-', isReversed: true },
+  compatible: { arrow: '-.-|related|' },
   related: { arrow: '-.-|related|' },
   link: { arrow: '-.->|links|' },
 };

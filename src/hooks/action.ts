@@ -6,6 +6,7 @@ import { fold, parentId, qualify, scopeOf } from '../model/ids.ts';
 import { taskFolder } from '../model/layout.ts';
 import type { Decision } from '../model/records.ts';
 import { currentTaskId } from '../store/hosts/now.ts';
+import { countServed } from '../store/usage.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Action, type ActionMatch, matchAction } from '../triggers/actions.ts';
 import type { Memory } from './memory.ts';
@@ -41,7 +42,13 @@ export function addForAction(message: Message): void {
   const { graph } = message.workgraph;
   const matches = matchAction(graph, action, message.hosts);
   const heading = `Decisions that apply to this ${action.command === undefined ? 'file' : 'command'}:`;
-  message.addNewDecisions(heading, broughtBy(graph, matches), hostsOf(matches));
+  const decisions = broughtBy(graph, matches);
+  countServed(
+    message.place,
+    'action',
+    decisions.filter((each) => !message.deliveries.find(each)),
+  );
+  message.addNewDecisions(heading, decisions, hostsOf(matches));
 }
 
 /** The decisions in force that these matches lead to. A match through ssh has hosts of its own. */

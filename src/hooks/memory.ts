@@ -6,6 +6,7 @@ import { systemCode } from '../model/errors.ts';
 import { asObject } from '../model/json.ts';
 import type { WorkRecord } from '../model/records.ts';
 import type { Place } from '../store/place.ts';
+import type { AnsweredRequest } from '../store/usage.ts';
 import type { HookEvent } from './events.ts';
 
 const SHORT_TEXT_CHARACTERS = 2000;
@@ -68,6 +69,10 @@ export interface Memory {
   briefing?: 'kept' | 'transient' | undefined;
   /** How much of the client's transcript has been searched for a compaction. */
   transcriptBytes?: number | undefined;
+  /** The latest prompt. A decision that the agent then has to read by itself is a miss. */
+  request?: AnsweredRequest | undefined;
+  /** A rule that this turn's prompt stated, with its time and a checksum of the decisions then. */
+  correction?: { text: string; time: number; decisions: number } | undefined;
 }
 
 export function emptyMemory(): Memory {

@@ -149,8 +149,11 @@ export class Message implements HookContext {
     this.budget.spend(heading);
     const served = serveDecisions(this.workgraph, decisions, hosts, this.budget.part(isAlone ? 1 : share));
     this.say(heading, ...servedLines(served));
-    for (const [index, each] of served.decisions.entries())
-      if (decisions[index]) this.noteServed(decisions[index], each);
+    for (const [index, each] of served.decisions.entries()) {
+      // After the given decisions come those that may conflict with them.
+      const decision = decisions[index] ?? this.workgraph.graph.find(each.id);
+      if (decision?.kind === 'decision') this.noteServed(decision, each);
+    }
   }
 
   /**

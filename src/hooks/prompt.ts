@@ -2,7 +2,8 @@ import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
 import { findRunbookPointer } from '../answers/recovery.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
-import type { Topic } from '../model/records.ts';
+import type { Decision, Topic } from '../model/records.ts';
+import { noteRequest } from '../store/usage.ts';
 import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
@@ -23,8 +24,10 @@ export async function addForPrompt(message: Message): Promise<void> {
   addTaskChanges(message);
   const query = event.prompt.slice(0, MAX_QUERY_CHARACTERS);
   memory.turn = [];
-  await addForRequest(message, query, 'Decisions that apply to this request:');
-  if (kindOfPrompt(query) === 'follow-up') {
+  const brought = await addForRequest(message, query, 'Decisions that apply to this request:');
+  const isFollowUp = kindOfPrompt(query) === 'follow-up';
+  memory.request = isFollowUp ? undefined : noteRequest(message.place, query, brought);
+  if (isFollowUp) {
     const proposal = endOf(memory.agentMessage ?? findAgentMessage(event) ?? '');
     if (proposal) await addForRequest(message, proposal, 'Decisions that apply to what you proposed:');
   }
@@ -50,7 +53,7 @@ export function endTurn({ event, memory }: Message): void {
   Object.assign(memory, { agentMessage, turnEndedAt: Date.now(), turn: undefined, runningSubagents: undefined });
 }
 
-async function addForRequest(message: Message, query: string, heading: string): Promise<void> {
+async function addForRequest(message: Message, query: string, heading: string): Promise<Decision[]> {
   const { workgraph, memory, hosts, task } = message;
   const folders = foldersOf(message.place);
   const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, profile: 'hook' });
@@ -58,6 +61,7 @@ async function addForRequest(message: Message, query: string, heading: string): 
   const decisions = found.decisions.map((match) => match.decision);
   memory.turn = [...(memory.turn ?? []), ...decisions.map(identityOf)];
   message.addNewDecisions(heading, decisions, found.hosts);
+  return decisions;
 }
 
 /** The last whole lines, or else sentences, that fit. */

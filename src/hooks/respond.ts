@@ -10,6 +10,7 @@ import { addDependants, owesDependants } from './dependants.ts';
 import type { HookEvent } from './events.ts';
 import { checkGuards } from './guard.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
+import { noticeCorrection, noticeMisses, settleCorrection } from './learning.ts';
 import { emptyMemory, type Memory, MemoryFile } from './memory.ts';
 import { Message } from './message.ts';
 import { addOwed } from './owed.ts';
@@ -32,6 +33,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
 
   async prompt(message) {
     addOwedBriefing(message);
+    noticeCorrection(message);
     await addForPrompt(message);
     addOwed(message);
   },
@@ -44,11 +46,15 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
   },
 
   'after-tool'(message) {
+    noticeMisses(message);
     afterOwnWork(message);
     addToolContext(message);
   },
 
-  'turn-end': endTurn,
+  'turn-end'(message) {
+    settleCorrection(message);
+    endTurn(message);
+  },
 };
 
 /**

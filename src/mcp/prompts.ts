@@ -2,7 +2,7 @@
 import { dispatch, withWarnings } from '../operations/dispatch.ts';
 import type { Operation } from '../operations/operation.ts';
 import type { Session } from '../operations/session.ts';
-import { tidy } from '../operations/upkeep/tidy.ts';
+import { tidy } from '../operations/tidy/tidy.ts';
 import { INVALID_PARAMS, JsonRpcError, type PromptList, type PromptMessages } from './protocol.ts';
 
 /** A prompt is named after its operation. It asks the agent for something, above that operation's answer. */

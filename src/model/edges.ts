@@ -2,7 +2,16 @@ import { parentId } from './ids.ts';
 import type { WorkRecord } from './records.ts';
 
 export type EdgeKind =
-  'parent' | 'depends_on' | 'supersedes' | 'superseded_by' | 'refines' | 'from' | 'topic' | 'related' | 'link';
+  | 'parent'
+  | 'depends_on'
+  | 'supersedes'
+  | 'superseded_by'
+  | 'refines'
+  | 'compatible'
+  | 'from'
+  | 'topic'
+  | 'related'
+  | 'link';
 
 /** A reference as its file states it. The target may not exist: a dangling link is data too. */
 export interface Edge {
@@ -29,6 +38,7 @@ export function referencesOf(source: WorkRecord): Edge[] {
   }
   if (source.kind === 'decision') {
     add('refines', source.refines);
+    add('compatible', source.compatible);
     add('from', [source.from]);
   }
   if (source.kind === 'topic') {

@@ -63,6 +63,7 @@ export const RECORD_KEYS = {
     supersedes: { type: 'ids', help: 'Decisions that it replaces' },
     superseded_by: { type: 'ids' },
     refines: { type: 'ids', help: 'Decisions it is an exception to' },
+    compatible: { type: 'ids', help: 'Similar decisions that it does not contradict' },
     from: { type: 'id', help: 'The task that made it; by default the current one' },
     examples: { type: 'phrases', help: 'Requests that must bring it, checked by `ctxstore doctor`' },
     counterexamples: { type: 'phrases', help: 'Requests that must not bring it' },

@@ -15,7 +15,7 @@ export type FileRole =
   | { readonly role: 'log'; readonly task: string; readonly host: string }
   | { readonly role: 'attachment'; readonly task: string; readonly name: string }
   | { readonly role: 'claims' | 'now'; readonly host: string }
-  | { readonly role: 'vocabulary' | 'config' | 'vision' | 'tidy' }
+  | { readonly role: 'vocabulary' | 'config' | 'vision' | 'tidy' | 'dismissed' }
   /** A sync or merge tool's copy of one side of a conflict. */
   | { readonly role: 'conflict-copy'; readonly original: string }
   /** A file that someone may take for a record, under a name or in a place where it is none. */
@@ -73,6 +73,7 @@ function roleAtTop(name: string): FileRole {
   if (name === 'config.yaml' || name === 'config.yml') return { role: 'config' };
   if (name === 'vision.md') return { role: 'vision' };
   if (/^tidy\..+\.md$/.test(name)) return { role: 'tidy' };
+  if (/^dismissed\..+\.md$/.test(name)) return { role: 'dismissed' };
   return /^vocabulary(?:\..+)?\.md$/.test(name) ? { role: 'vocabulary' } : IGNORED;
 }
 

@@ -19,13 +19,14 @@ import { removeRecord } from './records/remove-record.ts';
 import { searchWorkgraph } from './records/search-workgraph.ts';
 import { createTasks } from './tasks/create-tasks.ts';
 import { updateTask } from './tasks/update-task.ts';
+import { tidy } from './tidy/tidy.ts';
 import { addSynonyms } from './topics/add-synonyms.ts';
 import { saveTopic } from './topics/save-topic.ts';
 import { checkUpdates } from './updates/check-updates.ts';
 import { approve } from './upkeep/approve.ts';
+import { check } from './upkeep/check.ts';
 import { impact } from './upkeep/impact.ts';
 import { runbook } from './upkeep/runbook.ts';
-import { tidy } from './upkeep/tidy.ts';
 import { verify } from './upkeep/verify.ts';
 import { wikiPull, wikiPush } from './wiki/wiki.ts';
 
@@ -56,6 +57,7 @@ export const OPERATIONS: readonly Operation[] = [
   impact,
   runbook,
   tidy,
+  check,
   verify,
   approve,
   modelInstall,

@@ -10,6 +10,7 @@ import { describeProblem } from '../model/problems.ts';
 import type { Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/hosts/now.ts';
 import { noStoreError, type Place } from '../store/place.ts';
+import type { AnsweredRequest } from '../store/usage.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Writer, withWriter } from '../store/write/writer.ts';
 import type { OpenStore } from './open-store.ts';
@@ -20,6 +21,8 @@ import { UnseenChanges } from './unseen-changes.ts';
 export interface Terminal {
   /** Shows the text, then asks. */
   confirm(text: string, question: string): Promise<boolean>;
+  /** Shows the text, then reads a line. Nothing once the input has ended. */
+  ask(text: string, question: string): Promise<string | undefined>;
   progress(text: string): void;
 }
 
@@ -43,6 +46,8 @@ export class Session {
   readonly unseen = new UnseenChanges();
   /** The uid that each id had when this caller was first shown it. */
   readonly knownUids = new Map<string, string>();
+  /** An agent's latest `get_context`. A decision that it then has to read by itself is a miss. */
+  lastRequest: AnsweredRequest | undefined;
   #current: { readonly task: Task | undefined } | undefined;
   #warnings = new Set<string>();
   #toldProblems = new Set<string>();

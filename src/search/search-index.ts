@@ -13,7 +13,6 @@ import { type DecisionOutcome, explainDecision } from './ranking/explain.ts';
 import { rankDecisions } from './ranking/rank.ts';
 import { findRelatedTasks } from './related-tasks.ts';
 import type { Context, ContextRequest } from './request.ts';
-import { findSimilar } from './similar.ts';
 import { findStrongMatches, type MachineText } from './strong-matches.ts';
 import { TextIndex } from './text-index.ts';
 
@@ -106,11 +105,6 @@ export class SearchIndex {
   /** Records of every kind and status that share a word with the query, best first. */
   search(query: string, accept: (record: WorkRecord) => boolean = () => true): WorkRecord[] {
     return findRecords(query, this.#indexes, this.#currentAnalyzer()).filter(accept);
-  }
-
-  /** Likely duplicates, best first. The decision need not be in the index. */
-  findSimilar(decision: Decision, body: string): Decision[] {
-    return findSimilar(decision, body, this.#indexes, this.#currentAnalyzer());
   }
 
   #currentAnalyzer(): Analyzer {

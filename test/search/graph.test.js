@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SearchIndex } from '../../src/search/search-index.ts';
-import { parse, storeOf } from './store.js';
+import { storeOf } from './store.js';
 
 describe('replaced decisions', () => {
   const old = { title: 'Issue with certbot', keywords: ['webroot'], paths: ['certs/**'], body: 'Uses the snap.' };
@@ -90,18 +90,6 @@ describe('topics', () => {
     expect(store.context('redo T1.1').tasks.map(({ id }) => id)).toEqual(['T1.1']);
     expect(store.ask('redo T1.1')).toEqual(['D3']);
   });
-});
-
-test('a likely duplicate is named, and a decision on the same subject is not', () => {
-  const store = storeOf({
-    D1: { title: 'Test the nginx config before every reload', when: ['reloading nginx'] },
-    D2: { title: 'nginx logs are kept for thirty days' },
-    D3: { title: 'Back up nightly' },
-  });
-  const similar = (keys) => store.index.findSimilar(parse('D9', keys).record, '').map(({ id }) => id);
-  expect(similar({ title: 'Always test nginx configs before reloading' })).toEqual(['D1']);
-  expect(similar({ title: 'nginx compresses responses with brotli' })).toEqual([]);
-  expect(similar({ title: 'Always test nginx configs before reloading', supersedes: ['D1'] })).toEqual([]);
 });
 
 test('after any edits, the answers are those of a fresh index and of a saved one', () => {

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/model/config.ts';
+import { conceptReader } from '../../src/search/analysis/concepts.ts';
 import { intakeEntry } from '../../src/toolsets/diagnosis/intake.ts';
 import { investigationOf } from '../../src/toolsets/diagnosis/investigation.ts';
-import { conceptReader, Likeness } from '../../src/toolsets/diagnosis/likeness.ts';
+import { Likeness } from '../../src/toolsets/diagnosis/likeness.ts';
 import { nextStep, stepEntry } from '../../src/toolsets/diagnosis/rules.ts';
 import { hostLog, refusalOf, sync } from './logs.js';
 

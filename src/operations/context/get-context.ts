@@ -17,6 +17,7 @@ import { StoreError } from '../../model/errors.ts';
 import type { Task } from '../../model/records.ts';
 import type { Context, ContextRequest } from '../../search/search-index.ts';
 import { isInside } from '../../store/place.ts';
+import { noteRequest } from '../../store/usage.ts';
 import { defineOperation } from '../operation.ts';
 import { count, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -92,6 +93,8 @@ export const getContext = defineOperation({
     };
     const found = session.workgraph.search.findContext(request);
     const answer = serve(found, budget || session.workgraph.config.budgets.context, session);
+    const brought = found.decisions.map((each) => each.decision);
+    if (session.caller === 'agent') session.lastRequest = noteRequest(session.place, query, brought);
     const explanations = subject && explain(subject, request, found, answer.decisions.length, session);
     return { ...answer, explanations, hints: hintsFor(session.workgraph, query, paths) };
   },

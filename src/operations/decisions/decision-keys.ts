@@ -35,6 +35,7 @@ export function decisionKeys(session: Session, input: DecisionInput, scope: Scop
       topics: readTopics(session, input.topics),
       supersedes: superseded?.map((each) => referenceTo(each, scope)),
       refines: refined?.map((each) => referenceTo(each, scope)),
+      compatible: getReferents(session, input.compatible, scope, 'decision')?.map((each) => referenceTo(each, scope)),
       from: from && referenceTo(from, scope),
     }),
     ...clearedKeys(input),

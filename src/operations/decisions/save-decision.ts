@@ -1,3 +1,5 @@
+import { neighboursOf } from '../../answers/conflicts.ts';
+import { bodyText, type Served, servedText, withBody } from '../../answers/decisions.ts';
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import type { Graph } from '../../graph/graph.ts';
@@ -15,7 +17,8 @@ import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput } from './decision-input.ts';
 import { decisionKeys } from './decision-keys.ts';
 
-const MAX_DUPLICATES = 3;
+const MAX_NEAREST = 3;
+const MAX_NEAREST_TOKENS = 450;
 const MAX_AFFECTED = 10;
 const SHARED_FLAGS = Object.keys(decisionInput.shape).filter((name) => name !== 'id' && name !== 'title');
 
@@ -23,7 +26,9 @@ interface Saved {
   readonly record: Summary;
   /** The ids of the records that link to it or to what it retired, and may need another look. */
   readonly affects: readonly string[];
+  /** Those of `nearest` that say the same or may contradict it. */
   readonly duplicates: readonly Summary[];
+  readonly nearest: readonly Served[];
 }
 
 export const saveDecision = defineOperation({
@@ -68,15 +73,18 @@ export const saveDecision = defineOperation({
       return {
         record: summarise(session.graph, decision, session.hosts()),
         affects: dependentsOf(session, old ? [decision, ...retired] : retired, decision),
-        duplicates: isReworded ? likelyDuplicates(session, decision) : [],
+        ...(isReworded ? nearestTo(session, decision) : { duplicates: [], nearest: [] }),
       };
     });
   },
-  render: ({ record, affects, duplicates }) =>
+  render: ({ record, affects, nearest }) =>
     [
       summaryLine(record),
       ...(affects.length > 0 ? [`Affects ${listed(affects, MAX_AFFECTED)}.`] : []),
-      ...headed('Likely duplicates; if so, supersede or remove one:', duplicates.map(summaryLine)),
+      ...headed(
+        `Nearest in force. Does ${record.id} replace one (supersedes), refine it (refines) or leave it (compatible)?`,
+        nearest.map(servedText),
+      ),
     ].join('\n'),
 });
 
@@ -129,16 +137,15 @@ function dependentsOf(session: Session, changed: readonly WorkRecord[], saved: D
   return [...new Set(ids)].filter((id) => id !== saved.id);
 }
 
-function likelyDuplicates(session: Session, decision: Decision): Summary[] {
+function nearestTo(session: Session, decision: Decision): Pick<Saved, 'duplicates' | 'nearest'> {
   const { graph, workgraph } = session;
-  const declared = new Set(
-    (['supersedes', 'refines'] as const).flatMap((kind) => [
-      ...graph.targets(decision, kind),
-      ...graph.sources(decision, kind),
-    ]),
-  );
-  const similar = workgraph.search
-    .findSimilar(decision, workgraph.body(decision))
-    .filter((each) => !declared.has(each));
-  return similar.slice(0, MAX_DUPLICATES).map((each) => summarise(graph, each));
+  const budget = session.budget().part(0.5, MAX_NEAREST_TOKENS);
+  const neighbours = neighboursOf(workgraph, decision, session.hosts()).slice(0, MAX_NEAREST);
+  const nearest = neighbours.map(({ decision: other, reason }, at) => {
+    const summary = summarise(graph, other);
+    const note = reason === 'duplicate' ? 'likely duplicate' : `may conflict: ${reason}`;
+    const noted = reason ? { ...summary, notes: [...(summary.notes ?? []), note] } : summary;
+    return withBody(noted, bodyText(workgraph, other), budget.part(1 / (neighbours.length - at)), 1);
+  });
+  return { nearest, duplicates: neighbours.flatMap((each) => (each.reason ? summarise(graph, each.decision) : [])) };
 }

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { Budget } from '../../answers/budget.ts';
+import { Doubts } from '../../answers/doubts.ts';
 import { listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
+import { noteMisses } from '../../store/usage.ts';
 import { errorText } from '../dispatch.ts';
 import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -85,9 +87,10 @@ function viewEach(session: Session, { ids, view }: ReadInput): ReadRecord[] {
 /** One wrong id among several costs only itself. */
 function readEach(session: Session, request: ReadInput): ReadRecord[] {
   const failures: StoreError[] = [];
+  const doubts = new Doubts(session.workgraph, session.hosts());
   const records = [...new Set(request.ids.map(normaliseId))].flatMap((id) => {
     try {
-      return read(session, id, request);
+      return read(session, id, request, doubts);
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
       failures.push(error);
@@ -97,10 +100,12 @@ function readEach(session: Session, request: ReadInput): ReadRecord[] {
   const thrown = records.length === 0 ? failures.shift() : undefined;
   for (const failure of failures) session.warn(errorText(failure));
   if (thrown) throw thrown;
+  const decisions = records.map(({ id }) => session.graph.find(id)).filter((each) => each?.kind === 'decision');
+  noteMisses(session.place, session.lastRequest, decisions);
   return records;
 }
 
-function read(session: Session, id: string, request: ReadInput): ReadRecord[] {
+function read(session: Session, id: string, request: ReadInput, doubts: Doubts): ReadRecord[] {
   const { graph } = session;
   const name = graph.find(id) ? undefined : findTopicName(session, id);
   const holders = name === undefined ? graph.withId(id) : graph.topicFiles(name);
@@ -108,7 +113,7 @@ function read(session: Session, id: string, request: ReadInput): ReadRecord[] {
     return [{ id: name, kind: 'topic', title: name, keys: {}, links: {}, text: bundleLines(session, name).join('\n') }];
   }
   return (holders.length > 0 ? holders : [getRecord(session, id)]).map((record) => ({
-    ...summarise(graph, record, session.hosts()),
+    ...(record.kind === 'decision' ? doubts.summarise(record) : summarise(graph, record)),
     path: pathOf(session.place, record.key),
     keys: keysOf(record),
     links: linksOf(graph, record),

@@ -1,4 +1,5 @@
-import { bodyText, decisionText } from '../../answers/decisions.ts';
+import { bodyText, servedText } from '../../answers/decisions.ts';
+import { Doubts } from '../../answers/doubts.ts';
 import { asText, headed, listed, oneLine, quote, recordLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
 import { taskText } from '../../answers/task-decisions.ts';
@@ -46,6 +47,7 @@ export function fullText(session: Session, record: WorkRecord): string {
 export function bundleLines(session: Session, name: string): string[] {
   const { graph, workgraph } = session;
   const hosts = session.hosts();
+  const doubts = new Doubts(workgraph, hosts);
   const members = inIdOrder(graph.members(name));
   const decisions = members.filter((member) => member.kind === 'decision');
   const inForce = decisions.filter((decision) => isInForce(standingOf(graph, decision, hosts)));
@@ -53,7 +55,7 @@ export function bundleLines(session: Session, name: string): string[] {
   const retired = decisions.length - inForce.length - proposed.length;
   const others = [...proposed, ...members.filter((member) => member.kind === 'task')];
   return [
-    ...inForce.map((decision) => decisionText(workgraph, decision, hosts)),
+    ...inForce.map((decision) => servedText({ ...doubts.summarise(decision), body: bodyText(workgraph, decision) })),
     ...others.map((member) => recordLine(graph, member, hosts)),
     ...(retired > 0 ? [`Not in force: ${retired} more, which search_workgraph lists by topic.`] : []),
   ];

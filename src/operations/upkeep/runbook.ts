@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { z } from 'zod';
 import { bodyText, type Served, servedText } from '../../answers/decisions.ts';
+import { Doubts } from '../../answers/doubts.ts';
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, listed, oneLine, quote, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { isAboutRecovery } from '../../answers/recovery.ts';
@@ -111,8 +112,9 @@ function decisionsOf({ workgraph, graph }: Session, { tasks, topic, host, words,
     ...topics.flatMap((name) => graph.members(name)),
     ...(host && !topic ? graph.all('decision').filter((each) => each.hosts.length > 0) : []),
   ].filter((record) => record.kind === 'decision');
+  const doubts = new Doubts(workgraph, hosts);
   return inIdOrder(applicableDecisions(graph, found, hosts)).map((decision) => ({
-    ...summarise(graph, decision, hosts),
+    ...doubts.summarise(decision),
     body: bodyText(workgraph, decision),
   }));
 }

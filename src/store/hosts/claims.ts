@@ -3,8 +3,8 @@ import { readRange } from '../../fs/append.ts';
 import { findStats } from '../../fs/disk.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
 import { compareText } from '../../model/ids.ts';
-import type { RecordIdentity } from '../hosts/entries.ts';
 import { type Place, pathOf } from '../place.ts';
+import type { RecordIdentity } from './entries.ts';
 import { hostFiles, type ListEntry, parseEntries } from './entries.ts';
 
 const OVERLAP_BYTES = 128;

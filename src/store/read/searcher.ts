@@ -51,10 +51,6 @@ export class Searcher {
     return this.withIndex((index) => index.search(...args));
   }
 
-  findSimilar(...args: Parameters<SearchIndex['findSimilar']>): ReturnType<SearchIndex['findSimilar']> {
-    return this.withIndex((index) => index.findSimilar(...args));
-  }
-
   restore(saved: SavedSearch, outdated: readonly string[]): void {
     this.#saved = saved;
     for (const key of outdated) this.outdated.add(key);

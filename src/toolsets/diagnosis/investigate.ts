@@ -6,6 +6,7 @@ import { findReferred, type HostEntry, withEntry } from '../../model/ledger.ts';
 import { defineOperation } from '../../operations/operation.ts';
 import { flag, phrases, text } from '../../operations/schema.ts';
 import type { Session } from '../../operations/session.ts';
+import { conceptReader } from '../../search/analysis/concepts.ts';
 import { type TaskLog, withTaskLog } from '../task-log.ts';
 import { holdsIntake, INTAKE_ARGUMENTS, intakeEntry } from './intake.ts';
 import {
@@ -18,7 +19,7 @@ import {
   mustAskPerson,
   nameOf,
 } from './investigation.ts';
-import { conceptReader, Likeness } from './likeness.ts';
+import { Likeness } from './likeness.ts';
 import { type InvestigationStep, nextStep, stepEntry } from './rules.ts';
 import { readSystem, systemLines } from './system.ts';
 

@@ -1,0 +1,44 @@
+import type { Config } from '../../model/config.ts';
+import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
+import type { Synonyms } from '../../model/records.ts';
+import { GLOSSARY } from '../glossary/terms.ts';
+import { chunksOf } from './chunks.ts';
+import { findPhrases, phraseKey, phraseTerms } from './phrases.ts';
+import { remember } from './remember.ts';
+import { Thesaurus } from './thesaurus.ts';
+import { type Lexicon, wordsOf } from './words.ts';
+
+/** The things that a text speaks of, with one spelling for a word's inflections, synonyms and translations. */
+export type ReadConcepts = (text: string) => ReadonlySet<string>;
+
+/** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
+export function conceptReader(language: { vocabulary: readonly Synonyms[]; config: Config }): ReadConcepts {
+  const thesaurus = new Thesaurus([
+    ...language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
+    ...(language.config.glossary ? GLOSSARY.split('\n').map((line) => line.split('|')) : []),
+  ]);
+  return remember((text) => conceptsOf(text.slice(0, MAX_INDEXED_CHARACTERS), thesaurus));
+}
+
+function conceptsOf(text: string, thesaurus: Thesaurus): Set<string> {
+  const lexicon: Lexicon = {
+    has: (key) => thesaurus.has(key),
+    hasPrefix: (prefix) => thesaurus.hasPrefix(prefix),
+    isIndexed: () => false,
+  };
+  const words = chunksOf(text).flatMap((chunk) => wordsOf(chunk, lexicon));
+  const concepts = words.map(({ forms, spellings }) => (spellings.length > 0 && forms[0] ? [forms[0].join(' ')] : []));
+  const shortestFirst = findPhrases(words, thesaurus).sort((a, b) => a.end - a.start - (b.end - b.start));
+  for (const { key, start, end } of shortestFirst) {
+    const terms = phraseTerms(firstTerm(thesaurus, key));
+    if (terms.length > 0) concepts.fill(terms, start, end);
+  }
+  // A number is often all that makes a reading new, and search passes over short ones.
+  return new Set([...concepts.flat(), ...(text.match(/\d+/g) ?? [])]);
+}
+
+/** Two steps, so that a term of the glossary reaches the vocabulary's word for it. */
+function firstTerm(thesaurus: Thesaurus, key: string): string {
+  const term = thesaurus.groupsOf(key)[0]?.[0] ?? key;
+  return thesaurus.groupsOf(phraseKey(term))[0]?.[0] ?? term;
+}
