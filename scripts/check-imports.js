@@ -19,9 +19,9 @@ const STEPS = [
 ];
 /** Inside store/, each of these imports only from itself and from those before it. */
 const STORE_ORDER = [
+  'state-folder.ts',
   'place.ts',
   'git.ts',
-  'state-folder.ts',
   'json-lines.ts',
   'usage.ts',
   'host.ts',

@@ -5,7 +5,7 @@ import { describeProblem, type Problem } from '../model/problems.ts';
 import { type Decision, isClosed, type Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
 import { otherHostsWork } from '../store/hosts/now.ts';
-import { findWorktreeEdits } from '../store/sync/worktree.ts';
+import { findUrgentSyncProblems } from '../store/sync/problems.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Budget } from './budget.ts';
 import { buildIndex, type DecisionIndex, indexLines } from './decision-index.ts';
@@ -64,7 +64,7 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     topics: graph.topicNames(),
     otherHosts: otherHostsWork(workgraph),
     tidy: findTidyMention(workgraph),
-    problems: [...workgraph.problems(), ...findWorktreeEdits(place)],
+    problems: [...findUrgentSyncProblems(workgraph), ...workgraph.problems()],
   };
   budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
   const task = currentTask && !isSupersededTask(graph, currentTask) ? currentTask : undefined;

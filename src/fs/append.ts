@@ -3,7 +3,7 @@ import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync,
 import { decode, encode } from '../markdown/encoding.ts';
 import { StoreError } from '../model/errors.ts';
 import { createExclusively, type WriteOptions } from './atomic.ts';
-import { atPath, followLinks } from './disk.ts';
+import { atPath, followLinks, retryIfFolderGoes } from './disk.ts';
 
 const SAMPLE_BYTES = 256;
 
@@ -13,17 +13,23 @@ const SAMPLE_BYTES = 256;
  */
 export function appendLines(path: string, lines: string, options: WriteOptions & { flush?: boolean } = {}): void {
   const text = lines.endsWith('\n') ? lines : `${lines}\n`;
-  if (createExclusively(followLinks(path), text, options)) return;
-  atPath(path, () => {
+  const flush = (options.flush ?? true) && !options.batch;
+  const attempt = (): boolean => {
+    if (createExclusively(followLinks(path), text, options)) return true;
     const descriptor = openSync(path, 'a+');
     try {
-      appendTo(descriptor, text, options.flush ?? true);
+      appendTo(descriptor, text, flush);
+      options.batch?.add(path);
+      // A sync may have removed or replaced the file since it was opened.
+      return fstatSync(descriptor).nlink > 0;
     } catch (error) {
       throw error instanceof StoreError ? new StoreError(error.code, `${path}: ${error.message}`, error.next) : error;
     } finally {
       closeSync(descriptor);
     }
-  });
+  };
+  const append = (): boolean => atPath(path, () => retryIfFolderGoes(attempt));
+  if (!append()) append();
 }
 
 export function readRange(descriptor: number, start: number, end: number): Buffer {

@@ -62,7 +62,9 @@ export function followLinks(path: string): string {
   const real = ifPresent(() => realpathSync.native(path));
   if (real !== undefined) return real;
   const folder = followLinks(dirname(path));
-  return exists(path) ? followLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+  // A sync may have put a plain file here since the first look.
+  const target = quietly(() => readlinkSync(path));
+  return target === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, target));
 }
 
 /** Root's files would lock out the person, and their sync. For anyone else this keeps the group, where it may. */
@@ -76,12 +78,12 @@ export function giveTo(path: string, owner: FileOwner | undefined): void {
 }
 
 /** Makes a folder and those above it, durably. By default each takes the owner of the one that holds it. */
-export function makeFolder(path: string, owner?: FileOwner): void {
+export function makeFolder(path: string, owner?: FileOwner, flushFolder = syncFolder): void {
   if (findStats(path)?.isDirectory()) return;
-  makeFolder(dirname(path), owner);
+  makeFolder(dirname(path), owner, flushFolder);
   mkdirSync(path, { recursive: true });
   giveTo(path, owner ?? findStats(dirname(path)));
-  syncFolder(dirname(path));
+  flushFolder(dirname(path));
 }
 
 /** A new name survives a power cut only once its folder is on the disk. */
@@ -91,9 +93,28 @@ export function syncFolder(path: string): void {
     descriptor = openSync(path, 'r');
     fsyncSync(descriptor);
   } catch (error) {
-    // Windows and some network mounts cannot do this at all.
-    if (!['EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
+    // Windows and some network mounts cannot do this at all, and a sync may have removed the folder.
+    if (!['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** For bookkeeping on the way to a read, which must work where nothing can be written. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A sync can remove an empty folder between our making it and our writing in it. The operation is then repeated. */
+export function retryIfFolderGoes<T>(operation: () => T, attempts = 3): T {
+  try {
+    return operation();
+  } catch (error) {
+    if (systemCode(error) !== 'ENOENT' || attempts === 1) throw error;
+    return retryIfFolderGoes(operation, attempts - 1);
   }
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { StoreError } from '../model/errors.ts';
 import { atPath, findStats, ifPresent } from './disk.ts';
 import { hashBytes } from './hash.ts';
-import { livenessOf, type ProcessName, thisMachine, thisProcess } from './processes.ts';
+import { findBootId, livenessOf, type ProcessName, thisProcess } from './processes.ts';
 
 const WAIT_LIMIT_MS = 30_000;
 const POLL_MS = 3;
@@ -79,8 +79,9 @@ async function hold<T>(path: string, work: (lock: Lock) => T | Promise<T>): Prom
 
 async function acquire(folder: string, deadline: number): Promise<string> {
   // A ticket that a sync brought from another machine, or from another copy of the store, has another site.
-  const { dev, ino } = statSync(folder);
-  const site = hashBytes(`${thisMachine()} ${dev} ${ino}`);
+  // The hostname cannot be part of it: a Mac's changes with the network.
+  const { dev, ino, birthtimeMs } = statSync(folder);
+  const site = hashBytes(`${findBootId() ?? birthtimeMs} ${dev} ${ino}`);
   const { namespace, pid, start } = thisProcess();
   const stem = [site, Date.now(), namespace, pid, start, ++ticketsIssued].join('-');
   const [waiting, held] = [join(folder, `${stem}.wait`), join(folder, `${stem}.lock`)];

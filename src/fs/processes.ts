@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync } from 'node:fs';
-import { hostname, uptime } from 'node:os';
+import { uptime } from 'node:os';
 import { systemCode } from '../model/errors.ts';
 
 /** Enough to tell later whether a process still runs. */
@@ -27,9 +27,9 @@ export function thisProcess(): ProcessName {
   return self;
 }
 
-/** The same for all processes under one running kernel, in containers too. */
-export function thisMachine(): string {
-  return fromProc(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8')) ?? hostname();
+/** The same for all processes under one running kernel, in containers too. Only Linux has one. */
+export function findBootId(): string | undefined {
+  return fromProc(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'));
 }
 
 /** `seenAt` is a time at which the process was running, in milliseconds. */

@@ -1,6 +1,7 @@
 import type { HookKind } from '../clients/client.ts';
 import { recordHookRun } from '../clients/hook-runs.ts';
 import type { Place } from '../store/place.ts';
+import { noteShownIds } from '../store/sync/shown-ids.ts';
 import { Workgraph } from '../store/workgraph.ts';
 import { addForAction, readTaskHosts } from './action.ts';
 import { findAgent } from './agents.ts';
@@ -87,7 +88,9 @@ export async function respond(
       // There was no start event, as when the hooks were added in mid-conversation.
       if (!saved && event.kind !== 'start') noteInstructionBlocks(message);
       await HANDLERS[event.kind](message);
-      await print(message.output());
+      const output = message.output();
+      await print(output);
+      noteShownIds(place, workgraph.graph, output);
       file.write(message.memory);
     });
     if (event.kind === 'start') file.removeOldOnes();

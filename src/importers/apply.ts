@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { hashBytes } from '../fs/hash.ts';
 import { readFrontMatter } from '../markdown/front-matter.ts';
@@ -98,7 +98,7 @@ function writeAttachment(writer: Writer, task: Task, step: AttachmentStep): Atta
   const bytes = readFileSync(step.file.absolute);
   // These bytes would go in without having been checked for secrets.
   if (hashBytes(bytes) !== step.hash) throw new StoreError('refused', 'It changed during the import.', 'Import again.');
-  writer.attach(task, step.name, bytes, { executable: step.file.executable });
+  writer.attach(task, step.name, bytes, { executable: step.file.executable, mode: statSync(step.file.absolute).mode });
   return step;
 }
 

@@ -48,7 +48,7 @@ export function readSource(request: ReadRequest): SourceContents {
   refusePartialSource(path, request.as);
   const file = statSync(path).isDirectory() ? undefined : basename(path);
   const named = file === undefined ? path : dirname(path);
-  const root = realpathSync(named);
+  const root = realpathSync.native(named);
   const source = new ImportSource(
     named,
     file === undefined ? listFiles(root, EVERYTHING) : listWith(root, file),
@@ -90,7 +90,7 @@ function readAs(source: ImportSource, as: NonNullable<ReadRequest['as']>): Colle
 }
 
 function refusePartialSource(path: string, as: ReadRequest['as']): void {
-  if (realpathSync(path).split('/').includes(STORE_FOLDER)) {
+  if (realpathSync.native(path).split('/').includes(STORE_FOLDER)) {
     throw new StoreError(
       'refused',
       `${path} is part of a store.`,

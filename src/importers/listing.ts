@@ -93,7 +93,7 @@ function findObstacle(path: string): string | undefined {
 
 function checkLink(root: string, path: string): string | undefined {
   try {
-    const target = realpathSync(join(root, path));
+    const target = realpathSync.native(join(root, path));
     if (!isInside(root, target)) return 'a link that leads outside the imported folder';
     if (statSync(target).isDirectory()) return 'a link to a folder, which is read under its own name';
     return findObstacle(relative(root, target));

@@ -11,6 +11,7 @@ interface Link extends Span {
 
 // A space just inside the brackets is a shell test, as in [[ -f x ]].
 const WIKI_LINK = /\[\[([\p{L}\p{N}][^[\]|#\\\n\0]{0,200})(?:[#|\\][^[\]\n]{0,300})?\]\]/gu;
+const WIKI_LINK_IN_KEY = /\[\[([^[\]|#\\\n]{1,300})(?:[#|\\][^[\]\n]{0,300})?\]\]/g;
 const RELATIVE_LINK = /\](?:\(|: +)(?:<([^<>:#\n]{1,300})[#>]|([^\s()<>[\]:#]{1,300})(?![^\s)#]))/g;
 
 /** The ids and topic names that a body points at, outside code and comments. */
@@ -45,6 +46,17 @@ export function findLeadingId(text: string): string | undefined {
   const name = text.trimEnd().replace(/\.md$/i, '');
   const id = normaliseId(name);
   return isTaskId(id) || isNumberedDecisionId(id) ? name : /^(?:global:)?D\d+(?=[-_ ])/i.exec(name)?.[0];
+}
+
+/** A key's value with each `[[path|label]]`, as Obsidian writes a link, replaced by the id or name that it leads to. */
+export function withoutWikiLinks(value: string): string {
+  return value.replace(WIKI_LINK_IN_KEY, (_, target: string) => {
+    const name = target.trim().replace(/\.md$/i, '');
+    // A vault's paths start at its own root, which may lie above the store or inside it.
+    const path = /(?:^|\/)((?:decisions|topics|tasks)\/.+)/i.exec(name)?.[1] ?? `tasks/${name}`;
+    const id = name.includes('/') ? (findAtPath('', `${path}.md`) ?? findAtPath('', path)) : undefined;
+    return id ?? posix.basename(name);
+  });
 }
 
 function findNamed(key: string, target: string): string | undefined {

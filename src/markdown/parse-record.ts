@@ -30,7 +30,7 @@ import { findConflictMarker, findLostKeys, findSecondFrontMatter } from './damag
 import { compact, FieldReader, findFlag, unknown } from './fields.ts';
 import { findFrontMatter, splitRecord } from './front-matter.ts';
 import { detached, error, inFile, isError, type LineProblem, shown, withLineFeeds } from './lines.ts';
-import { findLeadingId, findLinks } from './links.ts';
+import { findLeadingId, findLinks, withoutWikiLinks } from './links.ts';
 import { findHeadings, standardRank, withoutComments } from './sections.ts';
 import { isMap } from './values.ts';
 
@@ -177,7 +177,8 @@ function refsIn(fields: FieldReader, scope: Scope): Readonly<Record<string, stri
 }
 
 /** One item may hold several ids, as in `T1 and T2`, and a remark in brackets. Other words name a record together. */
-function spellIds(item: string, scope: Scope): string[] {
+function spellIds(typed: string, scope: Scope): string[] {
+  const item = withoutWikiLinks(typed);
   const words = item.replace(/ \(.*/s, '').split(/[\s,;，、]+/);
   const found = words.map((word) => findLeadingId(word.replace(/^[[#]+|[\]|].*/g, '')));
   const ids = found[0] === undefined ? [item] : found.filter((id) => id !== undefined);
@@ -190,7 +191,7 @@ function withoutBackticks(text: string): string {
 }
 
 function topicsIn(fields: FieldReader, name: string): readonly string[] {
-  return fields.list(name, (item) => topicName(item.replace(/^#|^\[\[|\]\]$/g, '')));
+  return fields.list(name, (item) => topicName(withoutWikiLinks(item).replace(/^#|^\[\[|\]\]$/g, '')));
 }
 
 function taskStatus(fields: FieldReader): TaskStatus {

@@ -9,6 +9,7 @@ import { withoutComment } from './values.ts';
 const REFERENCE_KEYS = new Set(['depends_on', 'supersedes', 'superseded_by', 'refines', 'from', 'refs']);
 // In `refs`, what follows ": " is a uid, which may look like an id.
 const ID = /(?<![\w.:/-]|: ["']?)(?:global:)?(?:T\d+(?:\.[A-Z0-9]+)*|D\d+)(?!\w)/gi;
+const PATH_OR_ID = new RegExp(String.raw`(?<=\[\[)(?:decisions|tasks)/[^[\]|#\n]+|${ID.source}`, 'gi');
 const TASK_FOLDER = /^tasks\/.*?(?=\/files(?:\/|$)|\/[^/]*\.md$|\/?$)/i;
 const DECISION_NUMBER = /(?<=\/)D\d+(?=[^/]*$)/i;
 
@@ -20,10 +21,11 @@ type Renames = ReadonlyMap<string, string>;
  * the file at `key`.
  */
 export function renameReferences(key: string, text: string, renames: Renames): string {
-  const renamed = (id: string): string => renames.get(normaliseId(id)) ?? id;
+  const renamed = (found: string): string =>
+    found.includes('/') ? renamedName(found, renames) : (renames.get(normaliseId(found)) ?? found);
   const renameLine = (line: string): string => {
     const value = withoutComment(line, false);
-    return line.replace(value, () => value.replace(ID, renamed));
+    return line.replace(value, () => value.replace(PATH_OR_ID, renamed));
   };
   return editRecord(text, ({ text: whole, block, bodyStart, entries, body }) => {
     const offset = block?.start ?? 0;

@@ -2,6 +2,8 @@ import { bare, fold, isTaskId, normaliseId, qualify, scopeOf, topicName } from '
 import type { Kind } from './records.ts';
 
 export const STORE_FOLDER = '.workgraph';
+/** Beside a store: the Mutagen project that syncs it. */
+export const MUTAGEN_FILE = 'mutagen.yml';
 /** Inside a store: locks and whatever else must be neither committed nor synced. */
 export const LOCAL_FOLDER = '.local';
 /** In a vault: what `export obsidian` wrote there. An import knows such a vault by it. */

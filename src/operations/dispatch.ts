@@ -22,12 +22,14 @@ export function dispatch(operation: Operation, given: unknown, session: Session)
       await prepare(operation, input, session);
       const result = await operation.run(input, session);
       if (operation.effect === 'write') warnOfCredential(input, session);
+      if (operation.effect !== 'read' && input.dry_run !== true) session.store.backUp();
       session.warnOfProblems();
       const text = await operation.render(result, session);
       rememberUids(text, session);
       return {
         text,
-        warnings: session.takeWarnings(),
+        // A briefing lists problems itself.
+        warnings: session.takeWarnings().filter((warning) => !text.includes(warningLine(warning))),
         result,
         foundProblems: operation.foundProblems?.(result) ?? false,
       };

@@ -1,16 +1,20 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { counted } from '../answers/lines.ts';
 import { createExclusively } from '../fs/atomic.ts';
 import { exists, findBytes } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import { fold } from '../model/ids.ts';
-import { ensureHostName } from '../store/host.ts';
+import { MUTAGEN_FILE } from '../model/layout.ts';
+import { describeProblem } from '../model/problems.ts';
+import { hostName } from '../store/host.ts';
 import { isFolder, storeFolder } from '../store/place.ts';
-import { MUTAGEN_FILE, mutagenProject } from '../store/sync/mutagen.ts';
+import { findMutagenSetupProblems, ignoreMutagenLock, mutagenProject } from '../store/sync/mutagen.ts';
+import { acceptAllLosses } from '../store/sync/recovery.ts';
 import { renameHost } from '../store/sync/rename-host.ts';
-import { createStore } from '../store/write/create-store.ts';
+import { createStore, refuseOverLostStore } from '../store/write/create-store.ts';
 import { defineOperation } from './operation.ts';
-import { text } from './schema.ts';
+import { flag, text } from './schema.ts';
 
 export const init = defineOperation({
   name: 'init',
@@ -19,6 +23,7 @@ export const init = defineOperation({
   input: z.object({
     host: text("Name this machine, for decisions' `hosts` and for its own files in the store"),
     mutagen: text("Write a mutagen.yml that syncs the store with HOST:PATH, the project's root on another machine"),
+    fresh: flag('Accept that a store, or most of one, is gone. A running sync then deletes it on the other host too'),
   }),
   commands: [
     {
@@ -27,7 +32,7 @@ export const init = defineOperation({
       examples: ['init', 'init --host mac --mutagen me@vps:~/blog'],
     },
   ],
-  async run({ host: typedHost, mutagen: remote }, session) {
+  async run({ host: typedHost, mutagen: remote, fresh }, session) {
     const { place } = session;
     if (!isFolder(place.root)) {
       throw new StoreError('not-found', `${place.root} is not a folder.`, 'Make it first, or check the path.');
@@ -35,12 +40,22 @@ export const init = defineOperation({
     const project = remote === undefined ? undefined : mutagenProject(remote);
     const mutagen = join(place.root, MUTAGEN_FILE);
     if (project !== undefined) refuseToReplace(mutagen, project);
-    const host = typedHost === undefined ? ensureHostName(place) : renameHost(place, typedHost);
+    const forgotten = fresh ? acceptAllLosses(session.workgraph) : 0;
+    if (forgotten > 0)
+      session.warn(
+        `${counted(forgotten, 'lost file')} will not be reported again. \`ctxstore restore ID\` can still bring back a record.`,
+      );
+    refuseOverLostStore(place);
+    const host = typedHost === undefined ? hostName(place) : renameHost(place, typedHost);
     if (typedHost !== undefined && host !== fold(typedHost.trim())) {
       session.warn(`The name was saved, but CTXSTORE_HOST overrides it with "${host}".`);
     }
     createStore(place);
-    if (project !== undefined) createExclusively(mutagen, project);
+    if (project !== undefined) {
+      createExclusively(mutagen, project);
+      ignoreMutagenLock(place);
+      for (const problem of findMutagenSetupProblems(place)) session.warn(describeProblem(problem));
+    }
     await session.relocate();
     return { store: storeFolder(place, 'project'), created: !place.hasStore, host, mutagen: project && mutagen };
   },

@@ -5,7 +5,9 @@ import { roleOf } from '../model/layout.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/records.ts';
 import { findNearest } from '../model/suggest.ts';
-import { isRemoved } from '../store/hosts/claims.ts';
+import { hostName } from '../store/host.ts';
+import { isHeld, isRemoved } from '../store/hosts/claims.ts';
+import { takeShownRival } from '../store/sync/shown-ids.ts';
 import type { Session } from './session.ts';
 
 const MAX_SHOWN_ID_CHARACTERS = 80;
@@ -27,15 +29,39 @@ export function getDecision(session: Session, typed: string): Decision {
   return getRecord(session, typed, 'decision') as Decision;
 }
 
-/**
- * For a write, or a reference that it makes. A sync can give an id to another record while the agent still means the
- * one that it was shown, so the first such use is refused.
- */
+/** For a write to a record. It refuses while the record may be about to move, which would leave the write behind. */
 export function getForWrite<K extends Kind = Kind>(session: Session, typed: string, kind?: K): RecordOf<K> {
+  const record = getAsKnown(session, typed, kind);
+  const held = session.workgraph.claims().on(record.id).filter(isHeld);
+  const [host, owner] = [hostName(session.place), held.find(({ uid }) => uid === record.uid)];
+  const isSafe = owner === held[0] && held.every((claim) => claim.host !== host);
+  if (held.length < 2 || !owner || owner.host === host || isSafe) return record;
+  throw new StoreError(
+    'refused',
+    `Two hosts issued ${record.id}, and one of the two records ("${record.title}" is ${owner.host}'s) is about to get a new id. Nothing was written.`,
+    `Try again after the next ctxstore call on ${held[1]?.host} and a sync, or run \`ctxstore doctor --fix\` here.`,
+  );
+}
+
+/**
+ * A sync can give an id to another record while the agent still means the one that a tool or a hook showed it, so the
+ * first such use in a write is refused.
+ */
+function getAsKnown<K extends Kind = Kind>(session: Session, typed: string, kind?: K): RecordOf<K> {
   const record = getRecord(session, typed, kind);
-  const known = session.knownUids.get(record.id);
+  const hasRivals =
+    record.uid !== undefined &&
+    session.workgraph
+      .claims()
+      .on(record.id)
+      .some(({ uid }) => uid !== record.uid);
+  const isToBeAsked = hasRivals && !session.refusedIds.has(record.id);
+  const known =
+    (isToBeAsked ? takeShownRival(session.place, record, session.startedAt) : undefined) ??
+    session.knownUids.get(record.id);
   if (known !== undefined && record.uid !== undefined && record.uid !== known) {
     session.knownUids.set(record.id, record.uid);
+    session.refusedIds.add(record.id);
     const meant = session.graph.findByUid(known);
     throw new StoreError(
       'refused',
@@ -51,7 +77,7 @@ export function getForWrite<K extends Kind = Kind>(session: Session, typed: stri
 /** The record that a file in `scope` would mean by this id: a bare id means its own store. */
 export function getReferent<K extends Kind>(session: Session, typed: string, scope: Scope, kind: K): RecordOf<K> {
   const id = normaliseId(typed);
-  const record = getForWrite(session, qualify(id, scope), kind);
+  const record = getAsKnown(session, qualify(id, scope), kind);
   if (scopeOf(id) !== record.scope && session.graph.find(id))
     session.warn(`${id} was read as ${record.id} ("${record.title}"), not as this project's ${id}.`);
   return record;

@@ -57,6 +57,12 @@ export class OpenStore {
     return this.#reconciler.run();
   }
 
+  /** Copies the files that changed since the last call, so that they can be restored. It never throws. */
+  backUp(): void {
+    this.#reconciler ??= new Reconciler(this.#workgraph);
+    this.#reconciler.backUp();
+  }
+
   /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */
   inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
     this.#isUnused = false;

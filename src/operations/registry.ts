@@ -7,6 +7,7 @@ import { exportMediawiki } from './export/mediawiki.ts';
 import { exportMermaid } from './export/mermaid.ts';
 import { exportObsidian } from './export/obsidian.ts';
 import { history } from './history/history.ts';
+import { resolve } from './history/resolve.ts';
 import { restore } from './history/restore.ts';
 import { importFolder } from './import/import-folder.ts';
 import { init } from './init.ts';
@@ -46,6 +47,7 @@ export const OPERATIONS: readonly Operation[] = [
   init,
   history,
   restore,
+  resolve,
   setup,
   exportAgents,
   exportObsidian,

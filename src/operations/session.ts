@@ -10,6 +10,7 @@ import { describeProblem } from '../model/problems.ts';
 import type { Task } from '../model/records.ts';
 import { findCurrentTask } from '../store/hosts/now.ts';
 import { noStoreError, type Place } from '../store/place.ts';
+import { describeWorktreeWrite, findSeparateStores } from '../store/sync/worktree.ts';
 import type { AnsweredRequest } from '../store/usage.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Writer, withWriter } from '../store/write/writer.ts';
@@ -48,6 +49,10 @@ export class Session {
   readonly knownUids = new Map<string, string>();
   /** An agent's latest `get_context`. A decision that it then has to read by itself is a miss. */
   lastRequest: AnsweredRequest | undefined;
+  /** The ids of which this caller has been told that they changed hands. */
+  readonly refusedIds = new Set<string>();
+  readonly startedAt = Date.now();
+  #hasWritten = false;
   #current: { readonly task: Task | undefined } | undefined;
   #warnings = new Set<string>();
   #toldProblems = new Set<string>();
@@ -99,12 +104,22 @@ export class Session {
     if (scope === 'project' && !this.place.hasStore) throw noStoreError(this.place);
     const earlier = new Set(this.#warnings);
     try {
-      return await withWriter(this.workgraph, scope, (writer) => this.unseen.excluding(() => change(writer)));
+      const result = await withWriter(this.workgraph, scope, (writer) => this.unseen.excluding(() => change(writer)));
+      if (scope === 'project') this.#warnOfWorktree();
+      return result;
     } catch (error) {
       // Warnings such as "Saved as a proposal" speak of a write that did not happen.
       this.#warnings = earlier;
       throw error;
     }
+  }
+
+  /** Once: where a write from a git worktree went. */
+  #warnOfWorktree(): void {
+    if (this.#hasWritten) return;
+    this.#hasWritten = true;
+    const texts = [describeWorktreeWrite(this.place), ...findSeparateStores(this.place).map(({ message }) => message)];
+    for (const text of texts) if (text) this.warn(text);
   }
 
   /** For after `createStore`. */

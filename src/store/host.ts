@@ -1,6 +1,7 @@
 import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { quietly } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import { fold } from '../model/ids.ts';
 import type { Place } from './place.ts';
@@ -9,31 +10,39 @@ import type { Place } from './place.ts';
 const HOST_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,62}$/u;
 
 const hostFile = (place: Place): string => join(place.home, 'host');
+/** Holds the name that a person chose, which tells `db-2024` from a hostname with a random suffix. */
+const chosenFile = (place: Place): string => join(place.home, 'host-chosen');
 
-/** This host's name, for reading. Before the first write it is the plain hostname, and nothing is saved. */
+/**
+ * This host's name. The first use saves the hostname with a random suffix, because two machines can share a hostname,
+ * and a Mac's changes with the network.
+ */
 export function hostName(place: Place): string {
-  return findChosenName(place) ?? machineName();
-}
-
-/** This host's name, for writing: two machines can share a hostname, so the first use saves it with a random suffix. */
-export function ensureHostName(place: Place): string {
-  const chosen = findChosenName(place);
-  if (chosen) return chosen;
-  // Loading it costs a hook several milliseconds, and no hook comes here.
-  const { randomBytes } = process.getBuiltinModule('node:crypto');
-  try {
-    // A link fails where a rival process saved its name first, and then both use that one.
-    publish(place, `${machineName()}-${randomBytes(2).toString('hex')}`, linkSync);
-  } catch {
-    // With a user's folder that cannot be written, the plain hostname is the only name that stays the same.
-  }
-  return hostName(place);
+  const saved = findSavedName(place);
+  if (saved) return saved;
+  const suffix = Math.floor(Math.random() * 0x10000)
+    .toString(16)
+    .padStart(4, '0');
+  // A link fails where a rival process saved its name first, and then both use that one.
+  quietly(() => publish(hostFile(place), `${machineName()}-${suffix}`, linkSync));
+  // With a user's folder that cannot be written, the plain hostname is the only name that stays the same.
+  return findSavedName(place) ?? machineName();
 }
 
 /** The names that `hosts:` may use for this machine: nobody should have to type the random suffix. */
 export function namesOfThisHost(place: Place): string[] {
   const name = hostName(place);
-  return name.replace(/-[0-9a-f]{4}$/, '') === machineName() ? [name, machineName()] : [name];
+  const stem = name.replace(/-[0-9a-f]{4}$/, '');
+  if (stem === name) return [name];
+  const isChosen = Boolean(place.env.CTXSTORE_HOST) || readLine(chosenFile(place)) === name;
+  return isChosen && stem !== machineName() ? [name] : [name, stem];
+}
+
+/** The system's hostname as it was when this was first asked. It does not change with the network, or with `--host`. */
+export function machineId(place: Place): string {
+  const path = join(place.home, 'machine');
+  if (!readLine(path)) quietly(() => publish(path, hostname(), linkSync));
+  return readLine(path) || hostname();
 }
 
 export function saveHostName(place: Place, typed: string): string {
@@ -41,16 +50,16 @@ export function saveHostName(place: Place, typed: string): string {
   if (!HOST_NAME.test(name)) {
     throw new StoreError('usage', `"${typed}" cannot be a host's name.`, 'Use letters, digits, - and _, as in "vps".');
   }
-  publish(place, name, renameSync);
+  for (const path of [chosenFile(place), hostFile(place)]) publish(path, name, renameSync);
   return name;
 }
 
-function findChosenName(place: Place): string | undefined {
-  try {
-    return asFileName(place.env.CTXSTORE_HOST || readFileSync(hostFile(place), 'utf8')) || undefined;
-  } catch {
-    return undefined;
-  }
+function findSavedName(place: Place): string | undefined {
+  return asFileName(place.env.CTXSTORE_HOST || readLine(hostFile(place))) || undefined;
+}
+
+function readLine(path: string): string {
+  return quietly(() => readFileSync(path, 'utf8').trim()) ?? '';
 }
 
 function machineName(): string {
@@ -64,12 +73,12 @@ function asFileName(text: string): string {
     .slice(0, 63);
 }
 
-function publish(place: Place, name: string, move: (from: string, to: string) => void): void {
-  const temporary = `${hostFile(place)}.${process.pid}.tmp`;
-  mkdirSync(place.home, { recursive: true, mode: 0o700 });
+function publish(path: string, name: string, move: (from: string, to: string) => void): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     writeFileSync(temporary, `${name}\n`, { flush: true });
-    move(temporary, hostFile(place));
+    move(temporary, path);
   } finally {
     rmSync(temporary, { force: true });
   }

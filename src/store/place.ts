@@ -3,7 +3,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { StoreError } from '../model/errors.ts';
 import { bare, type Scope, scopeOf } from '../model/ids.ts';
-import { STORE_FOLDER } from '../model/layout.ts';
+import { MUTAGEN_FILE, STORE_FOLDER } from '../model/layout.ts';
+import { BACKUP_FOLDER, SHARED_MARKER, stateFolder } from './state-folder.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -72,12 +73,36 @@ export function foreignStoreError(store: string): StoreError {
 
 export function noStoreError(place: Place): StoreError {
   if (isForeignStore(storeFolder(place, 'project'))) return foreignStoreError(storeFolder(place, 'project'));
+  const former = upwardFrom(place.root).find((root) => wasShared({ ...place, root }));
+  if (former) return lostSharedStoreError(former);
+  const hasBackup = isFolder(join(stateFolder(place, 'project'), BACKUP_FOLDER));
   return new StoreError(
     'no-store',
     isFolder(place.root)
       ? `There is no ${STORE_FOLDER} folder for ${place.root}.`
       : `There is no folder ${place.root}.`,
-    "Run `ctxstore init` in the project's root to make one, or name the project with --root.",
+    `${hasBackup ? 'It had one, which `ctxstore restore --all` brings back. ' : ''}Run \`ctxstore init\` in the project's root to make one, or name the project with --root.`,
+  );
+}
+
+/** Whether this host has seen a store at this root that another host had too. */
+export function wasShared(place: Place): boolean {
+  const state = stateFolder(place, 'project');
+  // Older versions of ctxstore left no marker and no backup.
+  const isOlderSync =
+    isFolder(join(state, 'sync')) &&
+    !isFolder(join(state, BACKUP_FOLDER)) &&
+    existsSync(join(place.root, MUTAGEN_FILE));
+  return existsSync(join(state, SHARED_MARKER)) || isOlderSync;
+}
+
+/** To a sync, a new store in the place of a deleted one means "delete every file on the other host too". */
+export function lostSharedStoreError(root: string): StoreError {
+  return new StoreError(
+    'no-store',
+    `The store of ${root} is gone. It was shared with another host, and a sync would copy a new, empty one over that host's.`,
+    'Under Mutagen, `mutagen sync reset SESSION` (`mutagen sync list` has the name) refills it from the other host. Otherwise run `ctxstore restore --all` there, which ' +
+      "brings back this host's copy. To start again with nothing, end the sync, then run `ctxstore init --fresh`.",
   );
 }
 
@@ -96,7 +121,8 @@ export function isInside(folder: string, path: string): boolean {
 
 function real(path: string): string {
   try {
-    return realpathSync(path);
+    // Only the native call corrects the case of a name, on a disk that ignores case.
+    return realpathSync.native(path);
   } catch {
     return path;
   }
@@ -110,18 +136,24 @@ export function upwardFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...upwardFrom(dirname(folder))];
 }
 
-/** For a folder inside a linked git worktree, the same folder in the main checkout. Git itself is never run. */
-function inMainCheckout(folder: string): string | undefined {
+/** For a folder inside a linked git worktree, the git folder that all the worktrees share. Git itself is never run. */
+export function findWorktree(folder: string): { top: string; common: string } | undefined {
   for (const top of upwardFrom(folder)) {
     if (isFolder(join(top, '.git'))) return undefined;
     const gitFolder = /^gitdir: (.+)$/m.exec(readIfPresent(join(top, '.git')))?.[1];
     if (gitFolder === undefined) continue;
     // A submodule has such a file too, but no `commondir`.
     const common = readIfPresent(join(resolve(top, gitFolder), 'commondir'));
-    const shared = resolve(top, gitFolder, common);
-    return common && basename(shared) === '.git' ? join(real(dirname(shared)), relative(top, folder)) : undefined;
+    return common ? { top, common: resolve(top, gitFolder, common) } : undefined;
   }
   return undefined;
+}
+
+/** The same folder in the main checkout. A bare repository has none. */
+function inMainCheckout(folder: string): string | undefined {
+  const worktree = findWorktree(folder);
+  if (!worktree || basename(worktree.common) !== '.git') return undefined;
+  return join(real(dirname(worktree.common)), relative(worktree.top, folder));
 }
 
 function readIfPresent(path: string): string {

@@ -11,6 +11,7 @@ import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
 import { Claims } from './hosts/claims.ts';
 import { IssuedIds } from './hosts/issued-ids.ts';
 import type { Place } from './place.ts';
+import type { Catalog } from './read/catalog.ts';
 import { readListed, readLogText, readWhole } from './read/files.ts';
 import { type FileChange, Indexer } from './read/indexer.ts';
 import type { FileOf, StoredFile } from './read/parse.ts';
@@ -88,6 +89,10 @@ export class Workgraph {
     return this.#indexer.catalog.files(role);
   }
 
+  allFiles(): ReturnType<Catalog['allFiles']> {
+    return this.#indexer.catalog.allFiles();
+  }
+
   findFile(key: string): StoredFile | undefined {
     return this.#indexer.catalog.findFile(key);
   }
@@ -95,6 +100,11 @@ export class Workgraph {
   /** Its logs and attachments, by key, without those of its turns and those that cannot be read. */
   filesOf(task: Task): FileOf<'log' | 'attachment'>[] {
     return this.#indexer.catalog.filesOf(task);
+  }
+
+  /** Like `filesOf`, and also where the task's own file is gone. */
+  filesUnder(taskId: string): FileOf<'log' | 'attachment'>[] {
+    return this.#indexer.catalog.filesUnder(taskId);
   }
 
   attachmentsOf(task: Task): FileOf<'attachment'>[] {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { edgesOf } from '../../src/model/edges.ts';
-import { findSyncProblems, planRepairs } from '../../src/store/sync/repairs.ts';
+import { findSyncProblems } from '../../src/store/sync/problems.ts';
+import { planRepairs } from '../../src/store/sync/repairs.ts';
 import { call, MODES, twoHosts } from './two-hosts.js';
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 15);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { findCurrentTask } from '../../src/store/hosts/now.ts';
-import { findSyncProblems } from '../../src/store/sync/repairs.ts';
+import { findSyncProblems } from '../../src/store/sync/problems.ts';
 import { restore } from '../../src/store/sync/restore.ts';
 import { call, MODES, twoHosts } from './two-hosts.js';
 

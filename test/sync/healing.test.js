@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { currentTaskId, findCurrentTask, otherHostsWork } from '../../src/store/hosts/now.ts';
-import { findSyncProblems } from '../../src/store/sync/repairs.ts';
+import { findSyncProblems } from '../../src/store/sync/problems.ts';
 import { restore } from '../../src/store/sync/restore.ts';
 import { open } from '../support/drive.js';
 import { markdown } from '../support/scratch.js';
@@ -90,10 +90,12 @@ describe.each(ORDERS)('in %s, with %s first', (mode, firstName, secondName) => {
     expect(told).toContain('unpinned references to T8 in D1');
   });
 
-  test('a record deleted by hand after the healing stays deleted', async () => {
+  test('a file that goes after the healing comes back, until its record is removed', async () => {
     const { first, settle } = await collide((host, name) => host.task(name));
     rmSync(join(first.store, 'tasks/T8'), { recursive: true });
     first.restart();
+    expect((await settle())[firstName]).toContain('T8 "first" is back');
+    await first.write((writer) => writer.remove(first.find('T8')));
     await settle();
     expect(titlesById(first)).toEqual({ T7: 'Seven', T9: 'second' });
   });
@@ -236,11 +238,13 @@ describe('a record that began as a copy', () => {
   });
 });
 
-test('mere absence restores nothing', async () => {
+test('mere absence restores nothing, and is reported once', async () => {
   const mac = scratchHost();
   await mac.task('One');
   await call(mac);
   rmSync(join(mac.store, 'tasks'), { recursive: true });
+  expect(await call(mac)).toMatch(/^T1 "One" is gone/);
+  mac.restart();
   expect(await call(mac)).toBe('');
   expect(titlesById(mac)).toEqual({});
 });

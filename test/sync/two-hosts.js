@@ -1,65 +1,8 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { Reconciler } from '../../src/store/sync/reconcile.ts';
 import { scratchHost } from '../writing/host.js';
+import { MutagenModel } from './mutagen-model.js';
 
 export const MODES = ['two-way-safe', 'two-way-resolved'];
-
-/**
- * Mutagen's two-way rules, file by file: a change on one side is carried over, an edit beats a deletion, and where both
- * sides changed a file it is either left alone (safe) or alpha's wins (resolved). Contents are never merged.
- */
-export class MutagenModel {
-  #ancestor = {};
-
-  constructor(alpha, beta, mode) {
-    Object.assign(this, { alpha, beta, mode });
-  }
-
-  /** What one cycle would carry. */
-  pending() {
-    const [a, b] = [this.alpha.files(), this.beta.files()];
-    return [...new Set([a, b, this.#ancestor].flatMap(Object.keys))].sort().flatMap((path) => {
-      const [onAlpha, onBeta, base] = [a[path], b[path], this.#ancestor[path]];
-      if (onAlpha === onBeta) {
-        this.#ancestor[path] = onAlpha;
-        return [];
-      }
-      const toBeta = { path, from: this.alpha, to: this.beta, content: onAlpha };
-      const toAlpha = { path, from: this.beta, to: this.alpha, content: onBeta };
-      if (onBeta === base) return toBeta;
-      if (onAlpha === base || onAlpha === undefined) return toAlpha;
-      return onBeta === undefined || this.mode === 'two-way-resolved' ? toBeta : [];
-    });
-  }
-
-  deliver({ path, from, to, content }) {
-    const target = join(to.store, path);
-    this.#ancestor[path] = content;
-    if (content === undefined) {
-      rmSync(target);
-      for (
-        let folder = dirname(target);
-        folder !== to.store && readdirSync(folder).length === 0;
-        folder = dirname(folder)
-      )
-        rmdirSync(folder);
-      return;
-    }
-    const staged = join(to.root, '.mutagen-temporary-staging');
-    writeFileSync(staged, content, 'latin1');
-    chmodSync(staged, statSync(join(from.store, path)).mode);
-    mkdirSync(dirname(target), { recursive: true });
-    renameSync(staged, target);
-  }
-
-  /** Returns whether anything was carried. */
-  flush(accept = () => true) {
-    const changes = this.pending().filter(({ path }) => accept(path));
-    for (const change of changes) this.deliver(change);
-    return changes.length > 0;
-  }
-}
 
 const reconcilers = new WeakMap();
 

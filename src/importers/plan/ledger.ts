@@ -6,7 +6,7 @@ import { MultiMap } from '../../graph/multi-map.ts';
 import { systemCode } from '../../model/errors.ts';
 import { qualify, type Scope } from '../../model/ids.ts';
 import { LOCAL_FOLDER } from '../../model/layout.ts';
-import { ensureHostName } from '../../store/host.ts';
+import { hostName } from '../../store/host.ts';
 import { type Place, pathOf, storeFolder } from '../../store/place.ts';
 import type { Writer } from '../../store/write/writer.ts';
 
@@ -59,7 +59,7 @@ export class ImportLedger {
       .filter(({ mark, hash }) => !this.entries(mark).some((known) => known.hash === hash))
       .map(({ label, mark, hash }) => `- ${label.replace(/\s+/g, ' ')} ${mark}${hash ? `:${hash}` : ''}\n`);
     if (lines.length === 0) return;
-    const key = qualify(`${FOLDER}/${ensureHostName(this.#place)}.md`, this.#scope);
+    const key = qualify(`${FOLDER}/${hostName(this.#place)}.md`, this.#scope);
     const text = unlessMissing(() => readFileSync(pathOf(this.#place, key), 'utf8'), HEADING);
     writer.writeFile(key, `${text}${text.endsWith('\n') ? '' : '\n'}${lines.join('')}`);
   }

@@ -1,9 +1,9 @@
-import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { hashBytes } from '../../fs/hash.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
 import { fold, type Scope } from '../../model/ids.ts';
+import { machineId } from '../../store/host.ts';
 import { isFolder, isInside, type Place } from '../../store/place.ts';
 import type { Collection, Draft } from '../draft.ts';
 import { digest, type EarlierImport, plainText } from './content.ts';
@@ -89,7 +89,7 @@ function locationOf({ folder }: Collection, { place, scope, root }: ImportLocati
   const path = join(root, folder);
   if (scope === 'project' && isInside(place.checkout, path))
     return relative(place.checkout, path).normalize('NFC') || '.';
-  return `${basename(path).normalize('NFC')}@${hashBytes(`${hostname()}:${path}`).slice(0, 6)}`;
+  return `${basename(path).normalize('NFC')}@${hashBytes(`${machineId(place)}:${path}`).slice(0, 6)}`;
 }
 
 function withoutSerial(folder: string): string {

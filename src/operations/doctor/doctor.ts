@@ -30,6 +30,7 @@ export const doctor = defineOperation({
     const { reportClients } = await import('../../clients/report.ts');
     const { contextCost } = await import('../tools/cost.ts');
     const { guardNotes } = await import('../decisions/guard-reports.ts');
+    session.store.backUp();
     const repaired = fix && !dry_run ? await repair(workgraph) : [];
     session.markProblemsTold();
     return {

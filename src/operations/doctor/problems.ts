@@ -1,7 +1,7 @@
 import { findClientProblems } from '../../clients/report.ts';
 import { compareText } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
-import { findSyncProblems } from '../../store/sync/repairs.ts';
+import { findSyncProblems } from '../../store/sync/problems.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { checkExamples } from '../context/examples.ts';
 import { findDeadGuards } from '../decisions/guard-reports.ts';

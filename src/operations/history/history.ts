@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { counted, oneLine } from '../../answers/lines.ts';
+import { quietly } from '../../fs/disk.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, scopeOf } from '../../model/ids.ts';
-import { roleOf } from '../../model/layout.ts';
+import { findOwnerId, roleOf } from '../../model/layout.ts';
 import { noStoreError } from '../../store/place.ts';
-import { quietly } from '../../store/sync/notes.ts';
-import { getVersion, versionsUnder } from '../../store/sync/restore.ts';
+import { addLostToHistory, getVersion, versionsUnder } from '../../store/sync/restore.ts';
 import { type KeptVersion, type VersionEvent, versionName } from '../../store/write/history.ts';
 import { findRecordIn } from '../../store/write/record-files.ts';
 import { getRecord } from '../lookup.ts';
@@ -67,10 +67,19 @@ export const history = defineOperation({
   },
 });
 
-/** The id as the store spells it. With nothing kept under it, it must at least be a record's. */
+/** A path inside the store, which may be typed with the store's folder in front. */
+export function keyOfTyped(typed: string): string {
+  return typed.trim().replace(/^(?:.*\/)?\.workgraph\//, '');
+}
+
+/** The id as the store spells it, or the path of a file that belongs to no record. With nothing kept under it, it must at least be a record's. */
 export function idInHistory(session: Session, typed: string): string {
-  const id = normaliseId(typed);
+  const key = keyOfTyped(typed);
+  const isPath = /\/|\.(?:md|ya?ml)$|^\./i.test(key);
+  const hasOwnHistory = isPath && versionsUnder(session.workgraph, key).length > 0;
+  const id = isPath ? (hasOwnHistory ? key : (findOwnerId(key) ?? key)) : normaliseId(typed);
   if (!session.place.hasStore && scopeOf(id) === 'project') throw noStoreError(session.place);
+  addLostToHistory(session.workgraph, id);
   return session.graph.find(id)?.id ?? versionsUnder(session.workgraph, id).at(-1)?.id ?? getRecord(session, id).id;
 }
 

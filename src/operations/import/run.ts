@@ -80,7 +80,7 @@ function getPath(typed: string, { place, caller }: Session): string {
   const expanded = typed.replace(/^~(?=\/|$)/, () => place.env.HOME ?? '~');
   const path = resolve(caller === 'agent' ? place.checkout : place.cwd, expanded);
   const exists = existsSync(path);
-  if (caller === 'agent' && !isInside(place.checkout, exists ? realpathSync(path) : path)) {
+  if (caller === 'agent' && !isInside(place.checkout, exists ? realpathSync.native(path) : path)) {
     throw new StoreError(
       'refused',
       `${typed} is outside the project, and this tool reads only inside it.`,

@@ -4,7 +4,10 @@ import { inIdOrder } from '../../graph/graph.ts';
 import { directPredecessors } from '../../graph/standing.ts';
 import { turnsOf } from '../../graph/task-relations.ts';
 import { StoreError } from '../../model/errors.ts';
+import { isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { confirmRemoval } from '../../store/sync/recovery.ts';
+import type { Writer } from '../../store/write/writer.ts';
 import { refuseUnsignedRemoval } from '../decisions/authority.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -25,6 +28,8 @@ export const removeRecord = defineOperation({
   ],
   run({ id }, session) {
     return session.write(scopeOfTyped(id), (writer) => {
+      const gone = removeIfGone(writer, normaliseId(id));
+      if (gone) return { record: gone, referrers: [] };
       const record = getForWrite(session, id);
       refuseIfParent(session, record);
       refuseUnsignedRemoval(session, record);
@@ -42,6 +47,13 @@ export const removeRecord = defineOperation({
       `\`ctxstore restore ${record.id}\` brings it back.${referrers.length > 0 ? ` Still named by ${listed(referrers)}.` : ''}`,
     ].join('\n'),
 });
+
+/** Its file was deleted by hand or by a sync, and the caller confirms that. */
+function removeIfGone({ store }: Writer, id: string): Pick<WorkRecord, 'id' | 'kind' | 'title'> | undefined {
+  const title = store.workgraph.graph.find(id) ? undefined : confirmRemoval(store, id);
+  const kind = isTaskId(id) ? 'task' : isNumberedDecisionId(id) ? 'decision' : 'topic';
+  return title === undefined ? undefined : { id, kind, title };
+}
 
 function refuseIfParent(session: Session, record: WorkRecord): void {
   const turns = record.kind === 'task' ? idsOf(turnsOf(session.graph, record)) : [];

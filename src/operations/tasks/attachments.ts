@@ -14,12 +14,13 @@ export interface Attachment {
   readonly name: string;
   readonly bytes: Buffer;
   readonly executable: boolean;
+  readonly mode?: number;
 }
 
 /** Reads a file to attach. A tool may take only the project's own files, since the store is committed and synced. */
 export function readAttachment(session: Session, typed: string): Attachment {
   const { checkout, cwd } = session.place;
-  const path = realpathSync(resolve(session.caller === 'agent' ? checkout : cwd, typed));
+  const path = realpathSync.native(resolve(session.caller === 'agent' ? checkout : cwd, typed));
   if (session.caller === 'agent' && !isInside(checkout, path)) {
     throw new StoreError(
       'refused',
@@ -36,13 +37,18 @@ export function readAttachment(session: Session, typed: string): Attachment {
       'Name it in `sources` instead.',
     );
   }
-  return { name: basename(typed), bytes: readFileSync(path), executable: (stats.mode & 0o100) !== 0 };
+  return { name: basename(typed), bytes: readFileSync(path), executable: (stats.mode & 0o100) !== 0, mode: stats.mode };
 }
 
-export function attach(session: Session, writer: Writer, task: Task, { name, bytes, executable }: Attachment): void {
+export function attach(
+  session: Session,
+  writer: Writer,
+  task: Task,
+  { name, bytes, ...permissions }: Attachment,
+): void {
   if (session.workgraph.attachmentsOf(task).some((file) => fold(file.name) === fold(name)))
     session.warn(`${name} replaced the attachment of that name. To keep both, give one another name.`);
-  writer.attach(task, name, bytes, { executable });
+  writer.attach(task, name, bytes, permissions);
   const found = findCredential(decodeLossy(bytes.subarray(0, MAX_INDEXED_CHARACTERS)));
   if (found) session.warn(`${name} seems to hold ${found}. The store is committed and synced: delete the copy if so.`);
 }

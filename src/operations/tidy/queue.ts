@@ -1,7 +1,7 @@
 import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Decision } from '../../model/records.ts';
-import { ensureHostName } from '../../store/host.ts';
+import { hostName } from '../../store/host.ts';
 import { removeSuggestion } from '../../store/usage.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { readArguments } from '../arguments.ts';
@@ -56,7 +56,7 @@ export async function dismiss(session: Session, item: QueueItem): Promise<void> 
     await runFix(session, declareCompatible(...(item.records as [Decision, Decision])));
     return;
   }
-  const key = `dismissed.${ensureHostName(place)}.md`;
+  const key = `dismissed.${hostName(place)}.md`;
   const line = ['-', keyOf(item), dayOf(), item.kind, ...item.records.slice(0, 5).map(({ id }) => id)].join(' ');
   await session.write('project', (writer) => {
     const earlier = workgraph.findFile(key) ? workgraph.text(key).trimEnd() : '# Dismissed in tidy\n';

@@ -3,7 +3,7 @@ import { counted, oneLine } from '../../answers/lines.ts';
 import { tidyReportTitle } from '../../answers/tidy-report.ts';
 import { StoreError } from '../../model/errors.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
-import { ensureHostName } from '../../store/host.ts';
+import { hostName } from '../../store/host.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, names } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -81,7 +81,7 @@ function fitted(session: Session, all: readonly Finding[]): Pick<Tidied, 'findin
 /** The report is synced and committed, so it leaves out the items that quote a prompt. */
 async function saveReport(session: Session, queue: readonly QueueItem[]): Promise<string> {
   const findings = queue.filter((item) => !item.suggestion).map(findingOf);
-  const key = `tidy.${ensureHostName(session.place)}.md`;
+  const key = `tidy.${hostName(session.place)}.md`;
   const text = `${tidyReportTitle(findings.length)}\n\n${reportText(findings)}\n`;
   await session.write('project', (writer) => writer.writeFile(key, text));
   return `${STORE_FOLDER}/${key}`;

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { decode } from '../../markdown/encoding.ts';
 import { bare, fold, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
+import { hostName } from '../host.ts';
 import { type Place, pathOf } from '../place.ts';
 
 /** Names a record. The uid tells apart two records that had one id. */
@@ -73,12 +74,18 @@ export function hostFiles(place: Place, scope: Scope, role: 'claims' | 'now'): {
   });
 }
 
+/** Whether another host has written to this store. */
+export function isShared(place: Place, scope: Scope): boolean {
+  const files = (['claims', 'now'] as const).flatMap((role) => hostFiles(place, scope, role));
+  return files.length > 0 && files.some(({ host }) => host !== hostName(place));
+}
+
 /** Text with no spaces in it. */
 export function asWord(text: string): string {
   return text.replace(/[\s%]/g, encodeURIComponent);
 }
 
-function fromWord(word: string): string {
+export function fromWord(word: string): string {
   try {
     return word.includes('%') ? decodeURIComponent(word) : word;
   } catch {

@@ -27,10 +27,10 @@ export class IssuedIds {
     this.#catalog = catalog;
     this.#claims = claims;
     for (const record of catalog.graph.records()) this.#addRecord(record);
-    for (const { key } of catalog.problems()) this.#addFile(key);
+    for (const { key } of catalog.problems()) this.addFile(key);
     for (const scope of SCOPES) this.#addFolders(qualify('tasks', scope), qualify('', scope));
     claims.follow((claim) => this.#add(claim.id));
-    listeners.add(({ key, after }) => (after ? this.#addRecord(after) : this.#addFile(key)));
+    listeners.add(({ key, after }) => (after ? this.#addRecord(after) : this.addFile(key)));
   }
 
   /** `id` is normalised and qualified. */
@@ -63,10 +63,10 @@ export class IssuedIds {
     }
   }
 
-  /** One that is broken, or otherwise no record itself. */
-  #addFile(key: string): void {
+  /** Marks the id of a file that is broken, lost, or otherwise no record itself. */
+  addFile(key: string): void {
     const role = roleOf(key);
-    if (role.role === 'conflict-copy') this.#addFile(role.original);
+    if (role.role === 'conflict-copy') this.addFile(role.original);
     if (role.role === 'record') this.#add(role.id);
     if ('task' in role) this.#add(role.task);
   }

@@ -66,6 +66,16 @@ export class Catalog {
     return [...sound, ...(this.#byRole.get(role)?.values() ?? [])].sort(byKey) as FileOf<Role>[];
   }
 
+  /** Every file that could be read, in no order. */
+  *allFiles(): Iterable<{ readonly key: string; readonly hash: string; readonly uid?: string | undefined }> {
+    yield* this.graph.records();
+    for (const files of this.#byRole.values()) yield* files.values();
+  }
+
+  filesUnder(taskId: string): FileOf<'log' | 'attachment'>[] {
+    return this.#byTask.get(taskId).toSorted(byKey);
+  }
+
   filesOf(task: Task): FileOf<'log' | 'attachment'>[] {
     // Two folders can spell one id, as T7 and t07 do.
     const folder = `${folderOf(task.key)}/`;

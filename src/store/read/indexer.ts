@@ -149,7 +149,7 @@ export class Indexer {
     const before = catalog.graph.atKey(key);
     catalog.set(parsed);
     const file = parsed.file ?? known;
-    if (!file || parsed.file?.hash === known?.hash) return;
+    if (!file || file.role === 'ignored' || parsed.file?.hash === known?.hash) return;
     if (file.role === 'record') searcher.outdated.add(key);
     if ('task' in file) for (const task of catalog.graph.withId(file.task)) searcher.outdated.add(task.key);
     if (this.#hasLoaded) for (const listener of this.listeners) listener({ key, before, after: parsed.record });

@@ -13,7 +13,8 @@ import { type FileHead, findDecoded, readHead, readWhole, SEARCHABLE_BYTES, toPr
 
 /**
  * `hash` changes whenever the content does. It is `hashBytes` of the file, except for long attachments, logs and
- * claims, which are never read whole just to be listed. It is empty for a record that cannot be read.
+ * claims, which are never read whole just to be listed. It is empty for a record that cannot be read, and for
+ * an ignored file.
  */
 export type StoredFile = FileRole & { readonly key: string; readonly hash: string };
 export type FileOf<Role extends FileRole['role']> = StoredFile & { readonly role: Role };
@@ -40,7 +41,8 @@ const START_BYTES: Partial<Record<FileRole['role'], number>> = {
 /** Throws if the file cannot be read. Gives 'same' without parsing if its hash is the known one. */
 export function parseFile(place: Place, key: string, knownHash: string | undefined): ParsedFile | 'same' {
   const role = roleOf(key);
-  if (role.role === 'ignored') return { key };
+  // It is listed only so that the backup can find it.
+  if (role.role === 'ignored') return { key, file: { ...role, key, hash: '' } };
   const limit = START_BYTES[role.role];
   const content = limit ? readHead(place, key, limit) : whole(readWhole(place, key));
   if (content.hash === knownHash) return 'same';

@@ -7,13 +7,13 @@ import type { WorkRecord } from '../../model/records.ts';
 import { isHeld } from '../hosts/claims.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { holderOf } from './diagnosis.ts';
-import type { SyncNotice, SyncState } from './view.ts';
+import type { SyncNotice, SyncState } from './state.ts';
 
 /** The record that was issued this one's uid, if it is still there and this one is not the same record on the move. */
-export function findOriginal(view: SyncState, record: WorkRecord): WorkRecord | undefined {
-  if (record.uid === undefined || view.claims.find(record)) return undefined;
-  const claim = view.claims.of(record.uid).findLast(isHeld);
-  const original = claim && holderOf(view, claim);
+export function findOriginal(state: SyncState, record: WorkRecord): WorkRecord | undefined {
+  if (record.uid === undefined || state.claims.find(record)) return undefined;
+  const claim = state.claims.of(record.uid).findLast(isHeld);
+  const original = claim && holderOf(state, claim);
   // A moved record's file can come before the claim on its new id.
   const mayBeMoving = (other: WorkRecord): boolean =>
     record.formerly.includes(other.id) || (record.formerly.length > 0 && record.title === other.title);
@@ -21,8 +21,8 @@ export function findOriginal(view: SyncState, record: WorkRecord): WorkRecord | 
 }
 
 /** Makes a copy a record like any other made by hand. Every host writes the same bytes, so they cannot conflict. */
-export function separateCopy(store: LockedStore, view: SyncState, record: WorkRecord): SyncNotice | undefined {
-  const original = findOriginal(view, record);
+export function separateCopy(store: LockedStore, state: SyncState, record: WorkRecord): SyncNotice | undefined {
+  const original = findOriginal(state, record);
   const old = original && store.find(record.key);
   if (!original || !old || hashBytes(old.bytes) !== record.hash) return undefined;
   const { text, encoding } = decode(old.bytes);

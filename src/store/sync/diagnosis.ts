@@ -1,14 +1,16 @@
 // What must be done about one id, judged from the claims, the files and the history. Nothing here writes to the store.
 
+import { quietly } from '../../fs/disk.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { parentOf } from '../../graph/task-relations.ts';
-import { parentId } from '../../model/ids.ts';
+import { parentId, qualify, scopeOf } from '../../model/ids.ts';
+import { findOwnerId, roleOf, taskFolder } from '../../model/layout.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from '../hosts/claims.ts';
 import type { RecordIdentity } from '../hosts/entries.ts';
 import { type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import { type SyncNotice, type SyncState, titleOf } from './view.ts';
+import { type SyncNotice, type SyncState, titleOf } from './state.ts';
 
 export type HealingStep =
   /** To a new id. With `kept`, the record's file is gone and that version stands in for it. */
@@ -16,29 +18,33 @@ export type HealingStep =
   | { readonly action: 'put-back'; readonly record: WorkRecord; readonly files: readonly Snapshot[] }
   /** A copy left at an id that its record has moved from. */
   | { readonly action: 'drop'; readonly record: WorkRecord; readonly moved: WorkRecord }
+  /** This host's log, left at an id that its task has moved from. */
+  | { readonly action: 'drop-log'; readonly task: RecordIdentity; readonly file: Snapshot }
+  /** A claim whose file was never written, and that holds up another host. */
+  | { readonly action: 'release'; readonly claim: Claim }
   /** For another host, or for a file that has not come. */
   | { readonly action: 'wait'; readonly notice?: SyncNotice };
 
 const WAIT: HealingStep = { action: 'wait' };
 
-export function diagnose(view: SyncState, id: string, isOurs: (claim: Claim) => boolean): HealingStep[] {
-  return view.claims.on(id).flatMap((claim) => {
-    if (isMoved(claim)) return diagnoseLeftover(view, claim) ?? [];
+export function diagnose(state: SyncState, id: string, isOurs: (claim: Claim) => boolean): HealingStep[] {
+  return state.claims.on(id).flatMap((claim) => {
+    if (isMoved(claim)) return diagnoseLeftover(state, claim) ?? diagnoseLeftoverLog(state, claim) ?? [];
     if (!isHeld(claim) || claim.uid === undefined || !isOurs(claim)) return [];
-    const record = holderOf(view, claim);
+    const record = holderOf(state, claim);
     // Only a rival, a moved parent or a foreign file starts a move.
-    if (record && view.claims.isAlone(claim) && !findMovedParent(view, record)) return [];
+    if (record && state.claims.isAlone(claim) && !findMovedParent(state, record)) return [];
     return (
-      diagnoseUnfinishedMove(view, claim) ??
-      (record ? diagnosePresent(view, claim, record) : diagnoseAbsent(view, claim)) ??
+      diagnoseUnfinishedMove(state, claim) ??
+      (record ? diagnosePresent(state, claim, record) : diagnoseAbsent(state, claim)) ??
       []
     );
   });
 }
 
 /** A host heals its own records. A repair, which a person asks for, also takes on any other host's that is here. */
-export function actsFor(view: SyncState, claim: Claim, isRepair: boolean): boolean {
-  return claim.host === view.host || (isRepair && holderOf(view, claim) !== undefined);
+export function actsFor(state: SyncState, claim: Claim, isRepair: boolean): boolean {
+  return claim.host === state.host || (isRepair && holderOf(state, claim) !== undefined);
 }
 
 /** The record that a claim is about, if its file is at that id. */
@@ -59,43 +65,43 @@ function findNewerClaim({ claims }: SyncState, claim: Claim): Claim | undefined 
   return claims.of(claim.uid).findLast((other) => isHeld(other) && other.time > claim.time);
 }
 
-function diagnoseUnfinishedMove(view: SyncState, claim: Claim): HealingStep | undefined {
-  const newer = findNewerClaim(view, claim);
+function diagnoseUnfinishedMove(state: SyncState, claim: Claim): HealingStep | undefined {
+  const newer = findNewerClaim(state, claim);
   if (!newer) return undefined;
-  if (newer.host !== view.host && !holderOf(view, newer)) return WAIT;
+  if (newer.host !== state.host && !holderOf(state, newer)) return WAIT;
   const cause = 'its move had been cut off';
-  const record = holderOf(view, claim);
+  const record = holderOf(state, claim);
   if (record) return { action: 'move', record, cause };
-  const lost = findLastVersion(view, claim);
+  const lost = findLastVersion(state, claim);
   return lost ? { action: 'move', ...lost, cause } : WAIT;
 }
 
-function diagnosePresent(view: SyncState, claim: Claim, record: WorkRecord): HealingStep | undefined {
-  const rivals = rivalsOf(view, claim);
-  const cause = findCauseToMove(view, claim, record);
+function diagnosePresent(state: SyncState, claim: Claim, record: WorkRecord): HealingStep | undefined {
+  const rivals = rivalsOf(state, claim);
+  const cause = findCauseToMove(state, claim, record);
   if (cause) return { action: 'move', record, cause };
   if (rivals.length === 0) return undefined;
-  // A rival gives its id up only after removing its file, so from now on an absence is someone's own doing.
-  for (const rival of rivals) if (!isHeld(rival)) view.notes.add(settledNote(claim, rival));
-  return rivals.some(isHeld) ? WAIT : diagnoseAttachments(view, record);
+  return rivals.some(isHeld) ? WAIT : diagnoseAttachments(state, record);
 }
 
-function diagnoseAbsent(view: SyncState, claim: Claim): HealingStep | undefined {
-  const { graph } = view.workgraph;
-  const isContested = rivalsOf(view, claim).some((rival) => !view.notes.has(settledNote(claim, rival)));
+/** A sync can take a file away long after a collision looked settled, so any rival claim is enough to restore it. */
+function diagnoseAbsent(state: SyncState, claim: Claim): HealingStep | undefined {
+  const { graph } = state.workgraph;
+  const isContested = rivalsOf(state, claim).length > 0;
   if (graph.findByUid(claim.uid ?? '') || !(isContested || graph.find(claim.id))) return undefined;
-  const lost = findLastVersion(view, claim);
-  if (!lost || lost.kept.event === 'removed') return undefined;
+  const lost = findLastVersion(state, claim);
+  if (!lost) return diagnoseDeadClaim(state, claim);
+  if (lost.kept.event === 'removed') return undefined;
   const { record, kept } = lost;
   const occupant = graph.atKey(record.key);
   // Conflict markers, say: the record may well be in there.
-  if (!occupant && view.workgraph.findFile(record.key)) return WAIT;
+  if (!occupant && state.workgraph.findFile(record.key)) return WAIT;
   if (occupant && occupant.uid === undefined && !isContested) return diagnoseStranger(record, occupant);
   if (!occupant && !isContested) return undefined;
-  const cause = findCauseToMove(view, claim, record);
+  const cause = findCauseToMove(state, claim, record);
   if (cause) return { action: 'move', record, kept, cause };
   if (!occupant) return { action: 'put-back', record, files: [kept] };
-  const rival = view.claims.find(occupant);
+  const rival = state.claims.find(occupant);
   if (!rival || isRemoved(rival)) {
     return { action: 'move', record, kept, cause: `a sync put ${titleOf(occupant)} in its place` };
   }
@@ -105,19 +111,19 @@ function diagnoseAbsent(view: SyncState, claim: Claim): HealingStep | undefined 
   return { action: 'wait', notice: { text, once: `overwritten ${record.id} ${record.uid} ${occupant.uid}` } };
 }
 
-function findCauseToMove(view: SyncState, claim: Claim, record: WorkRecord): string | undefined {
-  const parent = findMovedParent(view, record);
+function findCauseToMove(state: SyncState, claim: Claim, record: WorkRecord): string | undefined {
+  const parent = findMovedParent(state, record);
   if (parent) return `its parent is now ${parent.id}`;
-  const winner = rivalsOf(view, claim).find(
-    (rival) => isHeld(rival) && compareClaims(rival, claim) < 0 && !mayLeaveWithParent(view, rival),
+  const winner = rivalsOf(state, claim).find(
+    (rival) => isHeld(rival) && compareClaims(rival, claim) < 0 && !mayLeaveWithParent(state, rival),
   );
   return winner && `${winner.host === claim.host ? 'another branch' : winner.host} issued ${claim.id} first`;
 }
 
 /** A turn whose host is about to move a task above it will probably go along, and free its id. */
-function mayLeaveWithParent(view: SyncState, turn: Claim): boolean {
+function mayLeaveWithParent(state: SyncState, turn: Claim): boolean {
   for (let id = parentId(turn.id); id !== undefined; id = parentId(id)) {
-    const [, ...losers] = view.claims.on(id).filter(isHeld);
+    const [, ...losers] = state.claims.on(id).filter(isHeld);
     if (losers.some(({ host }) => host === turn.host)) return true;
   }
   return false;
@@ -133,14 +139,16 @@ function diagnoseStranger(record: WorkRecord, occupant: WorkRecord): HealingStep
 }
 
 /** A rival's attachment of the same name may have replaced ours, and then left with its task. */
-function diagnoseAttachments(view: SyncState, record: WorkRecord): HealingStep | undefined {
+function diagnoseAttachments(state: SyncState, record: WorkRecord): HealingStep | undefined {
   const note = `attachments ${record.id} ${record.uid}`;
-  if (record.kind !== 'task' || view.notes.has(note)) return undefined;
-  const attached = view.history.taskFiles(record).filter(({ event }) => event === 'written');
-  const missing = attached.filter(({ key }) => !view.workgraph.findFile(key));
+  if (record.kind !== 'task' || state.notes.has(note)) return undefined;
+  const attached = state.history
+    .taskFiles(record)
+    .filter(({ event, key }) => event === 'written' && roleOf(key).role === 'attachment');
+  const missing = attached.filter(({ key }) => !state.workgraph.findFile(key));
   if (missing.length > 0) return { action: 'put-back', record, files: missing };
-  const other = attached.find(({ key, hash }) => hashBytes(view.workgraph.bytes(key)) !== hash);
-  if (!other) return void view.notes.add(note);
+  const other = attached.find(({ key, hash }) => quietly(() => hashBytes(state.workgraph.bytes(key))) !== hash);
+  if (!other) return void state.notes.add(note);
   const text =
     `${other.key} is not the file that was attached here: another ${record.id} may have had one of that name. ` +
     `\`ctxstore restore ${record.id} ${versionName(other.hash)}\` brings it back.`;
@@ -148,12 +156,32 @@ function diagnoseAttachments(view: SyncState, record: WorkRecord): HealingStep |
 }
 
 /** An edit that meets a removal wins in a sync, so a moved record's old file can come back. */
-function diagnoseLeftover(view: SyncState, claim: Claim): HealingStep | undefined {
-  const record = holderOf(view, claim);
+function diagnoseLeftover(state: SyncState, claim: Claim): HealingStep | undefined {
+  const record = holderOf(state, claim);
   if (!record) return undefined;
-  const home = view.claims.of(claim.uid).findLast(isHeld);
-  const moved = home && holderOf(view, home);
+  const home = state.claims.of(claim.uid).findLast(isHeld);
+  const moved = home && holderOf(state, home);
   return moved ? { action: 'drop', record, moved } : WAIT;
+}
+
+/** Mutagen brings back a whole folder when the other host adds a file to it, our old log included. */
+function diagnoseLeftoverLog({ workgraph, history, host }: SyncState, claim: Claim): HealingStep | undefined {
+  const key = qualify(`${taskFolder(claim.id)}/log.${host}.md`, scopeOf(claim.id));
+  if (claim.host !== host || !workgraph.findFile(key)) return undefined;
+  const file = history.taskFiles(claim).find((each) => each.key === key && each.event === 'removed');
+  const isBack = file && quietly(() => hashBytes(workgraph.bytes(key))) === file.hash;
+  return isBack ? { action: 'drop-log', task: claim, file } : undefined;
+}
+
+/** A crash between a claim and its file leaves a claim that a rival would wait on for ever. */
+function diagnoseDeadClaim(state: SyncState, claim: Claim): HealingStep | undefined {
+  if (claim.host !== state.host || !rivalsOf(state, claim).some(isHeld)) return undefined;
+  // The record may be in a conflict copy, or between git's conflict markers.
+  const hasDamagedFile = state.workgraph.problems().some(({ key }) => {
+    const file = roleOf(key);
+    return findOwnerId(file.role === 'conflict-copy' ? file.original : key) === claim.id;
+  });
+  return hasDamagedFile ? undefined : { action: 'release', claim };
 }
 
 export function findLastVersion(
@@ -163,15 +191,12 @@ export function findLastVersion(
   for (const version of history.ofRecord(subject).toReversed()) {
     const kept = history.read(version);
     const record = kept && findRecordIn(kept);
-    if (record) return { record, kept };
+    // Older versions of ctxstore could file another record's bytes here.
+    if (record && record.uid === subject.uid) return { record, kept };
   }
   return undefined;
 }
 
 function rivalsOf({ claims }: SyncState, { id, uid }: Claim): Claim[] {
   return claims.on(id).filter((other) => other.uid !== uid && other.uid !== undefined);
-}
-
-function settledNote({ id, uid }: Claim, rival: Claim): string {
-  return `settled ${id} ${uid} ${rival.uid}`;
 }

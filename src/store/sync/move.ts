@@ -14,7 +14,9 @@ import type { LockedStore } from '../write/locked-store.ts';
 import { decisionPath, newUid } from '../write/names.ts';
 import { untilUndisturbed, writtenRecord } from '../write/record-files.ts';
 import { findMovedParent, holderOf } from './diagnosis.ts';
-import type { SyncState } from './view.ts';
+import type { SyncState } from './state.ts';
+
+const NOTHING = new Uint8Array();
 
 /** A log or an attachment that goes with a moving task. */
 interface TaskFile {
@@ -29,15 +31,19 @@ interface TaskFile {
  * Gives a record a new id, with `source` as its file. It writes before it deletes, and a move that was cut off can be
  * run again. The caller gives up the old id afterwards.
  */
-export function moveRecord(store: LockedStore, view: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
+export function moveRecord(store: LockedStore, state: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
   const taskFiles = record.kind === 'task' ? filesToMove(store, record) : [];
-  const moved = findOrCreateAtNewId(store, view, record, source);
+  const moved = findOrCreateAtNewId(store, state, record, source);
   for (const { name, file } of taskFiles) {
     const key = `${folderOf(moved.key)}/${name}`;
-    if (!store.find(key)) store.create(moved, { ...file, key });
+    // The new id can collide too. The history then has the file, and healing takes it from there.
+    const isThere =
+      store.create(moved, { ...file, key }) || Buffer.compare(store.find(key)?.bytes ?? NOTHING, file.bytes) === 0;
+    if (!isThere) store.history.keep(moved, 'written', { ...file, key });
   }
   for (const { file, isOwn } of taskFiles) if (isOwn && store.find(file.key)) store.delete(record, file);
-  if (store.workgraph.graph.atKey(record.key)?.hash === hashBytes(source.bytes)) store.delete(record, source);
+  // Only if the file still holds these bytes: a sync may have put the other host's record there.
+  store.delete(record, source);
   followInCurrentTasks(store, moved);
   return moved;
 }
@@ -52,17 +58,21 @@ export function relocated(
   const [oldParent, newParent] = [parentId(bare(from.id)), parentId(bare(to.id))];
   const renamed = oldParent && newParent ? renameReferences(to.key, text, new Map([[oldParent, newParent]])) : text;
   const keys = { formerly: to.formerly.length === 1 ? bare(to.formerly[0] ?? '') : to.formerly.map(bare) };
-  return { key: to.key, bytes: encode(setKeys(renamed, from.uid ? keys : { uid: to.uid, ...keys }), encoding) };
+  return {
+    key: to.key,
+    mode: file.mode,
+    bytes: encode(setKeys(renamed, from.uid ? keys : { uid: to.uid, ...keys }), encoding),
+  };
 }
 
-function findOrCreateAtNewId(store: LockedStore, view: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
+function findOrCreateAtNewId(store: LockedStore, state: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
   const uid = record.uid ?? newUid();
   return untilUndisturbed(record.key, () => {
     const elsewhere = store.claims.of(uid).findLast((claim) => isHeld(claim) && claim.id !== record.id);
-    const finished = elsewhere && holderOf(view, elsewhere);
+    const finished = elsewhere && holderOf(state, elsewhere);
     if (finished) return finished;
     const begun = elsewhere?.host === store.host ? elsewhere : undefined;
-    const id = begun?.id ?? pickId(view, record);
+    const id = begun?.id ?? pickId(state, record);
     const key = store.keyOf(record.kind === 'task' ? `${taskFolder(id)}/task.md` : renamedPath(record, id));
     const file = relocated(source, record, { id, key, uid, formerly: [...record.formerly, record.id] });
     if (!begun) store.claim({ id, uid });
@@ -73,9 +83,9 @@ function findOrCreateAtNewId(store: LockedStore, view: SyncState, record: WorkRe
 }
 
 /** A turn that follows its parent keeps its own number where it can. */
-function pickId(view: SyncState, record: WorkRecord): string {
-  const ids = view.workgraph.issuedIds();
-  const parent = findMovedParent(view, record)?.id ?? parentId(record.id);
+function pickId(state: SyncState, record: WorkRecord): string {
+  const ids = state.workgraph.issuedIds();
+  const parent = findMovedParent(state, record)?.id ?? parentId(record.id);
   const sameNumber = parent && parent + record.id.slice(record.id.lastIndexOf('.'));
   if (sameNumber && !ids.has(sameNumber)) return sameNumber;
   const prefix = parent ? `${bare(parent)}.` : record.kind === 'task' ? 'T' : 'D';
@@ -95,7 +105,7 @@ function filesToMove(store: LockedStore, task: WorkRecord & { kind: 'task' }): T
   if (claim && !isHeld(claim)) return kept.map((file) => ({ name: nameOf(file.key), file, isOwn: false }));
   const owner = claim?.host ?? store.host;
   // Two branches on one host wrote one log between them.
-  const isShared = store.claims.on(task.id).some(({ uid, host }) => host === owner && uid !== task.uid);
+  const isLogShared = store.claims.on(task.id).some(({ uid, host }) => host === owner && uid !== task.uid);
   const attached = kept.filter(({ key }) => nameOf(key).startsWith('files/'));
   const taskFiles: TaskFile[] = attached.map((file) => ({ name: nameOf(file.key), file, isOwn: true }));
   for (const stored of store.workgraph.filesOf(task)) {
@@ -103,7 +113,7 @@ function filesToMove(store: LockedStore, task: WorkRecord & { kind: 'task' }): T
     const ours = attached.find(({ key }) => key === stored.key);
     if (!file || ours?.hash === hashBytes(file.bytes)) continue;
     const name = ours ? nameOf(file.key).replace('files/', `files/from-${bare(task.id)}/`) : nameOf(file.key);
-    taskFiles.push({ name, file, isOwn: stored.role === 'log' && !isShared });
+    taskFiles.push({ name, file, isOwn: stored.role === 'log' && !isLogShared });
   }
   return taskFiles;
 }

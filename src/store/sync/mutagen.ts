@@ -1,11 +1,48 @@
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { appendLines } from '../../fs/append.ts';
+import { exists, findBytes, findStats, followLinks, quietly } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
-import { LOCAL_FOLDER, STORE_FOLDER } from '../../model/layout.ts';
-
-export const MUTAGEN_FILE = 'mutagen.yml';
+import { LOCAL_FOLDER, MUTAGEN_FILE, roleOf, STORE_FOLDER } from '../../model/layout.ts';
+import type { Problem } from '../../model/problems.ts';
+import { isInside, type Place, storeFolder, upwardFrom } from '../place.ts';
+import { sharedNameAdvice } from './disagreements.ts';
+import { shellWord } from './state.ts';
 
 /** `[user@]host[:port]:path`, as Mutagen spells an SSH endpoint. */
 const REMOTE = /^(?!-)[^\s:/]+(?::\d+)?:(?!\/\/)[^\p{Cc}]+$/u;
 const IGNORED = [`/${LOCAL_FOLDER}/`, '*.tmp', '*~', '.*.sw?', '.#*', '.DS_Store'];
+
+const LOCK_FILE = `${MUTAGEN_FILE}.lock`;
+const LIST_LIMIT_MS = 3000;
+
+/** The parts that we use of what `mutagen sync list` prints as JSON. */
+interface MutagenSession {
+  readonly identifier: string;
+  readonly name?: string;
+  readonly mode?: string;
+  readonly paused: boolean;
+  readonly status?: string;
+  readonly lastError?: string;
+  readonly alpha: MutagenEndpoint;
+  readonly beta: MutagenEndpoint;
+  readonly conflicts?: readonly MutagenConflict[];
+  readonly excludedConflicts?: number;
+}
+
+interface MutagenEndpoint {
+  readonly protocol?: string;
+  readonly host?: string;
+  readonly path: string;
+  readonly scanProblems?: readonly { path: string; error: string }[];
+  readonly transitionProblems?: readonly { path: string; error: string }[];
+}
+
+interface MutagenConflict {
+  readonly root: string;
+  readonly alphaChanges?: readonly { new?: { kind: string } | null }[];
+  readonly betaChanges?: readonly { new?: { kind: string } | null }[];
+}
 
 /** A Mutagen project that syncs the store alone. `remote` is the project's root on the other machine, or its store. */
 export function mutagenProject(remote: string): string {
@@ -33,4 +70,161 @@ export function mutagenProject(remote: string): string {
       watch:
         pollingInterval: 2
 `;
+}
+
+/** The lock names a session of this machine. Committed, it makes `mutagen project start` refuse in every clone. */
+export function ignoreMutagenLock(place: Place): void {
+  if (!isLockIgnored(place)) appendLines(join(place.root, '.gitignore'), `/${LOCK_FILE}`);
+}
+
+/** What Mutagen will not sync, or what git should not see. It lists the whole store. */
+export function findMutagenSetupProblems(place: Place): Problem[] {
+  if (!exists(join(place.root, MUTAGEN_FILE))) return [];
+  const store = storeFolder(place, 'project');
+  if (quietly(() => lstatSync(store).isSymbolicLink())) {
+    const message = `It is a symbolic link, and Mutagen does not follow one. Name ${followLinks(store)} in ${MUTAGEN_FILE} instead.`;
+    const isNamed = findBytes(join(place.root, MUTAGEN_FILE))?.includes(followLinks(store));
+    return isNamed ? [] : [warning(STORE_FOLDER, 'mutagen-link', message)];
+  }
+  const problems = (quietly(() => linksLeaving(store)) ?? []).map((key) =>
+    warning(
+      key,
+      'mutagen-link',
+      'Mutagen syncs only relative links that stay inside the store, so this exists on this host alone. Put a copy in its place.',
+    ),
+  );
+  const isInGit = upwardFrom(place.root).some((folder) => exists(join(folder, '.git')));
+  if (!isInGit || isLockIgnored(place)) return problems;
+  const message = `Committed, it stops the sync of every clone. Add /${LOCK_FILE} to .gitignore, and run \`git rm --cached --ignore-unmatch ${LOCK_FILE}\`.`;
+  return [...problems, warning(`../${LOCK_FILE}`, 'mutagen-lock', message)];
+}
+
+/**
+ * What is wrong with the sessions that sync this store. Only the machine that started a session can know. With
+ * `isQuick`, Mutagen is not asked where it seems to be unused: with no daemon, it takes half a second to say so.
+ */
+export function findMutagenSessionProblems(place: Place, { isQuick = false } = {}): Problem[] {
+  const isStarted = exists(join(place.root, LOCK_FILE));
+  const data = place.env.MUTAGEN_DATA_DIRECTORY || join(place.env.HOME ?? '', '.mutagen');
+  const isInUse = exists(join(place.root, MUTAGEN_FILE)) || quietly(() => exists(join(data, 'daemon', 'daemon.sock')));
+  const sessions = !place.hasStore || (isQuick && !isInUse) ? undefined : listSessions(place);
+  if (sessions === 'no daemon' && isStarted)
+    return [
+      warning(
+        STORE_FOLDER,
+        'mutagen-stopped',
+        "Mutagen's daemon does not answer, so nothing is synced. Run `mutagen daemon start`.",
+      ),
+    ];
+  return Array.isArray(sessions) ? sessions.flatMap((session) => problemsOf(place, session)) : [];
+}
+
+/** Whether Mutagen has this file in conflict. Nothing, if no session on this machine covers the store. */
+export function hasMutagenConflict(place: Place, key: string): boolean | undefined {
+  const sessions = listSessions(place);
+  if (!Array.isArray(sessions) || sessions.length === 0) return undefined;
+  const problems = sessions.flatMap((session) => problemsOf(place, session));
+  return (
+    problems.some((each) => each.code === 'mutagen-conflict' && each.key === key) ||
+    (sessions.some((each) => each.excludedConflicts) ? undefined : false)
+  );
+}
+
+/** The sessions that cover the store. It never starts the daemon. Nothing, if Mutagen is not installed. */
+function listSessions(place: Place): MutagenSession[] | 'no daemon' | undefined {
+  // A relative entry of PATH would run a program that came with the project.
+  const folders = (place.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const program = folders
+    .map((folder) => join(folder, 'mutagen'))
+    .find((path) => quietly(() => findStats(path)?.isFile()));
+  if (!program) return undefined;
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { status, stdout } = spawnSync(program, ['sync', 'list', '--template', '{{json .}}'], {
+    env: { ...place.env, MUTAGEN_DISABLE_AUTOSTART: '1' },
+    encoding: 'utf8',
+    timeout: LIST_LIMIT_MS,
+    maxBuffer: 64 * 1024 * 1024,
+  });
+  if (status !== 0) return 'no daemon';
+  return quietly(() => (JSON.parse(stdout) as MutagenSession[]).filter((session) => findLocalRoot(place, session)));
+}
+
+/** The session's folder on this machine, if it is the store or holds it. */
+function findLocalRoot(place: Place, { alpha, beta }: MutagenSession): string | undefined {
+  const store = followLinks(storeFolder(place, 'project'));
+  const local = [alpha, beta].filter(({ protocol = 'local' }) => protocol === 'local');
+  return local.flatMap(({ path }) => quietly(() => followLinks(path)) ?? []).find((root) => isInside(root, store));
+}
+
+function problemsOf(place: Place, session: MutagenSession): Problem[] {
+  const name = shellWord(session.name || session.identifier);
+  const [root, store] = [findLocalRoot(place, session) as string, followLinks(storeFolder(place, 'project'))];
+  const keyOf = (path: string): string[] =>
+    isInside(store, join(root, path)) ? [relative(store, join(root, path))] : [];
+  const trouble = describeStatus(session, name);
+  const conflicts = (session.conflicts ?? []).flatMap((conflict) =>
+    keyOf(conflict.root).map((key) =>
+      warning(key || STORE_FOLDER, 'mutagen-conflict', describeConflict(conflict, key, name)),
+    ),
+  );
+  const files = [session.alpha, session.beta].flatMap((side) =>
+    [...(side.scanProblems ?? []), ...(side.transitionProblems ?? [])].flatMap(({ path, error }) =>
+      keyOf(path).map((key) => {
+        const message = `Mutagen cannot sync this at ${side.host ? `${side.host}:` : ''}${side.path}: ${error}. Repair it there, then run \`mutagen sync flush ${name}\`.`;
+        return warning(key || STORE_FOLDER, 'mutagen-file', message);
+      }),
+    ),
+  );
+  const more =
+    session.excludedConflicts &&
+    `Mutagen has ${session.excludedConflicts} more conflicts. They are listed as these are settled.`;
+  const general = [trouble, more].flatMap((message) =>
+    message ? warning(STORE_FOLDER, 'mutagen-session', message) : [],
+  );
+  return [...general, ...conflicts, ...files];
+}
+
+function describeStatus({ paused, status = '', lastError }: MutagenSession, name: string): string | undefined {
+  const session = `The Mutagen session ${name}`;
+  if (paused) return `${session} is paused, so nothing is synced. Run \`mutagen sync resume ${name}\`.`;
+  if (status.startsWith('halted'))
+    return `${session} is ${status.replaceAll('-', ' ')}, so nothing is synced. \`mutagen sync reset ${name}\` refills the empty side from the other.`;
+  if (!lastError && status !== 'disconnected' && !status.startsWith('connecting')) return undefined;
+  return `${session} is not syncing (${lastError || status.replace('-', ' to ')}). Check the other machine, then run \`mutagen sync resume ${name}\`.`;
+}
+
+function describeConflict({ alphaChanges = [], betaChanges = [] }: MutagenConflict, key: string, name: string): string {
+  if (key === '')
+    return `The store was deleted on one side, and Mutagen has stopped at that. \`mutagen sync reset ${name}\` refills it.`;
+  const file = roleOf(key);
+  if (file.role === 'claims')
+    return `${sharedNameAdvice(file.host)} Then run \`ctxstore resolve ${shellWord(key)}\` here.`;
+  if ([...alphaChanges, ...betaChanges].some((change) => change.new?.kind === 'untracked'))
+    return 'This folder was removed on one host, and an ignored file such as .DS_Store keeps it on the other. Delete that file there.';
+  return (
+    'Both hosts changed this, and Mutagen has stopped syncing it. ' +
+    `Put what you need into the other host's copy, then run \`ctxstore resolve ${shellWord(key)}\` here to take that one.`
+  );
+}
+
+function linksLeaving(store: string): string[] {
+  return readdirSync(store, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => isAbsolute(readlinkSync(path)) || !isInside(store, join(dirname(path), readlinkSync(path))))
+    .map((path) => relative(store, path));
+}
+
+function isLockIgnored(place: Place): boolean {
+  const rules = upwardFrom(place.root).flatMap((folder) => [
+    join(folder, '.gitignore'),
+    join(folder, '.git/info/exclude'),
+  ]);
+  return rules.some((path) =>
+    /^\/?(?:\*|mutagen\.yml)\.lock\s*$/m.test(quietly(() => findBytes(path)?.toString()) ?? ''),
+  );
+}
+
+function warning(key: string, code: string, message: string): Problem {
+  return { key, severity: 'warning', code, message };
 }

@@ -1,21 +1,24 @@
-import { findStats } from '../../fs/disk.ts';
+import { findStats, quietly } from '../../fs/disk.ts';
+import { hashName } from '../../fs/hash.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { hostName } from '../host.ts';
 import { type Claim, stampOf } from '../hosts/claims.ts';
 import { hostFiles } from '../hosts/entries.ts';
 import { isFolder, pathOf, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { withLockedStore } from '../write/locked-store.ts';
+import { BackupTracker } from './backup-tracker.ts';
 import { findOriginal } from './copies.ts';
 import { actsFor, diagnose } from './diagnosis.ts';
+import { findIncompleteRemoval, findRivalSuccessors, findSharedHostName } from './disagreements.ts';
 import { type Fork, findForks } from './forks.ts';
-import { changedSinceLastSeen, keepFoundVersions } from './found-versions.ts';
+import { HandEdits } from './hand-edits.ts';
 import { Healing } from './healing.ts';
-import { Notes } from './notes.ts';
 import { hasStaleReferenceOfOurs } from './stale-references.ts';
-import { type SyncNotice, type SyncState, syncStateOf } from './view.ts';
+import { type SyncNotice, type SyncState, syncStateOf } from './state.ts';
 
 /** Healing one id can make another due, as when a turn waited for its parent. It always ends long before this. */
 const MAX_ROUNDS = 8;
@@ -37,17 +40,23 @@ export class Reconciler {
     for (const store of this.#stores) sentences.push(...(await store.run()));
     return sentences;
   }
+
+  /** Brings the backups up to date, and changes nothing in the stores. It never throws. */
+  backUp(): void {
+    for (const store of this.#stores) quietly(() => store.backUp());
+  }
 }
 
 class StoreReconciler {
   readonly #workgraph: Workgraph;
   readonly #scope: Scope;
-  readonly #notes: Notes;
+  #state: SyncState | undefined;
   /** Since the last run: the files that changed, and the ids that they or a new claim are about. */
   readonly #keys = new Set<string>();
   readonly #ids = new Set<string>();
   /** Ids whose healing waits for another host, and is looked at again whenever anything changes. */
   #waiting = new Set<string>();
+  readonly #tracker = new BackupTracker();
   #isFollowing = false;
   #writesStamp = '';
   #lastFailure = '';
@@ -55,7 +64,6 @@ class StoreReconciler {
   constructor(workgraph: Workgraph, scope: Scope) {
     this.#workgraph = workgraph;
     this.#scope = scope;
-    this.#notes = new Notes(workgraph.place, scope);
   }
 
   async run(): Promise<string[]> {
@@ -70,52 +78,78 @@ class StoreReconciler {
         notices.push({ text: `What a sync left could not be healed. ${message} ${next}` });
       this.#lastFailure = message;
     }
-    return notices.filter(({ once }) => once === undefined || this.#notes.add(once)).map(({ text }) => text);
+    return notices.filter(({ once }) => once === undefined || this.#state?.notes.add(once)).map(({ text }) => text);
   }
 
   async #catchUp(notices: SyncNotice[]): Promise<void> {
     this.#workgraph.claims();
+    const state = this.#currentState();
+    this.backUp({ isAfterWrite: false });
     const stamp = this.#stampOfWrites();
     const isQuiet = this.#isFollowing && this.#keys.size + this.#ids.size === 0 && stamp === this.#writesStamp;
-    if (isQuiet && this.#lastFailure === '') return;
+    if (isQuiet && this.#lastFailure === '') return void notices.push(...this.#tracker.describeMassLoss(state));
     this.#writesStamp = stamp;
-    const view = syncStateOf(this.#workgraph, this.#scope, this.#notes);
-    let records = this.#isFollowing ? this.#takeChanged(view) : this.#startFollowing(view);
+    const isFirst = !this.#isFollowing;
+    let records = !isFirst ? this.#takeChanged() : this.#startFollowing(state);
+    const ids = [...this.#ids];
+    const successors = isFirst ? this.#workgraph.graph.records() : records;
     // Forks come before healing, whose own writes would cover their tracks.
-    const forks = findForks(view);
+    const forks = findForks(state);
     notices.push(...forks);
-    await this.#recordLosses(view, forks);
-    for (let round = 0; round < MAX_ROUNDS && (await this.#heal(view, records, notices)); round++) {
-      records = this.#takeChanged(view);
+    await this.#recordLosses(state, forks);
+    for (let round = 0; round < MAX_ROUNDS && (await this.#heal(state, records, notices)); round++) {
+      this.backUp();
+      records = this.#takeChanged();
     }
+    await new HandEdits(state).announce();
+    const hasFork = (id: string): boolean => forks.some(({ record }) => record.id === id);
+    const problems = [
+      ...this.#tracker.goneRecords(state),
+      ...ids.flatMap((id) => (hasFork(id) ? [] : (findIncompleteRemoval(state, id) ?? []))),
+      ...findRivalSuccessors(state, successors),
+      ...findSharedHostName(state),
+    ];
+    notices.push(
+      ...this.#tracker.describeMassLoss(state),
+      ...problems.map(({ message }) => ({ text: message, once: hashName(message) })),
+    );
   }
 
-  #startFollowing(view: SyncState): WorkRecord[] {
+  backUp({ isAfterWrite = true } = {}): void {
+    if (isFolder(storeFolder(this.#workgraph.place, this.#scope)))
+      this.#tracker.update(this.#currentState(), isAfterWrite);
+  }
+
+  /** `init --host` can rename the host while a server runs. */
+  #currentState(): SyncState {
+    if (this.#state?.host !== hostName(this.#workgraph.place)) this.#state = syncStateOf(this.#workgraph, this.#scope);
+    return this.#state;
+  }
+
+  #startFollowing(state: SyncState): WorkRecord[] {
     this.#isFollowing = true;
     const note = (id: string): unknown => scopeOf(id) === this.#scope && this.#ids.add(id);
     const { graph } = this.#workgraph;
     // Nearly every claim is the only one on its id and has its record there, and so needs no closer look.
-    view.claims.follow((claim) => {
-      if (!view.claims.isAlone(claim) || graph.findByUid(claim.uid ?? '')?.id !== claim.id) note(claim.id);
+    state.claims.follow((claim) => {
+      if (!state.claims.isAlone(claim) || graph.findByUid(claim.uid ?? '')?.id !== claim.id) note(claim.id);
     });
     this.#workgraph.onChange(({ key, before }) => {
       // Until a moved record's old file goes, the pins to it still lead there.
       const survivor = before?.uid === undefined ? undefined : graph.findByUid(before.uid);
       if (survivor?.scope === this.#scope) this.#keys.add(survivor.key);
       const file = roleOf(key);
-      if (file.role === 'attachment') note(file.task);
+      if ('task' in file) note(file.task);
       if (file.role === 'record' && note(file.id)) this.#keys.add(key);
     });
     const records = [...this.#workgraph.graph.records()].filter(({ scope }) => scope === this.#scope);
-    keepFoundVersions(view, changedSinceLastSeen(view, records));
-    return [...this.#aroundMoves(records), ...records.filter((record) => findOriginal(view, record))];
+    return [...this.#aroundMoves(records), ...records.filter((record) => findOriginal(state, record))];
   }
 
   /** The records that changed, and those that refer to one that has moved. */
-  #takeChanged(view: SyncState): WorkRecord[] {
+  #takeChanged(): WorkRecord[] {
     const changed = [...this.#keys].flatMap((key) => this.#workgraph.graph.atKey(key) ?? []);
     this.#keys.clear();
-    keepFoundVersions(view, changed);
     return [...changed, ...this.#aroundMoves(changed)];
   }
 
@@ -130,12 +164,12 @@ class StoreReconciler {
   }
 
   /** True if it changed the store. The lock is taken only when there is something to do. */
-  async #heal(view: SyncState, records: readonly WorkRecord[], notices: SyncNotice[]): Promise<boolean> {
-    const isOurs = (claim: Claim): boolean => actsFor(view, claim, false);
+  async #heal(state: SyncState, records: readonly WorkRecord[], notices: SyncNotice[]): Promise<boolean> {
+    const isOurs = (claim: Claim): boolean => actsFor(state, claim, false);
     const [due, waiting]: [string[], Set<string>] = [[], new Set()];
     for (const id of this.#waiting) this.#ids.add(id);
     for (const id of this.#ids) {
-      for (const step of diagnose(view, id, isOurs)) {
+      for (const step of diagnose(state, id, isOurs)) {
         waiting.add(id);
         if (step.action !== 'wait') due.push(id);
         else if (step.notice) notices.push(step.notice);
@@ -143,7 +177,7 @@ class StoreReconciler {
     }
     this.#ids.clear();
     this.#waiting = waiting;
-    const flawed = records.filter((record) => findOriginal(view, record) || hasStaleReferenceOfOurs(view, record));
+    const flawed = records.filter((record) => findOriginal(state, record) || hasStaleReferenceOfOurs(state, record));
     const keys = flawed.map(({ key }) => key);
     if (due.length + keys.length === 0) return false;
     notices.push(

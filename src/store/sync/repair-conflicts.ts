@@ -1,17 +1,18 @@
+import { quietly } from '../../fs/disk.ts';
 import { decode, encode } from '../../markdown/encoding.ts';
 import { compareIds, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
 import type { Snapshot } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import { findSides, unionOf } from './conflict-markers.ts';
-import { Healing } from './healing.ts';
+import { Healing, moveNow } from './healing.ts';
 import { relocated } from './move.ts';
-import { quietly } from './notes.ts';
 import { compareRights, describeMove } from './repair-ids.ts';
 import { withCurrentReferences } from './stale-references.ts';
-import type { RepairPlan, SyncState } from './view.ts';
+import type { RepairPlan, SyncState } from './state.ts';
+import { titleOf } from './state.ts';
 
 interface ConflictSide {
   readonly record: WorkRecord;
@@ -19,56 +20,108 @@ interface ConflictSide {
 }
 
 /** Git's conflicts that need no judgement. One record edited on both branches is left to a person. */
-export function planMergeConflicts(view: SyncState): RepairPlan[] {
-  const { workgraph, scope } = view;
+export function planMergeConflicts(state: SyncState): RepairPlan[] {
+  const { workgraph, scope } = state;
   const lists = (['claims', 'log', 'vocabulary'] as const).flatMap((role) => workgraph.files(role));
-  // The shared vocabulary is a person's own file, whose lines may have been changed and not only added.
-  const perHost = lists.filter(({ key }) => scopeOf(key) === scope && !/(?:^|:)vocabulary\.md$/i.test(key));
+  const perHost = lists.filter(({ key }) => scopeOf(key) === scope && isAppendOnly(key));
   const broken = workgraph.files('record').filter(({ key }) => scopeOf(key) === scope && !workgraph.graph.atKey(key));
   return [
-    ...perHost.flatMap(({ key }) => planUnion(view, key) ?? []),
-    ...broken.toSorted((a, b) => compareIds(a.id, b.id)).flatMap(({ key }) => planSplit(view, key) ?? []),
+    ...perHost.flatMap(({ key }) => planUnion(state, key) ?? []),
+    ...broken.toSorted((a, b) => compareIds(a.id, b.id)).flatMap(({ key }) => planSplit(state, key) ?? []),
   ];
 }
 
 /** A sync tool's copy that holds nothing of its own any more. */
-export function planConflictCopies(view: SyncState): RepairPlan[] {
-  const copies = view.workgraph.files('conflict-copy').filter(({ key }) => scopeOf(key) === view.scope);
+export function planConflictCopies(state: SyncState): RepairPlan[] {
+  const copies = state.workgraph.files('conflict-copy').filter(({ key }) => scopeOf(key) === state.scope);
   return copies.flatMap(({ key, original }) => {
-    const twin = findTwin(view, key, original);
-    if (twin === undefined) return [];
+    const twin = findTwin(state, key, original);
+    if (twin === undefined) return planRescue(state, key, original) ?? planListMerge(state, key, original) ?? [];
     return {
       description: `Remove the conflict copy ${key}: ${twin} holds the same.`,
       apply(store) {
         const file = store.find(key);
-        if (file && findTwin(view, key, original) !== undefined) store.delete({ id: key }, file);
+        if (file && findTwin(state, key, original) !== undefined) store.delete({ id: key }, file);
       },
     };
   });
 }
 
-function planUnion(view: SyncState, key: string): RepairPlan | undefined {
-  if (!findConflict(view, key)) return undefined;
+/** A record that is left only in a conflict copy. Its own host would restore it, but for a lost history or name. */
+function planRescue(state: SyncState, key: string, original: string): RepairPlan | undefined {
+  const { workgraph } = state;
+  const find = (): ConflictSide | undefined => {
+    const file = quietly(() => ({ key: original, bytes: workgraph.bytes(key) }));
+    const record = file && roleOf(original).role === 'record' ? findRecordIn(file) : undefined;
+    const claim = record && state.claims.find(record);
+    const isRemoved = claim !== undefined && !isHeld(claim);
+    return file && record?.uid && !workgraph.graph.findByUid(record.uid) && !isRemoved ? { file, record } : undefined;
+  };
+  const found = find();
+  if (!found) return undefined;
+  return {
+    description:
+      `Bring back ${found.record.id} ${titleOf(found.record)} from ${key}. Its own host has not, as happens when a ` +
+      "user's folder (~/.ctxstore) is lost or two machines share a host name.",
+    apply(store) {
+      const side = find();
+      if (!side) return;
+      const isFree = !workgraph.graph.find(side.record.id) && store.create(side.record, side.file);
+      if (!isFree) moveNow(store, side.record, side.file, 'another record has its id');
+      store.delete({ id: key }, { ...side.file, key });
+    },
+  };
+}
+
+/** A conflict copy of a per-host list, whose entries have no order. */
+function planListMerge({ workgraph }: SyncState, key: string, original: string): RepairPlan | undefined {
+  const isNow = roleOf(original).role === 'now';
+  if (!(isNow || isAppendOnly(original)) || !workgraph.findFile(original)) return undefined;
+  return {
+    description: `Add the entries of the conflict copy ${key} to ${original}, and remove the copy.`,
+    apply(store) {
+      const copy = store.find(key);
+      if (copy && mergeInto(store, original, copy.bytes)) store.delete({ id: key }, copy);
+    },
+  };
+}
+
+/** The shared vocabulary is a person's own file, whose lines may have been changed and not only added. */
+export function isAppendOnly(key: string): boolean {
+  return ['claims', 'log', 'vocabulary'].includes(roleOf(key).role) && !/(?:^|:)vocabulary\.md$/i.test(key);
+}
+
+/** Puts the lines of `other` that a list lacks before its own. False if the list changed meanwhile. */
+export function mergeInto(store: LockedStore, key: string, other: Uint8Array): boolean {
+  const file = store.find(key);
+  if (!file) return false;
+  const { text, encoding } = decode(file.bytes);
+  const merged = unionOf([decode(other).text.replace(/(?<=[^\n])$/, '\n'), text]);
+  return merged === text || store.replace({ id: key }, file, { key, bytes: encode(merged, encoding) });
+}
+
+function planUnion(state: SyncState, key: string): RepairPlan | undefined {
+  if (!findConflict(state, key)) return undefined;
   return {
     description: `Keep both sides of the conflict in ${key}, whose entries have no order.`,
     apply(store) {
-      const conflict = findConflict(view, key);
+      const conflict = findConflict(state, key);
       if (conflict) store.replace({ id: key }, conflict.file, conflict.withText(unionOf(conflict.sides)));
     },
   };
 }
 
-function planSplit(view: SyncState, key: string): RepairPlan | undefined {
-  const two = findTwoRecords(view, key);
+function planSplit(state: SyncState, key: string): RepairPlan | undefined {
+  const two = findTwoRecords(state, key);
   if (!two) return undefined;
   return {
-    description: describeMove(view, two.mover.record, `two branches each made ${key}`),
-    apply: (store) => split(store, view, key),
+    description: describeMove(state, two.mover.record, `two branches each made ${key}`),
+    apply: (store) => split(store, state, key),
   };
 }
 
-function split(store: LockedStore, view: SyncState, key: string): void {
-  const two = findTwoRecords(view, key);
+function split(store: LockedStore, state: SyncState, key: string): void {
+  const two = findTwoRecords(state, key);
   if (!two) return;
   const { merged, keeper, mover } = two;
   const healing = new Healing(store, { isRepair: true });
@@ -78,15 +131,15 @@ function split(store: LockedStore, view: SyncState, key: string): void {
 }
 
 function findTwoRecords(
-  view: SyncState,
+  state: SyncState,
   key: string,
 ): { merged: Snapshot; keeper: ConflictSide; mover: ConflictSide } | undefined {
-  const conflict = findConflict(view, key);
+  const conflict = findConflict(state, key);
   const sides = (conflict?.sides.map(conflict.withText) ?? []).flatMap((file) => {
     const record = findRecordIn(file);
     return record?.uid === undefined ? [] : { record, file };
   });
-  const [keeper, mover] = sides.sort((a, b) => compareRights(view, a.record, b.record));
+  const [keeper, mover] = sides.sort((a, b) => compareRights(state, a.record, b.record));
   if (!conflict || !keeper || !mover || keeper.record.uid === mover.record.uid) return undefined;
   return { merged: conflict.file, keeper, mover };
 }
@@ -115,4 +168,38 @@ function findTwin({ workgraph }: SyncState, key: string, original: string): stri
     const healed = withCurrentReferences(workgraph.graph, decode(relocated(copy, record, moved).bytes).text, record);
     return healed === workgraph.text(moved.key) ? moved.key : undefined;
   });
+}
+
+const MARKER = /^([<|=>])\1{6}(?=[ \r\n]|$)/;
+/** Which markers may follow each. `>` also stands for the text outside a conflict. */
+const MAY_FOLLOW: Readonly<Record<string, string>> = { '>': '<', '<': '|=', '|': '=', '=': '>' };
+
+/** The two files that git merged into this text. Nothing, if it has no conflict or its markers are out of order. */
+export function findSides(text: string): [ours: string, theirs: string] | undefined {
+  const sides: [string, string] = ['', ''];
+  let part = '>';
+  for (const line of text.split(/(?<=\n)/)) {
+    const marker = MARKER.exec(line)?.[1];
+    // Outside a conflict, a row of equals signs underlines a heading.
+    if (marker !== undefined && !(marker === '=' && part === '>')) {
+      if (!MAY_FOLLOW[part]?.includes(marker)) return undefined;
+      part = marker;
+      continue;
+    }
+    if (part === '>' || part === '<') sides[0] += line;
+    if (part === '>' || part === '=') sides[1] += line;
+  }
+  return part === '>' && sides[0] !== text ? sides : undefined;
+}
+
+/** For a list whose order has no meaning: the lines of one side, then those that only the other has. */
+export function unionOf([ours, theirs]: readonly [string, string]): string {
+  const known = new Set(ours.split(/(?<=\n)/));
+  return (
+    ours +
+    theirs
+      .split(/(?<=\n)/)
+      .filter((line) => !known.has(line))
+      .join('')
+  );
 }

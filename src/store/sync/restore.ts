@@ -1,15 +1,17 @@
+import { quietly } from '../../fs/disk.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { StoreError } from '../../model/errors.ts';
-import { isNumberedDecisionId, isTaskId } from '../../model/ids.ts';
-import { folderOf, roleOf } from '../../model/layout.ts';
+import { fold, isNumberedDecisionId, isTaskId, scopeOf } from '../../model/ids.ts';
+import { findOwnerId, folderOf, roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { isHeld } from '../hosts/claims.ts';
+import { isHeld, isMoved, isRemoved } from '../hosts/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { announceWrite } from '../write/announce.ts';
 import { History, type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
-import { findRecordIn, untilUndisturbed, writtenRecord } from '../write/record-files.ts';
-import { Healing } from './healing.ts';
+import { findRecordIn, replacedError, untilUndisturbed, writtenRecord } from '../write/record-files.ts';
+import { Backup } from './backup.ts';
+import { moveNow } from './healing.ts';
 import { relocated } from './move.ts';
 
 const MIN_VERSION_CHARACTERS = 4;
@@ -40,6 +42,13 @@ export function versionsUnder(workgraph: Workgraph, id: string): KeptVersion[] {
   return all.filter(belongs).sort((a, b) => a.time - b.time);
 }
 
+/** Adds to the history the last seen copies of the files under this id that are gone. */
+export function addLostToHistory(workgraph: Workgraph, id: string): void {
+  const backup = new Backup(workgraph, scopeOf(id));
+  const lost = backup.findMissing().filter(({ key }) => fold(findOwnerId(key) ?? key) === fold(id));
+  for (const entry of lost) quietly(() => backup.addToHistory(entry));
+}
+
 export function getVersion(versions: readonly KeptVersion[], id: string, typed: string): KeptVersion {
   const name = typed.trim().toLowerCase();
   const matches = name.length < MIN_VERSION_CHARACTERS ? [] : versions.filter(({ hash }) => hash.startsWith(name));
@@ -61,8 +70,16 @@ export function restore(store: LockedStore, id: string, name?: string): Restored
   if (name !== undefined) return restoreVersion(store, getVersion(versions, id, name));
   const holder = store.workgraph.graph.find(id);
   const usable = versions.filter((version) => roleOf(version.key).role === 'record' && findRecordIn(version));
-  const gone = usable.findLast((version) => !findHolder(store, version) && (!holder || isStillClaimed(store, version)));
-  if (gone) return restoreVersion(store, gone);
+  const gone = usable.findLast((version) => !findHolder(store, version) && (!holder || isOurs(store, version)));
+  if (gone) return withLostTurns(store, restoreVersion(store, gone));
+  const plainFile = versions.findLast(({ key }) => key === id && !store.find(key));
+  if (plainFile) return restoreVersion(store, plainFile);
+  const claim = holder && store.claims.find(holder);
+  // A sync brought it back after its removal, and restoring it means keeping it.
+  if (holder && claim && isRemoved(claim)) {
+    store.claim(holder);
+    return { record: holder, files: [holder.key, ...restoreTaskFiles(store, holder)] };
+  }
   const files = holder ? restoreTaskFiles(store, holder) : [];
   if (files.length > 0) return { record: holder, files };
   const others = usable.filter(({ hash, uid }) => hash !== holder?.hash && uid === holder?.uid);
@@ -74,6 +91,18 @@ export function restore(store: LockedStore, id: string, name?: string): Restored
     `This host has kept no ${holder ? 'other ' : ''}version of ${id}.`,
     'Each host has its own history: try the one where it was written, or git.',
   );
+}
+
+/** A task whose folder was deleted lost its turns too. */
+function withLostTurns(store: LockedStore, restored: Restored): Restored {
+  const { record } = restored;
+  const backup = new Backup(store.workgraph, store.scope);
+  const lost =
+    record?.kind === 'task'
+      ? backup.findMissing().filter(({ key }) => findOwnerId(key)?.startsWith(`${record.id}.`))
+      : [];
+  const files = lost.flatMap(({ key }) => backup.read(key) ?? []).filter((file) => store.putBack(file));
+  return { ...restored, files: [...restored.files, ...files.map(({ key }) => key)] };
 }
 
 function restoreVersion(store: LockedStore, version: KeptVersion): Restored {
@@ -96,10 +125,8 @@ function bringBack(store: LockedStore, old: WorkRecord, version: KeptVersion): R
     if (!isTaskId(old.id) && !isNumberedDecisionId(old.id)) {
       throw new StoreError('refused', `Another record has the name ${old.id} now.`, 'Rename or remove that one first.');
     }
-    const healing = new Healing(store);
-    const moved = healing.move(old, version, 'it was restored');
-    healing.run([]);
-    return { record: store.workgraph.graph.atKey(moved.key), files: [moved.key] };
+    const moved = moveNow(store, old, version, 'it was restored');
+    return { record: moved, files: [moved.key] };
   }
   const claim = store.claims.find(old);
   if (old.uid !== undefined && claim && !isHeld(claim)) store.claim(old);
@@ -117,6 +144,8 @@ function restoreTaskFiles(store: LockedStore, record: WorkRecord): string[] {
 function put(store: LockedStore, version: KeptVersion, file: Snapshot, record?: WorkRecord): Omit<Restored, 'record'> {
   return untilUndisturbed(file.key, () => {
     const current = store.find(file.key);
+    const occupant = current && record?.uid ? findRecordIn(current) : undefined;
+    if (record && occupant?.uid && occupant.uid !== record.uid) throw replacedError(record, occupant);
     const replaced = current && hashBytes(current.bytes);
     if (replaced === hashBytes(file.bytes)) return { files: [] };
     const subject = record ?? version;
@@ -131,9 +160,10 @@ function findHolder({ workgraph: { graph } }: LockedStore, { id, uid }: KeptVers
   return graph.withId(id).find((record) => record.uid === uid) ?? graph.findByUid(uid);
 }
 
-function isStillClaimed({ claims, host }: LockedStore, version: KeptVersion): boolean {
+/** This host still holds the record's id, or removed it. */
+function isOurs({ claims, host }: LockedStore, version: KeptVersion): boolean {
   const claim = claims.find(version);
-  return claim !== undefined && isHeld(claim) && claim.host === host;
+  return claim !== undefined && !isMoved(claim) && claim.host === host;
 }
 
 /** An attachment goes where its task is now. */

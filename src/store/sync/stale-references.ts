@@ -5,7 +5,7 @@ import { edgesOf } from '../../model/edges.ts';
 import { bare, parentId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import type { SyncState } from './view.ts';
+import type { SyncState } from './state.ts';
 
 const MAX_NAMED = 8;
 

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { findBytes, findStats } from '../../fs/disk.ts';
+import { dirname, join, relative, resolve } from 'node:path';
+import { findBytes, findStats, followLinks, namesIn, quietly } from '../../fs/disk.ts';
 import { LOCAL_FOLDER, roleOf, STORE_FOLDER } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
-import { isFolder, type Place, pathOf } from '../place.ts';
+import { findWorktree, isFolder, type Place, pathOf } from '../place.ts';
+import { shellWord } from './state.ts';
 
 /**
  * Edits to a linked worktree's own copy of the store, which nothing reads. Outside a worktree it does no I/O.
@@ -28,6 +29,40 @@ export function findWorktreeEdits(place: Place): Problem[] {
   } catch {
     return [];
   }
+}
+
+/** The worktrees of a bare repository have no main checkout whose store they could share. */
+export function findSeparateStores(place: Place): Problem[] {
+  const worktree = place.hasStore && place.checkout === place.root ? findWorktree(place.root) : undefined;
+  if (!worktree) return [];
+  const folder = join(worktree.common, 'worktrees');
+  const tops = (quietly(() => namesIn(folder)) ?? []).flatMap((name) => {
+    const link = quietly(() =>
+      findBytes(join(folder, name, 'gitdir'))
+        ?.toString()
+        .trim(),
+    );
+    return link ? followLinks(dirname(resolve(folder, name, link))) : [];
+  });
+  const store = followLinks(join(place.root, STORE_FOLDER));
+  const other = tops
+    .map((top) => join(top, relative(worktree.top, place.root)))
+    .find((root) => isFolder(join(root, STORE_FOLDER)) && followLinks(join(root, STORE_FOLDER)) !== store);
+  if (!other) return [];
+  const message =
+    `The worktree ${other} has a store of its own, so both can issue the same ids. ` +
+    'Set CTXSTORE_ROOT to one of them in all worktrees, or run `ctxstore doctor --fix` after each merge.';
+  return [{ key: STORE_FOLDER, severity: 'warning', code: 'separate-stores', message }];
+}
+
+/** What to say after a write from a linked worktree, whose own commits will not hold it. */
+export function describeWorktreeWrite({ root, checkout }: Place): string | undefined {
+  if (root === checkout) return undefined;
+  const git = `git -C ${shellWord(root)}`;
+  return (
+    `This was saved in the main checkout, ${join(root, STORE_FOLDER)}, so it is not part of this worktree's branch. ` +
+    `To commit it there: \`${git} add ${STORE_FOLDER} && ${git} commit -m "Update the store" ${STORE_FOLDER}\`.`
+  );
 }
 
 function keysIn(folder: string, prefix: string): string[] {

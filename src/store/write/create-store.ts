@@ -2,12 +2,20 @@ import { mkdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { appendLines } from '../../fs/append.ts';
 import { createExclusively } from '../../fs/atomic.ts';
-import { findBytes, followLinks, makeFolder } from '../../fs/disk.ts';
+import { findBytes, followLinks, makeFolder, namesIn } from '../../fs/disk.ts';
 import { decode } from '../../markdown/encoding.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
 import { LOCAL_FOLDER } from '../../model/layout.ts';
-import { foreignStoreError, isFolder, isForeignStore, type Place, storeFolder } from '../place.ts';
+import {
+  foreignStoreError,
+  isFolder,
+  isForeignStore,
+  lostSharedStoreError,
+  type Place,
+  storeFolder,
+  wasShared,
+} from '../place.ts';
 
 const GIT_FILES = {
   '.gitignore': [`/${LOCAL_FOLDER}/`, '/hosts/*.now.md', '*.tmp'],
@@ -22,6 +30,7 @@ const GIT_FILES = {
 /** Makes the store's folder and its rules for git. Run on an existing store, it adds only the rules that are missing. */
 export function createStore(place: Place, scope: Scope = 'project'): void {
   const store = storeFolder(place, scope);
+  if (scope === 'project') refuseOverLostStore(place);
   if (isForeignStore(store)) throw foreignStoreError(store);
   if (scope === 'global') mkdirSync(place.home, { recursive: true, mode: 0o700 });
   makeFolder(store);
@@ -31,6 +40,11 @@ export function createStore(place: Place, scope: Scope = 'project'): void {
     const missing = rules.filter((rule) => !present.includes(rule));
     if (missing.length > 0) appendLines(path, missing.join('\n'));
   }
+}
+
+export function refuseOverLostStore(place: Place): void {
+  const isGone = namesIn(storeFolder(place, 'project')).every((name) => name === LOCAL_FOLDER);
+  if (isGone && wasShared(place)) throw lostSharedStoreError(place.root);
 }
 
 /** The store's folder for what is neither committed nor synced, made if need be. */

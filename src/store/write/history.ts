@@ -33,6 +33,13 @@ export interface Snapshot {
   readonly key: string;
   readonly bytes: Uint8Array;
   readonly executable?: boolean | undefined;
+  /** A copy of the file is never more readable than this. */
+  readonly mode?: number | undefined;
+}
+
+export function snapshotOf(key: string, bytes: Uint8Array, fileMode: number | undefined): Snapshot {
+  const mode = fileMode && fileMode & 0o777;
+  return { key, bytes, executable: ((mode ?? 0) & 0o100) !== 0 || undefined, mode };
 }
 
 export type KeptVersion = Version & Snapshot & RecordIdentity;
@@ -89,7 +96,7 @@ export class History {
 
   /** Returns a function that takes the version back, for a write that then fails. */
   keep(subject: RecordIdentity, event: VersionEvent, file: Snapshot, { flush = true } = {}): () => void {
-    const { key, bytes, executable } = file;
+    const { key, bytes, executable, mode } = file;
     const { id, uid } = subject;
     const [series, hash] = [seriesOf(subject, key), hashBytes(bytes)];
     const all = this.list(id);
@@ -97,13 +104,18 @@ export class History {
     const last = earlier.at(-1);
     if (event === 'found' && last?.hash === hash && last.event !== 'removed' && this.read(last)) return () => {};
     const time = Math.max(Date.now(), (all.at(-1)?.time ?? 0) + 1);
-    const content = Buffer.concat([Buffer.from(`${JSON.stringify({ id, uid, key, executable })}\n`), bytes]);
+    const content = Buffer.concat([Buffer.from(`${JSON.stringify({ id, uid, key, executable, mode })}\n`), bytes]);
     const path = writeLocally(this.#place, scopeOf(id), folderName(id), (folder) =>
       save(join(folder, [time, event, series, hash].join('-')), content, flush),
     );
     prune(earlier);
     return () => rmSync(path, { force: true });
   }
+}
+
+/** Whether the history in this state folder has a version of the record. */
+export function historyHolds(stateFolder: string, record: RecordIdentity): boolean {
+  return versionsIn(join(stateFolder, folderName(record.id))).some(({ series }) => series === seriesOf(record));
 }
 
 /** What a person types to name a version: the start of its hash. */

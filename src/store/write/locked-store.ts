@@ -1,8 +1,9 @@
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { appendLines } from '../../fs/append.ts';
-import { createExclusively, replaceIf, type WriteOptions, writeAtomically } from '../../fs/atomic.ts';
-import { findBytes, findStats, namesIn, syncFolder } from '../../fs/disk.ts';
+import { createExclusively, removeIfHolds, replaceIf, type WriteOptions, writeAtomically } from '../../fs/atomic.ts';
+import { findBytes, findStats, namesIn, quietly, syncFolder } from '../../fs/disk.ts';
+import { FlushBatch } from '../../fs/flush.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { type Lock, withLock } from '../../fs/lock.ts';
 import { parseConfig } from '../../markdown/config.ts';
@@ -10,17 +11,20 @@ import { FORMAT } from '../../model/config.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import { findOwnerId } from '../../model/layout.ts';
-import { ensureHostName } from '../host.ts';
-import { type Claims, isHeld } from '../hosts/claims.ts';
+import type { WorkRecord } from '../../model/records.ts';
+import { hostName } from '../host.ts';
+import { type Claims, isHeld, isRemoved } from '../hosts/claims.ts';
 import type { RecordIdentity } from '../hosts/entries.ts';
-import { formatEntry, type NewListEntry, readEntries } from '../hosts/entries.ts';
+import { formatEntry, isShared, type NewListEntry, readEntries } from '../hosts/entries.ts';
 import { compacted, nowKey } from '../hosts/now.ts';
 import { isFolder, noStoreError, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { createStore, ensureLocalFolder, insideStore } from './create-store.ts';
-import { History, type Snapshot } from './history.ts';
+import { History, type Snapshot, snapshotOf } from './history.ts';
 
 const MAX_NOW_BYTES = 48 * 1024;
+/** A change that creates more files than this, such as an import, flushes the rest together at its end. */
+const FLUSHED_ONE_BY_ONE = 8;
 
 /** Locks one of the two stores, brings the workgraph up to date, and runs `work`. */
 export async function withLockedStore<T>(
@@ -33,11 +37,15 @@ export async function withLockedStore<T>(
     if (scope === 'project') throw noStoreError(workgraph.place);
     createStore(workgraph.place, scope);
   }
-  return withLock(ensureLocalFolder(folder), async (lock) => {
+  const batch = new FlushBatch();
+  const result = await withLock(ensureLocalFolder(folder), async (lock) => {
     await workgraph.refresh();
     refuseNewerFormat(workgraph, scope);
-    return work(new LockedStore(workgraph, scope, lock));
+    return work(new LockedStore(workgraph, scope, lock, batch));
   });
+  // Other writers need not wait for this.
+  batch.flush();
+  return result;
 }
 
 function refuseNewerFormat(workgraph: Workgraph, scope: Scope): void {
@@ -53,7 +61,7 @@ function refuseNewerFormat(workgraph: Workgraph, scope: Scope): void {
 }
 
 /**
- * The files of a store whose lock is held. Each step stays inside the store, is durable on return, reaches the
+ * The files of a store whose lock is held. Each step stays inside the store, reaches the
  * workgraph as a hand edit would, and first puts what it writes or takes away in the history.
  */
 export class LockedStore {
@@ -64,17 +72,22 @@ export class LockedStore {
   readonly claims: Claims;
   readonly #folder: string;
   readonly #lock: Lock;
-  readonly #options: WriteOptions;
+  readonly #batch: FlushBatch;
+  readonly #temporaryName: string;
+  readonly #owner: WriteOptions['owner'];
+  #created = 0;
 
-  constructor(workgraph: Workgraph, scope: Scope, lock: Lock) {
+  constructor(workgraph: Workgraph, scope: Scope, lock: Lock, batch: FlushBatch) {
     this.workgraph = workgraph;
     this.scope = scope;
-    this.host = ensureHostName(workgraph.place);
+    this.host = hostName(workgraph.place);
     this.history = new History(workgraph.place);
     this.claims = workgraph.claims();
     this.#folder = storeFolder(workgraph.place, scope);
     this.#lock = lock;
-    this.#options = { owner: findStats(this.#folder), temporaryName: `.ctxstore-${this.host}.tmp` };
+    this.#batch = batch;
+    this.#temporaryName = `.ctxstore-${this.host}.tmp`;
+    this.#owner = findStats(this.#folder);
   }
 
   keyOf(path: string): string {
@@ -84,33 +97,57 @@ export class LockedStore {
   find(key: string): Snapshot | undefined {
     const path = this.#pathOf(key);
     const bytes = findBytes(path);
-    return bytes && { key, bytes, executable: ((findStats(path)?.mode ?? 0) & 0o100) !== 0 || undefined };
+    return bytes && snapshotOf(key, bytes, findStats(path)?.mode);
+  }
+
+  /** The record's file, only if it still holds the very bytes that `record` was read from. Else it is read again. */
+  findUnchanged(record: WorkRecord): Snapshot | undefined {
+    const file = this.find(record.key);
+    if (file && hashBytes(file.bytes) === record.hash) return file;
+    this.workgraph.reload([record.key]);
+    return undefined;
   }
 
   /** False, with nothing changed, if the name is taken. */
   create(subject: RecordIdentity, file: Snapshot): boolean {
-    const options = { ...this.#options, executable: file.executable };
+    const options = { ...this.#options, executable: file.executable, mode: file.mode };
+    this.#created++;
     return this.#write(subject, file, (path) => createExclusively(path, file.bytes, options));
+  }
+
+  /** Like `create`, for a copy from the backup: this host did not write it, so the history gets no entry. */
+  putBack(file: Snapshot): boolean {
+    this.#created++;
+    const options = { ...this.#options, executable: file.executable, mode: file.mode };
+    const isCreated = createExclusively(this.#pathOf(file.key), file.bytes, options);
+    this.workgraph.reload([file.key]);
+    return isCreated;
   }
 
   /** False, with nothing changed, if the file no longer holds `old`: someone saved it meanwhile. */
   replace(subject: RecordIdentity, old: Snapshot, file: Snapshot): boolean {
     this.history.keep(subject, 'found', old);
-    const options = { ...this.#options, executable: file.executable };
+    const options = { ...this.#options, executable: file.executable, mode: file.mode };
     return this.#write(subject, file, (path) => replaceIf(path, file.bytes, () => this.#holds(old), options));
   }
 
   /** Removes a file, and the folders of a task that this leaves empty. False if it no longer holds `old`. */
   delete(subject: RecordIdentity, old: Snapshot): boolean {
     const path = this.#pathOf(old.key);
-    this.history.keep(subject, 'removed', old);
-    if (!this.#holds(old)) return false;
-    rmSync(path);
-    let folder = dirname(path);
-    for (; this.#isSpent(folder, subject); folder = dirname(folder)) rmdirSync(folder);
-    syncFolder(folder);
+    // A move's new file must be on the disk before its old one goes.
+    this.#batch.flush();
+    const takeBack = this.history.keep(subject, 'removed', old);
+    const isGone = removeIfHolds(path, old.bytes, this.#temporaryName);
+    if (isGone) {
+      let folder = dirname(path);
+      // A sync may fill or remove the folder at any moment, and either is fine.
+      for (; this.#isUnneeded(folder, subject); folder = dirname(folder)) quietly(() => rmdirSync(folder));
+      syncFolder(folder);
+    } else {
+      takeBack();
+    }
     this.workgraph.reload([old.key]);
-    return true;
+    return isGone;
   }
 
   append(key: string, lines: string): void {
@@ -137,6 +174,11 @@ export class LockedStore {
     writeAtomically(path, compacted(readEntries(this.workgraph.place, key)).map(formatEntry).join(''), this.#options);
   }
 
+  get #options(): WriteOptions {
+    const batch = this.#created > FLUSHED_ONE_BY_ONE ? this.#batch : undefined;
+    return { owner: this.#owner, temporaryName: this.#temporaryName, batch };
+  }
+
   #write(subject: RecordIdentity, file: Snapshot, put: (path: string) => boolean): boolean {
     const path = this.#pathOf(file.key);
     // The store itself is about to hold these bytes durably, so this copy can wait for the system's own flush.
@@ -152,13 +194,15 @@ export class LockedStore {
   }
 
   /**
-   * Whether this is an empty folder below the store's top ones that no other host's task needs. To a sync, removing one that
-   * another host has a file in is a conflict: Unison then never delivers that file, and Mutagen brings ours back.
+   * Whether this is an empty folder, below the store's top ones, that no other host may be writing in. To a sync, removing
+   * such a folder is a conflict: Unison then never delivers the other host's file, and Mutagen brings all of ours back.
    */
-  #isSpent(folder: string, leaving: RecordIdentity): boolean {
+  #isUnneeded(folder: string, leaving: RecordIdentity): boolean {
     if (dirname(folder).length <= this.#folder.length || namesIn(folder).length > 0) return false;
-    const id = findOwnerId(this.keyOf(`${relative(this.#folder, folder)}/task.md`)) ?? '';
-    return !this.claims.on(id).some((claim) => isHeld(claim) && claim.host !== this.host && claim.uid !== leaving.uid);
+    const claims = this.claims.on(findOwnerId(this.keyOf(`${relative(this.#folder, folder)}/task.md`)) ?? '');
+    if (claims.some((claim) => isHeld(claim) && claim.host !== this.host && claim.uid !== leaving.uid)) return false;
+    const isRemoval = claims.some((claim) => claim.uid === leaving.uid && isRemoved(claim));
+    return !(isRemoval && isShared(this.workgraph.place, this.scope));
   }
 
   #holds({ key, bytes }: Snapshot): boolean {

@@ -1,3 +1,4 @@
+import { quietly } from '../../fs/disk.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { decode, encode } from '../../markdown/encoding.ts';
 import { parseRecord } from '../../markdown/parse-record.ts';
@@ -5,6 +6,7 @@ import { StoreError } from '../../model/errors.ts';
 import { MAX_RECORD_BYTES } from '../../model/limits.ts';
 import { describeProblem } from '../../model/problems.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import type { RecordIdentity } from '../hosts/entries.ts';
 import { announceWrite } from './announce.ts';
 import type { Snapshot } from './history.ts';
 import type { LockedStore } from './locked-store.ts';
@@ -42,9 +44,22 @@ export function refuseOversize(name: string, bytes: number, limit: number): void
   );
 }
 
-/** The record in a file that was just written. */
+/** The record in a file that was just written. A sync may have replaced the file already, so the bytes decide. */
 export function writtenRecord<R extends WorkRecord>(store: LockedStore, file: Snapshot): R {
-  return (store.workgraph.graph.atKey(file.key) ?? findRecordIn(file)) as R;
+  const listed = store.workgraph.graph.atKey(file.key);
+  return (listed?.hash === hashBytes(file.bytes) ? listed : findRecordIn(file)) as R;
+}
+
+/** Writes the file of an id that was just claimed. If that fails, or the name is taken, the claim is released. */
+export function createClaimed(store: LockedStore, claimed: RecordIdentity, file: Snapshot): boolean {
+  let isCreated = false;
+  try {
+    isCreated = store.create(claimed, file);
+    return isCreated;
+  } finally {
+    // On a full disk this fails too. Healing then releases the claim, if another host ever wants the id.
+    if (!isCreated) quietly(() => store.claim(claimed, ['removed']));
+  }
 }
 
 /** Changes a record's text as it is on disk now, and starts again if someone saves the file meanwhile. */
@@ -58,7 +73,6 @@ export function rewriteRecord<R extends WorkRecord>(
     const old = getFile(store, record);
     const { text, encoding } = decode(old.bytes);
     const current = parseOrRefuse(key, text, 'The file was left as it is. Mend it, then try again.');
-    if (record.uid && current.uid && current.uid !== record.uid) throw replacedError(record, current);
     const changed = change(text, current);
     if (changed === text) return writtenRecord<R>(store, old);
     const file = { key, bytes: encode(changed, encoding) };
@@ -69,8 +83,11 @@ export function rewriteRecord<R extends WorkRecord>(
   });
 }
 
+/** The record's file as it is now. It refuses one that a sync has replaced with another record. */
 export function getFile(store: LockedStore, record: WorkRecord): Snapshot {
   const file = store.find(record.key);
+  const current = file && hashBytes(file.bytes) !== record.hash ? findRecordIn(file) : undefined;
+  if (record.uid && current?.uid && current.uid !== record.uid) throw replacedError(record, current);
   if (file) return file;
   throw new StoreError(
     'not-found',
@@ -88,7 +105,7 @@ export function untilUndisturbed<T>(key: string, attempt: () => T | undefined | 
   throw new StoreError('io', `${key} keeps changing, so it was left as it is.`, 'Try again in a moment.');
 }
 
-function replacedError(record: WorkRecord, current: WorkRecord): StoreError {
+export function replacedError(record: WorkRecord, current: WorkRecord): StoreError {
   return new StoreError(
     'refused',
     `A sync has just put another record, "${current.title}", at ${record.id}.`,

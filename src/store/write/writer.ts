@@ -1,4 +1,4 @@
-import { findStats, namesIn } from '../../fs/disk.ts';
+import { findBytes, findStats, namesIn, quietly } from '../../fs/disk.ts';
 import { turnsOf } from '../../graph/task-relations.ts';
 import { formatRecord } from '../../markdown/format-record.ts';
 import { formatLogEntry } from '../../markdown/log.ts';
@@ -19,6 +19,7 @@ import {
 import { folderOf, taskFolder } from '../../model/layout.ts';
 import { MAX_ATTACHMENT_BYTES, MAX_RECORD_BYTES, MAX_TURN_DEPTH } from '../../model/limits.ts';
 import type { Decision, Keys, Synonyms, Task, Topic, WorkRecord } from '../../model/records.ts';
+import { isHeld } from '../hosts/claims.ts';
 import type { RecordIdentity } from '../hosts/entries.ts';
 import { workingEntry } from '../hosts/now.ts';
 import { pathOf } from '../place.ts';
@@ -28,7 +29,19 @@ import type { Snapshot } from './history.ts';
 import { type LockedStore, withLockedStore } from './locked-store.ts';
 import { attachmentKey, decisionPath, newUid, topicPath } from './names.ts';
 import { withPins } from './pins.ts';
-import { getFile, parseDraft, refuseOversize, rewriteRecord, untilUndisturbed, writtenRecord } from './record-files.ts';
+import {
+  createClaimed,
+  getFile,
+  parseDraft,
+  refuseOversize,
+  rewriteRecord,
+  untilUndisturbed,
+  writtenRecord,
+} from './record-files.ts';
+
+/** A formatter would turn `__init__` into `**init**`. This comment makes Prettier leave the list below it alone. */
+const FORMATTER_OFF = '<!-- prettier-ignore -->';
+const MARKUP = /[*\\]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])| {2}/u;
 
 /** A new record. Ids in `keys` are as they will stand in the file. */
 export interface RecordDraft {
@@ -45,7 +58,7 @@ export interface NumberedDraft extends RecordDraft {
 
 /**
  * Locks a store, brings the workgraph up to date, runs `change` and unlocks. The host-wide store is made on its first
- * write. Each of the writer's steps is durable, and seen by the workgraph, when it returns. Calls cannot be nested.
+ * write. Each step is seen by the workgraph at once, and is durable when the promise resolves. Calls cannot be nested.
  */
 export function withWriter<T>(
   workgraph: Workgraph,
@@ -120,12 +133,22 @@ export class Writer {
       const ids = turns.map(({ id }) => id).join(', ');
       throw new StoreError('refused', `${record.id} still has turns: ${ids}.`, 'Remove those first.');
     }
-    const keys = record.kind === 'task' ? store.workgraph.filesOf(record).map(({ key }) => key) : [];
+    // While two tasks have one id they share a folder, and the other host's log is the other task's.
+    const rivals = store.claims.on(record.id).filter((claim) => isHeld(claim) && claim.uid !== record.uid);
+    const keys = (record.kind === 'task' ? store.workgraph.filesOf(record) : [])
+      .filter((file) => file.role !== 'log' || !rivals.some(({ host }) => host === file.host))
+      .map(({ key }) => key);
     // Reading everything first means that a file which cannot be kept stops the removal before it starts.
     const file = getFile(store, record);
     const taskFiles = keys.flatMap((key) => store.find(key) ?? []);
-    if (isTaskId(record.id) || isNumberedDecisionId(record.id)) store.claim(record, ['removed']);
-    untilUndisturbed(record.key, () => store.delete(record, getFile(store, record)));
+    const isNumbered = isTaskId(record.id) || isNumberedDecisionId(record.id);
+    if (isNumbered) store.claim(record, ['removed']);
+    try {
+      untilUndisturbed(record.key, () => store.delete(record, getFile(store, record)));
+    } catch (error) {
+      if (isNumbered) quietly(() => store.claim(record));
+      throw error;
+    }
     announceWrite(store, record, file, undefined);
     for (const taskFile of taskFiles) store.delete(record, taskFile);
   }
@@ -140,11 +163,11 @@ export class Writer {
   }
 
   /** Replaces an attachment of the same name, which stays in the history. */
-  attach(task: Task, name: string, bytes: Uint8Array, options: { executable?: boolean } = {}): void {
+  attach(task: Task, name: string, bytes: Uint8Array, options: Pick<Snapshot, 'executable' | 'mode'> = {}): void {
     const wanted = attachmentKey(folderOf(task.key), name);
     refuseOversize(name, bytes.length, MAX_ATTACHMENT_BYTES);
     const key = this.store.workgraph.filesOf(task).find((file) => fold(file.key) === fold(wanted))?.key ?? wanted;
-    this.#put(task, { key, bytes, executable: options.executable });
+    this.#put(task, { key, bytes, executable: options.executable, mode: options.mode });
   }
 
   /** Creates or replaces a file that is no record, such as `config.yaml`. */
@@ -176,9 +199,7 @@ export class Writer {
       const { file, record } = this.#prepare(keyOf(id), draft, begun?.uid ?? newUid());
       // The claim comes first: a crash may then waste an id, but never leaves a record that no host answers for.
       if (!begun) store.claim(record, [], { isNew: true });
-      if (store.create(record, file)) return writtenRecord<R>(store, file);
-      store.claim(record, ['removed']);
-      return undefined;
+      return createClaimed(store, record, file) ? writtenRecord<R>(store, file) : undefined;
     });
   }
 
@@ -208,9 +229,11 @@ export class Writer {
   }
 
   #append(key: string, lines: string): void {
-    const size = findStats(pathOf(this.store.workgraph.place, key))?.size ?? 0;
+    const path = pathOf(this.store.workgraph.place, key);
+    const size = findStats(path)?.size ?? 0;
     refuseOversize(key, size + Buffer.byteLength(lines), MAX_RECORD_BYTES);
-    this.store.append(key, lines);
+    const needsShield = MARKUP.test(lines) && !findBytes(path)?.includes(FORMATTER_OFF);
+    this.store.append(key, needsShield ? `${FORMATTER_OFF}\n${lines}` : lines);
   }
 
   #put(subject: RecordIdentity, file: Snapshot): void {

@@ -1,16 +1,14 @@
 import { reach } from '../../graph/walk.ts';
 import { fold, type Scope } from '../../model/ids.ts';
-import type { RecordIdentity } from '../hosts/entries.ts';
-import { hostFiles, readEntries } from '../hosts/entries.ts';
+import { hostFiles, type RecordIdentity, readEntries } from '../hosts/entries.ts';
 import type { Place } from '../place.ts';
 import { NO_FILE } from '../write/announce.ts';
-import type {} from '../write/history.ts';
 
 /** A step from one version of a record to the next, as a host's `.now.md` lists it. */
 export interface ListedWrite extends RecordIdentity {
   readonly host: string;
-  /** `lost`: the sync put `after` in the place of this host's `before`. */
-  readonly kind: 'wrote' | 'removed' | 'lost';
+  /** `lost`: the sync put `after` in the place of this host's `before`. `saw`: a change that no host wrote. */
+  readonly kind: 'wrote' | 'removed' | 'lost' | 'saw';
   readonly before: string;
   readonly after: string;
   readonly marks: readonly string[];
@@ -22,7 +20,8 @@ export function readVersionGraphs(place: Place, scope: Scope): VersionGraph[] {
   for (const { key, host } of hostFiles(place, scope, 'now')) {
     for (const { id, uid, words } of readEntries(place, key)) {
       const [kind, before, after = NO_FILE, ...marks] = words;
-      if ((kind !== 'wrote' && kind !== 'removed' && kind !== 'lost') || before === undefined) continue;
+      if ((kind !== 'wrote' && kind !== 'removed' && kind !== 'lost' && kind !== 'saw') || before === undefined)
+        continue;
       const name = uid ?? fold(id);
       const writes = byRecord.get(name) ?? [];
       writes.push({ id, uid, host, kind, before, after, marks });
@@ -32,13 +31,16 @@ export function readVersionGraphs(place: Place, scope: Scope): VersionGraph[] {
   return [...byRecord.values()].map((writes) => new VersionGraph(writes));
 }
 
-/** Which versions of one record were made from which. It has gaps: no host lists a hand edit. */
+/** Which versions of one record were made from which. It has gaps, because a hand edit is no write. */
 export class VersionGraph {
   /** Each host's last word on the record. */
   readonly tips: readonly ListedWrite[];
+  readonly handEdits: readonly ListedWrite[];
   readonly #writes: readonly ListedWrite[];
 
-  constructor(writes: readonly ListedWrite[]) {
+  constructor(listed: readonly ListedWrite[]) {
+    const writes = listed.filter(({ kind }) => kind !== 'saw');
+    this.handEdits = listed.filter(({ kind }) => kind === 'saw');
     this.#writes = writes;
     this.tips = [...new Map(writes.map((write) => [write.host, write])).values()];
   }
@@ -55,6 +57,10 @@ export class VersionGraph {
   /** False for a version made by hand, or by a host whose list has not come yet. */
   lists(version: string): boolean {
     return this.#writes.some(({ kind, after }) => kind === 'wrote' && after === version);
+  }
+
+  mentions(version: string): boolean {
+    return this.lists(version) || this.handEdits.some(({ after }) => after === version);
   }
 
   ancestorsOf(version: string, { throughLosses = true } = {}): Set<string> {
