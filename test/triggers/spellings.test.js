@@ -53,7 +53,11 @@ const COMMANDS = [
     ['terraform plan -destroy'],
   ],
   ['npm run test:*', ['npm run test:unit'], ['npm run build']],
-  ['Bash(git reset --hard)', ['git reset --hard', 'git -C a reset HEAD~1 --hard'], ['git reset --soft HEAD~1']],
+  [
+    'Bash(git reset --hard)',
+    ['git reset --hard', 'git -C a reset HEAD~1 --hard', 'git rebase -x "git reset --hard" main'],
+    ['git reset --soft HEAD~1'],
+  ],
   [
     'prisma migrate reset',
     [

@@ -16,6 +16,7 @@ import type { Session } from '../session.ts';
 import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput } from './decision-input.ts';
 import { decisionKeys } from './decision-keys.ts';
+import { guardWarnings } from './guard-reports.ts';
 
 const MAX_NEAREST = 3;
 const MAX_NEAREST_TOKENS = 450;
@@ -115,6 +116,7 @@ function warnOfSurprises(session: Session, decision: Decision, input: DecisionIn
       `${id} has no trigger, so only its own words will find it. Add when, in the words and languages that a person would use.`,
     );
   }
+  if (input.enforce || input.commands || input.paths) for (const text of guardWarnings(decision)) session.warn(text);
   const successors = idsOf(directSuccessors(session.graph, decision, session.hosts()));
   if (input.status === 'active' && successors.length > 0) {
     session.warn(`${id} is still superseded: take it out of the supersedes of ${listed(successors)}.`);

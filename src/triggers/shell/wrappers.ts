@@ -162,6 +162,13 @@ const withoutUnitSuffixes: Unwrap = (args) => {
   return units.some((unit, index) => unit !== args[index]) ? [{ words: ['systemctl', ...units] }] : [];
 };
 
+const runByGit: Unwrap = ([verb, ...args], input, spend) => {
+  if (verb === 'rebase') return scriptIn('-x', '--exec')(args, input, spend);
+  const [action = '', ...rest] = readLeadingOptions(args).operands;
+  const runs = ['submodule foreach', 'bisect run'].includes(`${verb} ${action}`);
+  return runs ? [{ script: readLeadingOptions(rest).operands.join(' ') }] : [];
+};
+
 /** `tmux new -d 'cmd'` and `tmux send-keys 'cmd' Enter`. */
 const tmux: Unwrap = ([verb = '', ...args]) => {
   const { operands } = readLeadingOptions(args, '-s -t -n -c -e');
@@ -249,7 +256,7 @@ const WRAPPERS = new Map<string, Unwrap>(
     heroku: ([verb, ...args]) =>
       verb === 'run' ? [{ script: readLeadingOptions(args, '-a --app -r').operands.join(' ') }] : [],
     ...Object.fromEntries(
-      'aws-vault op doppler infisical mise dotenvx lxc'.split(' ').map((name) => [name, afterDashes]),
+      'aws-vault op doppler infisical mise dotenvx lxc lerna'.split(' ').map((name) => [name, afterDashes]),
     ),
     direnv: ([verb, , ...words]) => (verb === 'exec' ? [{ words }] : []),
     'cross-env': env,
@@ -257,6 +264,8 @@ const WRAPPERS = new Map<string, Unwrap>(
     screen: prefix('-S'),
     caffeinate: prefix('-t -w'),
     unbuffer: prefix(),
+    entr: prefix(),
+    concurrently: (args) => readOptions(args, '-n -c --names').operands.map((script) => ({ script })),
     'systemd-run': prefix('-u -p --unit --property'),
     nsenter: prefix('-t --target'),
     gosu: prefix('', 1),
@@ -286,7 +295,7 @@ const WRAPPERS = new Map<string, Unwrap>(
     docker: containers('docker'),
     podman: containers('podman'),
     'docker-compose': (args) => [{ words: ['docker', 'compose', ...args] }],
-    git: subcommands('git', '-C -c --git-dir --work-tree'),
+    git: subcommands('git', '-C -c --git-dir --work-tree', runByGit),
     systemctl: subcommands('systemctl', '-H -M -t --host --machine --type', withoutUnitSuffixes),
     kubectl: subcommands('kubectl', KUBECTL_VALUED, (args, input, spend) =>
       args[0] === 'exec' || args[0] === 'run' ? afterDashes(args, input, spend) : [],
