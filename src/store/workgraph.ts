@@ -60,6 +60,11 @@ export class Workgraph {
     return this.#indexer.mode;
   }
 
+  /** How many files the refresh under way has still to read. */
+  get unreadFiles(): number {
+    return this.#indexer.unreadFiles;
+  }
+
   /** Afterwards, every edit that was saved before the call is seen. Calls may overlap. */
   refresh(): Promise<void> {
     return this.#indexer.refresh();

@@ -13,6 +13,7 @@ const SETTLE_MILLISECONDS = 80;
 const WATCH_DELAY_MILLISECONDS = 500;
 /** Watches miss network mounts, targets of links and a store that appears later. */
 const RECHECK_MILLISECONDS = 5000;
+const PROGRESS_MILLISECONDS = 200;
 
 /** Keeps the store current, and tells open pages by server-sent events when it has changed. */
 export class LiveStore {
@@ -44,6 +45,13 @@ export class LiveStore {
     page.on('close', () => this.#pages.delete(page));
     page.write('retry: 1000\ndata: connected\n\n');
     this.#checkSoon(WATCH_DELAY_MILLISECONDS);
+    const timer = setInterval(() => {
+      const { unreadFiles } = this.#store.workgraph;
+      if (unreadFiles > 0) page.write(`event: progress\ndata: ${unreadFiles}\n\n`);
+    }, PROGRESS_MILLISECONDS);
+    // A failure is shown when the page asks for anything.
+    const stop = (): void => clearInterval(timer);
+    this.refresh().then(stop, stop);
   }
 
   async close(): Promise<void> {

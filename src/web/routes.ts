@@ -5,12 +5,13 @@ import { noStoreError } from '../store/place.ts';
 import type { LiveStore } from './live.ts';
 import type { Routes } from './shapes.ts';
 import { decisions } from './views/decisions.ts';
-import { neighbourhood } from './views/neighbourhood.ts';
+import { neighbourhood, topics } from './views/neighbourhood.ts';
 import { overview } from './views/overview.ts';
 import { problems } from './views/problems.ts';
 import { record } from './views/record.ts';
 import { search } from './views/search.ts';
 import { board, tree } from './views/tasks.ts';
+import { tidy } from './views/tidy.ts';
 import { trial } from './views/trial.ts';
 
 type View<Answer> = (session: Session, query: URLSearchParams) => Answer | Promise<Answer>;
@@ -25,6 +26,8 @@ const VIEWS: { [Name in keyof Routes]: View<Routes[Name]> } = {
   search,
   trial,
   problems,
+  tidy,
+  topics,
 };
 
 export type Answerer = (route: string, query: URLSearchParams) => Promise<unknown>;

@@ -49,6 +49,7 @@ export interface TreeRow extends TaskCard {
   readonly turns: { readonly closed: number; readonly total: number };
   /** Absent for a task with no turns to show. */
   readonly isExpanded?: boolean;
+  readonly isCurrent: boolean;
 }
 
 export interface BoardColumn extends Slice<TaskCard> {
@@ -68,8 +69,14 @@ export interface DecisionRow extends Item {
   readonly lineage: Lineage;
 }
 
+export interface TopicCount {
+  readonly name: string;
+  readonly ref: string;
+  readonly count: number;
+}
+
 export interface DecisionList extends Slice<DecisionRow> {
-  readonly topics: readonly { readonly name: string; readonly ref: string; readonly count: number }[];
+  readonly topics: readonly TopicCount[];
 }
 
 export type ProseTag =
@@ -119,6 +126,8 @@ export interface FiredDecision extends Item {
 export interface Trial {
   readonly decisions: readonly FiredDecision[];
   readonly omitted: number;
+  /** With why each did not fire, and the command after which it would. */
+  readonly nearMisses: readonly (Item & { readonly obstacle: string; readonly command?: string })[];
   /** Routines and related tasks. */
   readonly others: readonly Item[];
   readonly nearestTopics: readonly Item[];
@@ -133,6 +142,22 @@ export interface ProblemList extends Slice<Problem & { readonly path: string; re
   readonly errors: number;
 }
 
+export interface ConflictSide extends Item {
+  readonly day?: string;
+  readonly body: readonly Prose[];
+}
+
+export interface TidyRow {
+  readonly key: string;
+  readonly heading: string;
+  readonly text: string;
+  readonly details: readonly string[];
+  readonly items: readonly Item[];
+  /** The decisions to read side by side, where the item is such a pair. */
+  readonly sides: readonly ConflictSide[];
+  readonly commands: readonly string[];
+}
+
 /** Each route under /page-data/, and what it answers. */
 export interface Routes {
   overview: Overview;
@@ -144,6 +169,8 @@ export interface Routes {
   search: Slice<Item>;
   trial: Trial;
   problems: ProblemList;
+  tidy: Slice<TidyRow>;
+  topics: Slice<TopicCount>;
 }
 
 export interface Failure {

@@ -132,6 +132,7 @@ test("a record's text never becomes markup or script, in any view", async () => 
     'decisions?',
     'graph?around=D1&',
     'problems?',
+    'tidy?',
     'search?words=payload&',
     'context?',
   ]) {
@@ -201,6 +202,70 @@ test('the graph is loaded only when shown, and a click on a node opens its recor
       { ...PATIENCE, interval: 1000 },
     )
     .toContain('open=D1');
+});
+
+test('a graph is readable, and keeps its zoom when a record opens', async () => {
+  const { page } = await visit(fixtureProject('ops'), '#/graph', { viewport: { width: 1280, height: 800 } });
+  await page.getByRole('navigation', { name: 'Topics' }).getByRole('link', { name: /^tls/ }).click();
+  await page.getByRole('link', { name: '2 steps' }).click();
+  await page.getByText('Only the nearest 40').waitFor();
+  const zoom = async () => Number.parseInt(await page.getByRole('status', { name: 'Zoom' }).textContent(), 10);
+  await page.locator('canvas').first().waitFor();
+  await soon(zoom).toBe(92);
+  await page.getByRole('button', { name: 'Zoom in' }).click();
+  await soon(zoom).toBe(120);
+  await page.keyboard.press('j');
+  await page.keyboard.press('Enter');
+  await page.locator('.record article').waitFor();
+  await soon(() => page.evaluate(() => document.activeElement.closest('.record') !== null)).toBe(true);
+  expect(await zoom()).toBe(120);
+});
+
+test('a request, a scroll and a fold outlast Back and a reload', async () => {
+  const project = exampleProject(numbered(80, (at) => [`decisions/D${at + 100}.md`, `# Rule ${at}`]));
+  project.write({ 'decisions/D20.md': markdown({ title: 'By path', paths: ['b/**'] }) });
+  const { page, server } = await visit(project, '#/context');
+  await page.getByLabel('Files').fill('a/x.conf b/y.conf');
+  await page.reload();
+  await row(page, 'D20').waitFor();
+  expect(await page.getByLabel('Files').inputValue()).toBe('a/x.conf b/y.conf');
+
+  await page.goto(`${server.url}#/decisions`);
+  await row(page, 'D170').scrollIntoViewIfNeeded();
+  const scroll = () => page.locator('main .scroller').evaluate((element) => element.scrollTop);
+  const before = await scroll();
+  await soon(() => page.evaluate(() => Number(sessionStorage.getItem('#/decisions')))).toBeGreaterThan(0);
+  await page.getByRole('link', { name: 'Tasks' }).click();
+  await page.getByRole('button', { name: 'Turns of T3' }).click();
+  await page.reload();
+  await page.getByRole('button', { name: 'Turns of T3', expanded: false }).waitFor();
+  await page.goBack();
+  await soon(scroll).toBe(before);
+});
+
+test('the search box follows Back, and Enter opens the first result once it has come', async () => {
+  const { page } = await visit(exampleProject());
+  await row(page, 'T3').waitFor();
+  await page.keyboard.press('/');
+  await page.keyboard.type('backup');
+  await heading(page, 'Search');
+  await page.goBack();
+  await soon(() => page.getByRole('searchbox').inputValue()).toBe('');
+  await page.keyboard.type('snort\n');
+  await soon(() => page.url()).toMatch(/search\?words=snort&open=T5$/);
+});
+
+test('a conflict shows side by side, and a replaced decision links to its successor', async () => {
+  const rule = (size) =>
+    markdown({ title: `The nginx upload limit is ${size}` }, `Set client_max_body_size to ${size}.`);
+  const project = exampleProject({ 'decisions/D20.md': rule('64m'), 'decisions/D21.md': rule('256m') });
+  const { page, server } = await visit(project, '#/tidy');
+  await soon(() => page.locator('.sides').first().locator('.prose').allTextContents()).toEqual(
+    expect.arrayContaining(['Set client_max_body_size to 64m.', 'Set client_max_body_size to 256m.']),
+  );
+  await page.goto(`${server.url}#/tasks?open=D1`);
+  await page.locator('.record .note').getByRole('link', { name: 'D2' }).click();
+  await heading(page, 'Renew the certificate with acme.sh');
 });
 
 test('the theme follows the system until another is chosen, which is remembered', async () => {

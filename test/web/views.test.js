@@ -1,8 +1,36 @@
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/model/tokens.ts';
 import { ctxstore, open } from '../support/drive.js';
+import { fixtureProject } from '../support/fixtures.js';
 import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
 import { serve } from './serving.js';
+
+test('a dead link is reported with its line, and the tree marks the current task among the active ones', async () => {
+  const project = scratchProject({
+    'tasks/T1/task.md': '---\nstatus: active\ndepends_on: [T9]\n---\n`[[D7]]`\n\nSee [[D7]].\n',
+    'tasks/T2/task.md': '# Two',
+  });
+  await ctxstore(project, ['task', 'start', 'T2']);
+  const { get } = await serve(project);
+  expect((await get('problems')).rows.map(({ code, line }) => `${code} ${line}`)).toEqual([
+    'dead-link 3',
+    'dead-link 7',
+  ]);
+  expect((await get('tree')).rows).toMatchObject([
+    { id: 'T2', isCurrent: true },
+    { id: 'T1', isCurrent: false },
+  ]);
+});
+
+test('the command shown for a near miss makes it fire', async () => {
+  const project = fixtureProject('ops');
+  const { get } = await serve(project);
+  const query = "the site's slow again";
+  const [miss] = (await get('trial', { query })).nearMisses;
+  expect(miss.command).toBe(`ctxstore decision set ${miss.id} --asks 'the site'\\''s slow again'`);
+  await ctxstore(project, ['decision', 'set', miss.id, '--asks', query]);
+  expect((await get('trial', { query })).decisions.map(({ id }) => id)).toContain(miss.id);
+});
 
 const FILES = {
   'tasks/T1/task.md': markdown({ title: 'Old work', status: 'done' }),

@@ -2,17 +2,23 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { Graph } from '../../graph/graph.ts';
+import { keyName } from '../../markdown/key-spelling.ts';
+import { withLineFeeds } from '../../markdown/lines.ts';
+import { findLinks } from '../../markdown/links.ts';
+import { proseOf } from '../../markdown/prose.ts';
 import { type Edge, edgesOf } from '../../model/edges.ts';
 import { bare } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Task, Topic, WorkRecord } from '../../model/records.ts';
 import type { Place } from '../../store/place.ts';
+import type { Workgraph } from '../../store/workgraph.ts';
 
 export function warning(record: WorkRecord, code: string, message: string): Problem {
   return { key: record.key, severity: 'warning', code, message };
 }
 
-export function findDeadLinks(graph: Graph, record: WorkRecord): Problem[] {
+export function findDeadLinks(workgraph: Workgraph, record: WorkRecord): Problem[] {
+  const { graph } = workgraph;
   const isDead = ({ kind, target }: Edge): boolean =>
     kind !== 'topic' &&
     kind !== 'related' &&
@@ -20,7 +26,18 @@ export function findDeadLinks(graph: Graph, record: WorkRecord): Problem[] {
     !(kind === 'link' && graph.hasTopic(bare(target)));
   return edgesOf(record)
     .filter(isDead)
-    .map((edge) => warning(record, 'dead-link', deadLinkMessage(graph, edge)));
+    .map((edge) => ({
+      ...warning(record, 'dead-link', deadLinkMessage(graph, edge)),
+      line: findLine(workgraph, edge),
+    }));
+}
+
+/** The line of the link, or of the key that holds the reference. A turn's parent comes from its path, and has none. */
+function findLine(workgraph: Workgraph, { kind, source, target }: Edge): number | undefined {
+  const lines = proseOf(withLineFeeds(workgraph.text(source.key))).split('\n');
+  const holds = (line: string): boolean =>
+    kind === 'link' ? findLinks(source.key, line).includes(target) : keyName(line.split(':')[0] ?? '') === kind;
+  return lines.findIndex(holds) + 1 || undefined;
 }
 
 /** Sources outside the project may be on another machine, so only the project's own are checked. */

@@ -18,7 +18,7 @@ export function findRecordProblems(workgraph: Workgraph): Problem[] {
   const hosts = knownHosts(workgraph);
   const inForce = decisions.filter((decision) => isInForce(standingOf(graph, decision)));
   return [
-    ...[...tasks, ...decisions, ...topics].flatMap((record) => findDeadLinks(graph, record)),
+    ...[...tasks, ...decisions, ...topics].flatMap((record) => findDeadLinks(workgraph, record)),
     ...[...tasks.filter((task) => isOpen(graph, task)), ...topics].flatMap((record) =>
       findMissingSources(place, record),
     ),

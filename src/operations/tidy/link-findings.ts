@@ -25,7 +25,7 @@ export function linkFindings(workgraph: Workgraph): QueueItem[] {
       isLive && record.kind !== 'decision'
         ? findMissingSources(place, { ...record, sources: record.sources.filter(isUnexplained) })
         : [];
-    const dead = [...findDeadLinks(graph, record), ...missing].map(
+    const dead = [...findDeadLinks(workgraph, record), ...missing].map(
       ({ message }): QueueItem => ({
         kind: 'dead-link',
         records: [record],

@@ -53,6 +53,10 @@ export class Indexer {
     return this.#watcher && !this.#watcher.reasonToSweep ? 'watch' : 'sweep';
   }
 
+  get unreadFiles(): number {
+    return this.#loadedTree?.changes.size ?? 0;
+  }
+
   refresh(): Promise<void> {
     this.#idleTimer?.refresh();
     return this.#queueRefresh();

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { Revision, useConnection } from './data.ts';
+import { FilesLeft, Revision, useConnection } from './data.ts';
 import { onKeyDown } from './keyboard.ts';
 import { Sidebar } from './parts/sidebar.tsx';
 import { CurrentRoute, useLocationRoute, type ViewName } from './route.ts';
@@ -13,6 +13,7 @@ import { ProblemsView } from './views/problems.tsx';
 import { RecordPane } from './views/record.tsx';
 import { SearchView } from './views/search.tsx';
 import { TasksView } from './views/tasks.tsx';
+import { TidyView } from './views/tidy.tsx';
 
 const VIEWS: Record<ViewName, () => JSX.Element> = {
   tasks: TasksView,
@@ -21,6 +22,7 @@ const VIEWS: Record<ViewName, () => JSX.Element> = {
   graph: GraphView,
   context: ContextView,
   problems: ProblemsView,
+  tidy: TidyView,
   search: SearchView,
 };
 
@@ -39,7 +41,9 @@ export function App(): JSX.Element {
         <CurrentTheme.Provider value={theme}>
           <div class={route.open ? 'app has-record' : 'app'}>
             <Sidebar isLost={connection.isLost} onToggleTheme={toggleTheme} />
-            <View />
+            <FilesLeft.Provider value={connection.filesLeft}>
+              <View />
+            </FilesLeft.Provider>
             {route.open && <RecordPane open={route.open} />}
           </div>
         </CurrentTheme.Provider>

@@ -11,16 +11,21 @@ export interface Connection {
   /** Goes up at every connection and every change to the store. It is 0 until the server has answered. */
   readonly revision: number;
   readonly isLost: boolean;
+  /** How many files the server has still to read at its start. */
+  readonly filesLeft?: number;
 }
 
 export interface Loaded<Data> {
   readonly data?: Data;
   readonly failure?: Failure;
+  /** False while it is still the answer to an earlier query. */
+  readonly isCurrent?: boolean;
 }
 
 type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
 
 export const Revision = createContext(0);
+export const FilesLeft = createContext<number | undefined>(undefined);
 
 export function useConnection(): Connection {
   const [connection, setConnection] = useState<Connection>({ revision: 0, isLost: false });
@@ -32,6 +37,9 @@ export function useConnection(): Connection {
       if (document.hidden) return;
       events = new EventSource(`${DATA_PREFIX}events`);
       events.onmessage = () => setConnection((last) => ({ revision: last.revision + 1, isLost: false }));
+      events.addEventListener('progress', ({ data }) =>
+        setConnection((last) => ({ ...last, filesLeft: Number(data) })),
+      );
       events.onerror = () => setConnection((last) => ({ ...last, isLost: true }));
     };
     connect();
@@ -65,7 +73,7 @@ export function useData<Name extends keyof Routes>(name: Name, query: Query = {}
     });
   }, [url, revision, last]);
   useLayoutEffect(() => last.restoreFocus?.(), [last]);
-  return last;
+  return { ...last, isCurrent: last.url === url };
 }
 
 /** The value, once it has stopped changing. */

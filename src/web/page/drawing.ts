@@ -6,6 +6,9 @@ import { spread } from './spacing.ts';
 const MAX_LABEL_COLUMNS = 40;
 const MARGIN_PIXELS = 36;
 const MAX_FITTED_ZOOM = 1.15;
+/** Labels are then 11 pixels high. A graph that does not fit at this zoom starts at its centre, and is dragged. */
+const MIN_READABLE_ZOOM = 0.92;
+const ZOOM_STEP = 1.3;
 /** A line to a topic is dashed, and needs no word. */
 const EDGE_LABELS: Record<string, string> = {
   parent: 'turn of',
@@ -20,16 +23,18 @@ const EDGE_LABELS: Record<string, string> = {
 interface Handlers {
   onOpen(ref: string): void;
   onCentre(ref: string): void;
+  onZoom(zoom: number): void;
 }
 
 /** A neighbourhood drawn by cytoscape. This module is loaded only when a graph is shown. */
 export class Drawing {
   readonly #container: HTMLElement;
   readonly #graph: Core;
-  readonly #resizes = new ResizeObserver(() => this.#fit());
+  readonly #resizes = new ResizeObserver(() => this.#resize());
   #shape = '';
+  #size = { x: 0, y: 0 };
 
-  constructor(container: HTMLElement, { onOpen, onCentre }: Handlers) {
+  constructor(container: HTMLElement, { onOpen, onCentre, onZoom }: Handlers) {
     this.#container = container;
     this.#graph = cytoscape({
       container,
@@ -38,6 +43,7 @@ export class Drawing {
       autounselectify: true,
       boxSelectionEnabled: false,
     })
+      .on('zoom', () => onZoom(this.#graph.zoom()))
       .on('onetap', 'node', ({ target }) => onOpen(target.data('ref')))
       .on('dbltap', 'node', ({ target }) => onCentre(target.data('ref')))
       .on('mouseover mouseout', 'node', ({ type, target }) => {
@@ -62,8 +68,21 @@ export class Drawing {
     this.#shape = shape;
     this.#graph.elements().remove();
     this.#graph.add(elements);
+    this.#resize();
     this.#layOut();
-    this.#fit();
+    this.fit();
+    if (this.#graph.zoom() < MIN_READABLE_ZOOM) this.#graph.zoom(MIN_READABLE_ZOOM).center(this.#graph.$('.centre'));
+  }
+
+  /** In by one step, or out by one with -1. */
+  zoom(steps: number): void {
+    const middle = { x: this.#size.x / 2, y: this.#size.y / 2 };
+    this.#graph.zoom({ level: this.#graph.zoom() * ZOOM_STEP ** steps, renderedPosition: middle });
+  }
+
+  fit(): void {
+    this.#graph.fit(undefined, MARGIN_PIXELS);
+    if (this.#graph.zoom() > MAX_FITTED_ZOOM) this.#graph.zoom(MAX_FITTED_ZOOM).center();
   }
 
   /** Takes its colours from the page's theme. */
@@ -83,13 +102,16 @@ export class Drawing {
     const forces = { idealEdgeLength: () => 70, nodeRepulsion: () => 400_000, gravity: 0.6, numIter: 600 };
     this.#graph.layout({ name: 'cose', animate: false, fit: false, ...forces }).run();
     const points = this.#graph.nodes().map((node) => ({ ...node.position() }));
-    spread(points, this.#container.clientWidth / this.#container.clientHeight || 1);
+    const room = (pixels: number): number => Math.max(1, pixels - 2 * MARGIN_PIXELS) / MIN_READABLE_ZOOM;
+    spread(points, { x: room(this.#size.x), y: room(this.#size.y) });
     this.#graph.nodes().positions((node, at) => points[at] ?? node.position());
   }
 
-  #fit(): void {
-    this.#graph.resize().fit(undefined, MARGIN_PIXELS);
-    if (this.#graph.zoom() > MAX_FITTED_ZOOM) this.#graph.zoom(MAX_FITTED_ZOOM).center();
+  /** Opening a record narrows the canvas. The zoom stays, and so does what is in the middle. */
+  #resize(): void {
+    const size = { x: this.#container.clientWidth, y: this.#container.clientHeight };
+    this.#graph.resize().panBy({ x: (size.x - this.#size.x) / 2, y: (size.y - this.#size.y) / 2 });
+    this.#size = size;
   }
 }
 

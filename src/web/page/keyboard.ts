@@ -1,11 +1,11 @@
 import { go, readRoute, SECTIONS, sectionRoute } from './route.ts';
 
 export const SHORTCUTS = [
-  [['1', '…', '6'], 'Go to a view'],
+  [['1', '…', '7'], 'Go to a view'],
   [['/'], 'Search'],
   [['j', 'k'], 'Next or previous row'],
   [['h', 'l'], 'Fold or unfold a task; change column'],
-  [['Enter'], 'Open the record'],
+  [['Enter'], 'Open the record, and go into it'],
   [['g'], 'Graph around the record'],
   [['[', ']'], 'Previous or next page'],
   [['Esc'], 'Leave the field; close the record'],
@@ -40,6 +40,11 @@ const ARROWS: Record<string, (() => void) | undefined> = {
   ArrowRight: LETTERS.KeyL,
 };
 
+const IN_SEARCH_BOX: Record<string, (() => void) | undefined> = {
+  ArrowDown: LETTERS.KeyJ,
+  Enter: () => readRoute().view === 'search' && go({ ...readRoute(), pick: 'first' }, 'replace'),
+};
+
 export function onKeyDown(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || find('dialog[open]')) return;
   const action = actionOf(event, event.target as HTMLElement);
@@ -51,10 +56,20 @@ export function onKeyDown(event: KeyboardEvent): void {
 function actionOf({ key, code }: KeyboardEvent, target: HTMLElement): (() => void) | undefined {
   if (target.matches('input, textarea, select')) {
     if (key === 'Escape') return () => target.blur();
-    return target.id === 'search' && (key === 'ArrowDown' || key === 'Enter') ? LETTERS.KeyJ : undefined;
+    return target.id === 'search' ? IN_SEARCH_BOX[key] : undefined;
   }
+  if (key === 'Enter' && focusedRow()?.matches('.line')) return () => enterRecord(focusedRow()?.dataset.row);
   const letter = /^[a-z]$/.test(key) ? `Key${key.toUpperCase()}` : code;
   return SIGNS[key] ?? LETTERS[letter] ?? (focusedRow() && ARROWS[key]);
+}
+
+/** Opens a record with the focus in it, so that Tab and the arrows work there. `j` and `k` still move in the list. */
+export function enterRecord(ref: string | undefined, how?: 'replace'): void {
+  go({ ...readRoute(), pick: undefined, open: ref }, how);
+  if (ref === undefined) return;
+  // A record that is not open yet takes the focus itself, when nothing else has it.
+  (document.activeElement as HTMLElement | null)?.blur();
+  find('.record .scroller')?.focus();
 }
 
 /** Returns the focus to the row that the record was opened from. */

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 
-/** The views in the order of the navigation, and of the keys 1 to 6. */
+/** The views in the order of the navigation, and of the keys 1 to 7. */
 export const SECTIONS = [
   { view: 'tasks', label: 'Tasks' },
   { view: 'board', label: 'Board' },
@@ -9,11 +9,26 @@ export const SECTIONS = [
   { view: 'graph', label: 'Graph' },
   { view: 'context', label: 'Context' },
   { view: 'problems', label: 'Problems' },
+  { view: 'tidy', label: 'Tidy' },
 ] as const;
 
 export type ViewName = (typeof SECTIONS)[number]['view'] | 'search';
 
-type Parameter = 'open' | 'status' | 'topic' | 'offset' | 'around' | 'steps' | 'words';
+export type RequestField = 'query' | 'paths' | 'command';
+
+type Parameter =
+  | 'open'
+  | 'status'
+  | 'topic'
+  | 'offset'
+  | 'around'
+  | 'steps'
+  | 'words'
+  | 'expanded'
+  | 'collapsed'
+  | RequestField
+  /** `first` opens the first result of a search, once that has come. */
+  | 'pick';
 
 /** Where the reader is. It lives in the URL's fragment, so Back, reloading and bookmarks work. */
 export type Route = { readonly view: ViewName } & { readonly [Name in Parameter]?: string | undefined };
@@ -37,9 +52,14 @@ export function hrefOf({ view, ...parameters }: Route): string {
   return `#/${view}${query.size > 0 ? `?${query}` : ''}`;
 }
 
+/** So that a look at another view loses nothing that was typed in Context. */
+let lastRequest: Pick<Route, RequestField> = {};
+
 /** A section's first page. The graph starts from the record that is open. */
-export function sectionRoute(view: ViewName, { open }: Route): Route {
-  return view === 'graph' ? { view, around: open } : { view };
+export function sectionRoute(view: ViewName, from: Route): Route {
+  if (from.view === 'context') lastRequest = { query: from.query, paths: from.paths, command: from.command };
+  if (view === 'context') return { view, ...lastRequest };
+  return view === 'graph' ? { view, around: from.open } : { view };
 }
 
 /** `replace` is for steps too small to go back to, such as each letter typed. */

@@ -5,16 +5,19 @@ export interface Point {
 
 /** The room that a node needs with its label. */
 const CELL = { x: 170, y: 72 };
-/** Cells of room for each node, so that the lines between them can be followed. */
-const AIRINESS = 2.4;
+/** Cells of room for each node, so that the lines between them can be followed. A small canvas gives fewer. */
+const CELLS_A_NODE = { least: 1.25, most: 2.4 };
 const MAX_ROUNDS = 200;
 
 /**
  * A force layout treats nodes as dots and ignores the canvas. This stretches its points to the canvas's shape, then
  * moves them apart until their labels no longer overlap.
  */
-export function spread(points: readonly Point[], aspect: number): void {
-  const height = Math.sqrt((points.length * AIRINESS * CELL.x * CELL.y) / aspect);
+export function spread(points: readonly Point[], canvas: Point): void {
+  const aspect = canvas.x / canvas.y;
+  const needed = points.length * CELL.x * CELL.y;
+  const area = Math.max(needed * CELLS_A_NODE.least, Math.min(needed * CELLS_A_NODE.most, canvas.x * canvas.y));
+  const height = Math.sqrt(area / aspect);
   stretch(points, 'x', height * aspect - CELL.x);
   stretch(points, 'y', height - CELL.y);
   const pairs = points.flatMap((a, at) => points.slice(at + 1).map((b) => [a, b] as const));

@@ -2,8 +2,9 @@ import { type Graph, inIdOrder } from '../../graph/graph.ts';
 import { type EdgeKind, edgesOf } from '../../model/edges.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import type { Session } from '../../operations/session.ts';
-import type { Neighbourhood } from '../shapes.ts';
+import type { Neighbourhood, Slice, TopicCount } from '../shapes.ts';
 import { findTopicName, Items, type Subject } from './items.ts';
+import { sliceOf } from './slices.ts';
 
 /** More than this cannot be read on one screen. */
 const MAX_NODES = 40;
@@ -30,6 +31,15 @@ export function neighbourhood(session: Session, query: URLSearchParams): Neighbo
   }
   const nodes = [...distances].map(([subject, distance]) => ({ ...items.of(subject), distance }));
   return { nodes, edges: [...edges.values()], isCapped };
+}
+
+/** Where a graph can start when no record is chosen: the largest topics. */
+export function topics(session: Session): Slice<TopicCount> {
+  const { graph } = session;
+  const items = new Items(session);
+  const counted = graph.topicNames().map((name) => ({ name, count: graph.members(name).length }));
+  const largestFirst = counted.sort((a, b) => b.count - a.count);
+  return sliceOf(largestFirst, MAX_NODES, (topic) => ({ ...topic, ref: items.refOf(items.topic(topic.name)) }));
 }
 
 function walk(

@@ -45,7 +45,8 @@ export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   const rowOf = ({ task, ...place }: Branch): TreeRow => {
     const turns = turnsOf(graph, task);
     const closed = turns.filter((turn) => isClosed(turn.status)).length;
-    return { ...taskCard(session, items, task), ...place, turns: { closed, total: turns.length } };
+    const isCurrent = task === session.currentTask() && !isClosed(task.status);
+    return { ...taskCard(session, items, task), ...place, isCurrent, turns: { closed, total: turns.length } };
   };
   const branches = tops.flatMap(({ task }) => branchesOf(task, 0));
   return sliceOf(branches, ROWS_A_PAGE, rowOf, offsetOf(query));

@@ -1,9 +1,12 @@
 import { servedText } from '../../answers/decisions.ts';
+import { oneLine } from '../../answers/lines.ts';
+import { toList } from '../../markdown/lists.ts';
 import { estimateTokens } from '../../model/tokens.ts';
 import { EXPLAIN_ALL } from '../../operations/context/explanation.ts';
 import { getContext } from '../../operations/context/get-context.ts';
 import { dispatch, withWarnings } from '../../operations/dispatch.ts';
 import { Session } from '../../operations/session.ts';
+import { commandOf } from '../../operations/tidy/finding.ts';
 import type { Reason } from '../../search/search-index.ts';
 import type { Fields, Trial } from '../shapes.ts';
 import { Items } from './items.ts';
@@ -12,7 +15,11 @@ type Result = Awaited<ReturnType<typeof getContext.run>>;
 
 /** The answer and its cost are an agent's call of `get_context`. The reasons are those of `context --explain`. */
 export async function trial(session: Session, query: URLSearchParams): Promise<Trial> {
-  const request = { query: query.get('query'), paths: query.get('paths'), command: query.get('command') };
+  const request = {
+    query: query.get('query'),
+    paths: pathsIn(query.get('paths') ?? ''),
+    command: query.get('command'),
+  };
   const { text, result } = await ask(session, 'agent', request);
   const { explanations } = (await ask(session, 'person', { ...request, explain: EXPLAIN_ALL })).result;
   const items = new Items(session);
@@ -28,12 +35,37 @@ export async function trial(session: Session, query: URLSearchParams): Promise<T
       isCut: served.cut === true,
     })),
     omitted: result.omitted,
+    nearMisses: await Promise.all(result.nearMisses.map(({ id }) => nearMiss(session, items, request, id))),
     others: [...result.routines, ...result.tasks].map(({ id }) => items.named(id)),
     nearestTopics: result.nearestTopics.map((name) => items.of(items.topic(name))),
     currentTask: currentTask && items.of(currentTask),
     answer: text,
     tokens: estimateTokens(text),
     budget: session.workgraph.config.budgets.context,
+  };
+}
+
+/** People separate paths by commas or by spaces. A name may hold a space too, so such a part also counts whole. */
+function pathsIn(typed: string): string[] {
+  return [...new Set(toList(typed).flatMap((part) => [part, ...part.split(/\s+/)]))];
+}
+
+async function nearMiss(
+  session: Session,
+  items: Items,
+  request: { query: string | null },
+  id: string,
+): Promise<Trial['nearMisses'][number]> {
+  const { explanations } = (await ask(session, 'person', { ...request, explain: id })).result;
+  const decision = session.graph.find(id);
+  const asked = oneLine(request.query ?? '');
+  // A list replaces the old one, so the command repeats it.
+  const asks = decision?.kind === 'decision' && asked ? [...decision.asks, asked] : undefined;
+  const obstacle = (explanations?.[0]?.obstacle ?? '').replace(/^./, (first) => first.toUpperCase());
+  return {
+    ...items.named(id),
+    obstacle,
+    command: asks && commandOf({ command: 'decision set', subject: id, flags: { asks } }),
   };
 }
 

@@ -1,9 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useContext } from 'preact/hooks';
 import type { Slice } from '../../shapes.ts';
-import type { Loaded } from '../data.ts';
+import { FilesLeft, type Loaded } from '../data.ts';
 import { hrefOf, type Route, useRoute } from '../route.ts';
-import { formatCount } from '../wording.ts';
+import { useKeptScroll } from '../scroll.ts';
+import { formatCount, plural } from '../wording.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 interface FrameProps {
@@ -16,9 +17,8 @@ interface FrameProps {
 
 /** What every view has: a heading with its tools, and a body that scrolls. */
 export function Frame({ title, tools, slice, children }: FrameProps): JSX.Element {
-  const { status, topic, words } = useRoute();
-  const body = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => void body.current?.scrollTo(0, 0), [slice?.offset, status, topic, words]);
+  const { view, status, topic, words, offset } = useRoute();
+  const scroller = useKeptScroll(hrefOf({ view, status, topic, words, offset }));
   return (
     <main>
       <header class="bar">
@@ -26,7 +26,7 @@ export function Frame({ title, tools, slice, children }: FrameProps): JSX.Elemen
         {tools}
         {slice && slice.total > slice.size && <Pager slice={slice} />}
       </header>
-      <div class="scroller" ref={body}>
+      <div class="scroller" {...scroller}>
         {children}
       </div>
     </main>
@@ -95,10 +95,12 @@ export function Empty({ icon, title, text }: { icon: IconName; title: string; te
 
 /** What stands in for an answer that has not come, or has failed. */
 export function Pending({ loaded: { failure } }: { loaded: Loaded<unknown> }): JSX.Element {
+  const filesLeft = useContext(FilesLeft);
   if (failure) return <Empty icon="warning" title={failure.message} text={failure.next} />;
   return (
     <p class="empty loading" role="status">
-      Reading the store…
+      <progress aria-hidden />
+      {filesLeft ? `Reading the store: ${plural(filesLeft, 'file')} to go…` : 'Reading the store…'}
     </p>
   );
 }

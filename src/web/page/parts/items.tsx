@@ -5,6 +5,7 @@ import { formatCount } from '../wording.ts';
 import { Icon, type IconName } from './icon.tsx';
 
 const RETIRED = ['superseded', 'rejected', 'obsolete'];
+const NUMBERED_ID = /(?<=^|\s)((?:[\w-]+:)?(?:D\d+|T\d+(?:\.\w+)*))(?=$|[\s,;])/;
 
 export function isRetired({ status = '', notes = [] }: Item): boolean {
   return RETIRED.includes(status) || notes.some((note) => note.startsWith('superseded'));
@@ -60,11 +61,20 @@ export function ItemLine({ item }: { item: Item }): JSX.Element {
 }
 
 export function Notes({ notes = [] }: { notes?: readonly string[] | undefined }): JSX.Element {
+  const route = useRoute();
   return (
     <>
       {notes.map((note) => (
         <span key={note} class={/^(?:waits|guard|disputed)/.test(note) ? 'note urgent' : 'note'}>
-          {note}
+          {note.split(NUMBERED_ID).map((part, at) =>
+            at % 2 === 0 ? (
+              part
+            ) : (
+              <a key={at} class="reference" href={hrefOf({ ...route, open: part })}>
+                {part}
+              </a>
+            ),
+          )}
         </span>
       ))}
     </>

@@ -84,12 +84,14 @@ function ProblemCount(): JSX.Element {
 }
 
 function SearchBox(): JSX.Element {
-  const { words = '' } = useRoute();
+  const route = useRoute();
   const box = useRef<HTMLInputElement>(null);
-  // Setting the value while it is typed in would break up a Korean syllable that is being composed.
+  // Setting the value while it is typed in would break up a Korean syllable that is being composed. Typing keeps the URL
+  // equal to the box, so the two differ only after Back or a link.
   useLayoutEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = words;
-  }, [words]);
+    const { words = '' } = readRoute();
+    if (box.current && box.current.value !== words) box.current.value = words;
+  }, [route]);
   const search = (typed: string): void =>
     go({ view: 'search', words: typed }, readRoute().view === 'search' ? 'replace' : 'push');
   return (

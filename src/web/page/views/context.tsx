@@ -2,20 +2,22 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { FiredDecision, Trial } from '../../shapes.ts';
 import { useData, useSettled } from '../data.ts';
+import { Copyable } from '../parts/copyable.tsx';
 import { Labelled } from '../parts/fields.tsx';
-import { Empty, Frame, Pending } from '../parts/frame.tsx';
+import { Empty, Frame, Message, Pending } from '../parts/frame.tsx';
 import { ItemLine, ItemList, Notes, RecordLink } from '../parts/items.tsx';
+import { go, type RequestField, readRoute, useRoute } from '../route.ts';
 import { formatCount, plural } from '../wording.ts';
 
 const MAX_FIELD_CHARACTERS = 8000;
 
-type Request = Readonly<Record<'query' | 'paths' | 'command', string>>;
-
-/** Outlives the view, so that a look at another one loses nothing that was typed. */
-let lastRequest: Request = { query: '', paths: '', command: '' };
+type Request = Readonly<Record<RequestField, string>>;
 
 export function ContextView(): JSX.Element {
-  const [request, setRequest] = useState(lastRequest);
+  const route = useRoute();
+  const [request, setRequest] = useState(requestInUrl);
+  // Typing keeps the URL equal to the fields, so the two differ only after Back or a link.
+  useEffect(() => setRequest(requestInUrl()), [route]);
   const settled = useSettled(request);
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => box.current?.focus(), []);
@@ -24,8 +26,8 @@ export function ContextView(): JSX.Element {
     maxLength: MAX_FIELD_CHARACTERS,
     spellcheck: false,
     onInput({ currentTarget }: { currentTarget: { value: string } }): void {
-      lastRequest = { ...lastRequest, [name]: currentTarget.value };
-      setRequest(lastRequest);
+      go({ ...readRoute(), [name]: currentTarget.value }, 'replace');
+      setRequest(requestInUrl());
     },
   });
   return (
@@ -58,10 +60,15 @@ export function ContextView(): JSX.Element {
   );
 }
 
+function requestInUrl(): Request {
+  const { query = '', paths = '', command = '' } = readRoute();
+  return { query, paths, command };
+}
+
 function Result({ request }: { request: Request }): JSX.Element {
   const loaded = useData('trial', request);
   if (!loaded.data) return <Pending loaded={loaded} />;
-  const { decisions, omitted, others, nearestTopics, answer } = loaded.data;
+  const { decisions, omitted, nearMisses, others, nearestTopics, answer } = loaded.data;
   return (
     <>
       <Cost trial={loaded.data} />
@@ -71,6 +78,22 @@ function Result({ request }: { request: Request }): JSX.Element {
         ))}
       </ul>
       {omitted > 0 && <p class="remark">{formatCount(omitted)} more did not fit the budget.</p>}
+      {nearMisses.length > 0 && (
+        <section aria-label="Near misses">
+          <h2 class="group">Near misses: the agent gets only their titles</h2>
+          <ul class="rows">
+            {nearMisses.map((miss) => (
+              <li key={miss.ref} class="row finding">
+                <ItemLine item={miss} />
+                <p>
+                  <Message text={miss.obstacle} />
+                </p>
+                {miss.command && <Copyable label="To make it fire" text={miss.command} />}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
       {decisions.length === 0 && nearestTopics.length > 0 && (
         <section>
           <h2 class="group">Nearest topics</h2>

@@ -1,8 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { RecordDetail, Slice } from '../../shapes.ts';
 import { useData } from '../data.ts';
 import { closeRecord } from '../keyboard.ts';
+import { Copyable } from '../parts/copyable.tsx';
 import { Labelled } from '../parts/fields.tsx';
 import { Pending } from '../parts/frame.tsx';
 import { Icon } from '../parts/icon.tsx';
@@ -11,8 +12,6 @@ import { elementOf } from '../parts/prose.tsx';
 import { Forecast } from '../parts/task-parts.tsx';
 import { hrefOf } from '../route.ts';
 import { labelOf, localTime } from '../wording.ts';
-
-const COPIED_MILLISECONDS = 1500;
 
 export function RecordPane({ open }: { open: string }): JSX.Element {
   const loaded = useData('record', { ref: open });
@@ -51,7 +50,7 @@ function Detail({ record }: { record: RecordDetail }): JSX.Element {
   return (
     <article>
       <h2>{title}</h2>
-      {path ? <FilePath path={path} /> : <p class="aside">This topic has no file. Records name it, which is enough.</p>}
+      {path ? <Copyable text={path} /> : <p class="aside">This topic has no file. Records name it, which is enough.</p>}
       <div class="marks">
         <Notes notes={notes} />
         <span class="aside">{days.filter(Boolean).join(' · ')}</span>
@@ -106,23 +105,6 @@ function Part(props: { title: string; slice: Slice<unknown>; children: Component
       {props.children}
       <LeftOut slice={props.slice} />
     </section>
-  );
-}
-
-function FilePath({ path }: { path: string }): JSX.Element {
-  const [isCopied, setCopied] = useState(false);
-  useEffect(() => {
-    const timer = isCopied ? setTimeout(() => setCopied(false), COPIED_MILLISECONDS) : undefined;
-    return () => clearTimeout(timer);
-  }, [isCopied]);
-  const copy = (): Promise<void> => navigator.clipboard.writeText(path).then(() => setCopied(true));
-  return (
-    <p class="file">
-      <span class="path">{path}</span>
-      <button type="button" class="button" onClick={copy}>
-        <Icon name={isCopied ? 'check' : 'copy'} label={isCopied ? 'Copied' : 'Copy the path'} />
-      </button>
-    </p>
   );
 }
 

@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { TASK_STATUSES } from '../../../model/records.ts';
 import type { TreeRow } from '../../shapes.ts';
 import { useData } from '../data.ts';
@@ -7,17 +6,21 @@ import { Choices, Empty, Frame, Pending } from '../parts/frame.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { ItemLine, Notes } from '../parts/items.tsx';
 import { Forecast, NoTasks, Progress } from '../parts/task-parts.tsx';
-import { useRoute } from '../route.ts';
+import { go, useRoute } from '../route.ts';
 import { labelOf } from '../wording.ts';
 
 const USUAL_STATUSES = ['open', 'done'];
 
 export function TasksView(): JSX.Element {
-  const { status, offset } = useRoute();
-  const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const chosen = (isExpanded: boolean): string[] => [...folds.keys()].filter((ref) => folds.get(ref) === isExpanded);
-  const loaded = useData('tree', { status, offset, expanded: chosen(true), collapsed: chosen(false) });
-  const toggle = ({ ref, isExpanded }: TreeRow): void => setFolds(new Map(folds).set(ref, !isExpanded));
+  const route = useRoute();
+  const { status, offset } = route;
+  const [expanded, collapsed] = [refsIn(route.expanded), refsIn(route.collapsed)];
+  const loaded = useData('tree', { status, offset, expanded, collapsed });
+  const toggle = ({ ref, isExpanded }: TreeRow): void => {
+    const listed = (refs: string[], isIn: boolean): string =>
+      [...refs.filter((each) => each !== ref), ...(isIn ? [ref] : [])].join(',');
+    go({ ...route, expanded: listed(expanded, !isExpanded), collapsed: listed(collapsed, !!isExpanded) }, 'replace');
+  };
   // The board links here for any one status.
   const statuses = new Set([...USUAL_STATUSES, ...TASK_STATUSES.filter((each) => each === status)]);
   const choices = [['', 'All'] as const, ...[...statuses].map((each) => [each, labelOf(each)] as const)];
@@ -36,6 +39,10 @@ export function TasksView(): JSX.Element {
   );
 }
 
+function refsIn(list: string | undefined): string[] {
+  return list ? list.split(',') : [];
+}
+
 function Branch({ row, onToggle }: { row: TreeRow; onToggle(): void }): JSX.Element {
   return (
     <li class={row.depth === 0 ? 'row top' : 'row'} style={{ '--depth': row.depth }}>
@@ -52,6 +59,7 @@ function Branch({ row, onToggle }: { row: TreeRow; onToggle(): void }): JSX.Elem
       )}
       <div class="row-head">
         <ItemLine item={row} />
+        {row.isCurrent && <span class="note current">current</span>}
         <Notes notes={row.notes} />
         {row.turns.total > 0 ? (
           <Progress done={row.turns.closed} total={row.turns.total} noun="turns" />
