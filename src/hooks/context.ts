@@ -1,10 +1,14 @@
 import { resolve } from 'node:path';
 import { userHome } from '../clients/client.ts';
 import { followLinks } from '../fs/disk.ts';
+import type { Comparison } from '../inference/semantic/semantic-search.ts';
 import type { Place } from '../store/place.ts';
 import type { Action } from '../triggers/actions.ts';
 import type { Folders } from '../triggers/spellings.ts';
 import type { HookEvent } from './events.ts';
+
+/** Search by meaning, which only a server can offer: a hook on its own has no time to load a model. */
+export type Compare = (text: string) => Promise<Comparison>;
 
 /** What is known of a hook's call before the store is read. */
 export interface HookContext {
@@ -13,6 +17,7 @@ export interface HookContext {
   readonly place: Place;
   /** The tool call, as triggers match it. */
   readonly action: Action | undefined;
+  readonly compare?: Compare | undefined;
 }
 
 export function hookContext(place: Place, event: HookEvent): HookContext {

@@ -4,10 +4,13 @@ import { join } from 'node:path';
 import { namesIn } from '../fs/disk.ts';
 import { connectTo, makeSocketFolder, onMessage, sendMessage } from '../fs/sockets.ts';
 import type { OpenStore } from '../operations/open-store.ts';
+import type { Compare } from './context.ts';
 import { type HookCall, type HookMessage, SOCKET_KIND, socketPrefix } from './hook-socket.ts';
 
 /** Other calls wait meanwhile, so a hook that has been suspended is dropped. */
 const CONFIRM_WAIT_MS = 2000;
+/** For the embedding model, over all the texts of one event. */
+const MODEL_WAIT_MS = 300;
 
 /**
  * Answers the hooks of this store from the server's own index and model, and returns the way to stop. Where there can
@@ -39,6 +42,14 @@ async function removeDeadSockets(folder: string): Promise<void> {
   }
 }
 
+function comparerFor({ semantic }: OpenStore): Compare {
+  let deadline: number | undefined;
+  return (text) => {
+    deadline ??= performance.now() + MODEL_WAIT_MS;
+    return semantic.compare(text, { among: 'decisions', waitMs: Math.max(0, deadline - performance.now()) });
+  };
+}
+
 function listenTo(socket: Socket, store: OpenStore): void {
   let confirm = (): void => undefined;
   let hasPrinted = false;
@@ -55,7 +66,7 @@ function listenTo(socket: Socket, store: OpenStore): void {
     sendMessage(socket, { accepted: true });
     const { answerHook } = await import('./run.ts');
     store.relocate();
-    await answerHook({ ...call, print, workgraph: store.workgraph, semantic: store.semantic });
+    await answerHook({ ...call, print, workgraph: store.workgraph, compare: comparerFor(store) });
     if (!hasPrinted) sendMessage(socket, { output: '' });
   };
   onMessage<HookMessage>(socket.unref(), (message) => {

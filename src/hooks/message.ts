@@ -34,6 +34,7 @@ export class Message implements HookContext {
   readonly event: HookEvent;
   readonly place: Place;
   readonly action: Action | undefined;
+  readonly compare: HookContext['compare'];
   readonly workgraph: Workgraph;
   readonly memory: Memory;
   readonly deliveries: Deliveries;
@@ -49,10 +50,16 @@ export class Message implements HookContext {
   readonly #postponed = new Set<Decision>();
   #hosts: Hosts | undefined;
 
-  constructor({ event, place, action }: HookContext, workgraph: Workgraph, memory: Memory, canRemember: boolean) {
+  constructor(
+    { event, place, action, compare }: HookContext,
+    workgraph: Workgraph,
+    memory: Memory,
+    canRemember: boolean,
+  ) {
     this.event = event;
     this.place = place;
     this.action = action;
+    this.compare = compare;
     this.workgraph = workgraph;
     this.memory = memory;
     this.canRemember = canRemember;

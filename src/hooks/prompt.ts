@@ -1,5 +1,5 @@
 import { bodyText, servedText, withBody } from '../answers/decisions.ts';
-import { summarise, summaryLine } from '../answers/lines.ts';
+import { summarise, summaryLine, warningLine } from '../answers/lines.ts';
 import { findRunbookPointer } from '../answers/recovery.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Decision, Topic } from '../model/records.ts';
@@ -56,7 +56,16 @@ export function endTurn({ event, memory }: Message): void {
 async function addForRequest(message: Message, query: string, heading: string): Promise<Decision[]> {
   const { workgraph, memory, hosts, task } = message;
   const folders = foldersOf(message.place);
-  const found = workgraph.search.findContext({ query, hosts, folders, currentTask: task, profile: 'hook' });
+  const { similarities, problem } = (await message.compare?.(query)) ?? {};
+  if (problem) message.offer(warningLine(problem));
+  const found = workgraph.search.findContext({
+    query,
+    similarities,
+    hosts,
+    folders,
+    currentTask: task,
+    profile: 'hook',
+  });
   for (const routine of found.routines) addRoutine(message, routine);
   const decisions = found.decisions.map((match) => match.decision);
   memory.turn = [...(memory.turn ?? []), ...decisions.map(identityOf)];

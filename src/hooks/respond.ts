@@ -67,12 +67,13 @@ export async function respond(
   sent: HookEvent,
   print: (output: string) => Promise<void>,
   open?: Workgraph,
+  compare?: HookContext['compare'],
 ): Promise<void> {
   if (sent.kind === 'start' || sent.kind === 'prompt' || sent.tool?.own) recordHookRun(place, sent.client);
   const agent = await findAgent(place, sent);
   if (!agent) return;
   const { event, inherited } = agent;
-  const context = hookContext(place, event);
+  const context = { ...hookContext(place, event), compare };
   const file = new MemoryFile(place, event);
   const recall = (saved: Memory | undefined): Memory => {
     const memory = saved ?? structuredClone(inherited) ?? emptyMemory();

@@ -1,8 +1,8 @@
 import { getClient } from '../clients/clients.ts';
-import type { SemanticSearch } from '../inference/semantic/semantic-search.ts';
 import { StoreError, toStoreError } from '../model/errors.ts';
 import { isFolder, storeFolder } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
+import type { Compare } from './context.ts';
 import { readEvent } from './events.ts';
 import { type HookCall, placeOfHook } from './hook-socket.ts';
 import { isInputTerminal, print, readInput } from './stdio.ts';
@@ -10,8 +10,7 @@ import { isInputTerminal, print, readInput } from './stdio.ts';
 export interface HookRequest extends HookCall {
   /** A store that the caller keeps open. It is used if it is the one that the event is about. */
   readonly workgraph?: Workgraph | undefined;
-  /** That store's search by meaning. A hook on its own has no time to load a model. */
-  readonly semantic?: SemanticSearch | undefined;
+  readonly compare?: Compare | undefined;
   /** Hands the reply to the client. If it fails, nothing counts as delivered. */
   print(output: string): Promise<void>;
 }
@@ -53,5 +52,6 @@ export async function answerHook(request: HookRequest): Promise<void> {
   const open = request.workgraph;
   const isSameStore = (['root', 'checkout', 'home'] as const).every((key) => open?.place[key] === place[key]);
   const isSameHost = open?.place.env.CTXSTORE_HOST === place.env.CTXSTORE_HOST;
-  await respond(place, event, request.print, isSameStore && isSameHost ? open : undefined);
+  if (isSameStore && isSameHost) await respond(place, event, request.print, open, request.compare);
+  else await respond(place, event, request.print);
 }

@@ -22,6 +22,7 @@ import { defineOperation } from '../operation.ts';
 import { count, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { EXPLAIN_ALL, explain, explanationLines, readExplainFlag } from './explanation.ts';
+import { findSimilarities } from './meaning.ts';
 
 const MAX_OUTCOME_CHARACTERS = 160;
 
@@ -72,7 +73,7 @@ export const getContext = defineOperation({
       ],
     },
   ],
-  run({ terms, paths, command, budget, ...input }, session) {
+  async run({ terms, paths, command, budget, ...input }, session) {
     const { query, subject } = readExplainFlag(input, session);
     if (!query.trim() && !terms?.trim() && !paths?.length && !command) {
       throw new StoreError(
@@ -87,6 +88,7 @@ export const getContext = defineOperation({
       terms,
       paths,
       command,
+      similarities: await findSimilarities(session, [query, terms, command], 'decisions'),
       folders: foldersOf(session),
       hosts: session.hosts(),
       currentTask: session.currentTask(),
