@@ -17,6 +17,7 @@ import type { Decision } from '../model/records.ts';
 import { BUILD } from '../model/version.ts';
 import { conceptReader } from '../search/analysis/concepts.ts';
 import { ConflictIndex, type ConflictReason, type Gist, gistOf, type Neighbour } from '../search/conflicts.ts';
+import type { Similarities } from '../search/similarities.ts';
 import { JsonLines } from '../store/json-lines.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 
@@ -25,6 +26,8 @@ const MAX_RIVALS = 3;
 /** After a large import, each call analyses only the newest few, so that none is slow. `tidy` analyses all. */
 const MAX_ANALYSED_A_CALL = 200;
 const MAX_BODY_CHARACTERS = 4000;
+/** On the scale of `Similarities`. Decisions of one store are far closer to each other than chance. */
+const MIN_SIMILARITY = 4;
 
 export interface Conflict {
   /** In id order. */
@@ -58,6 +61,20 @@ export function neighboursOf(workgraph: Workgraph, decision: Decision, hosts: Ho
   const holder = graph.cached(indexHolder);
   if (!holder.index?.has(decision)) holder.index = buildIndex(workgraph, [decision], MAX_ANALYSED_A_CALL);
   return holder.index.neighboursOf(decision, openPairTest(graph, decision, hosts));
+}
+
+/** The same by an embedding model, which also sees one rule in other words or in another language. */
+export function neighboursByMeaning(
+  graph: Graph,
+  decision: Decision,
+  hosts: Hosts,
+  similarities: Similarities,
+): Decision[] {
+  return similarities.nearest
+    .filter((key) => (similarities.of(key) ?? 0) >= MIN_SIMILARITY)
+    .map((key) => graph.atKey(key))
+    .filter((record) => record?.kind === 'decision')
+    .filter(openPairTest(graph, decision, hosts));
 }
 
 function conflictsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO_HOSTS): Conflict[] {

@@ -1,4 +1,4 @@
-import { neighboursOf } from '../../answers/conflicts.ts';
+import { neighboursByMeaning, neighboursOf } from '../../answers/conflicts.ts';
 import { bodyText, type Served, servedText, withBody } from '../../answers/decisions.ts';
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
@@ -7,8 +7,10 @@ import { directPredecessors, directSuccessors, hasTakenEffect } from '../../grap
 import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
+import type { Similarities } from '../../search/similarities.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
 import type { Writer } from '../../store/write/writer.ts';
+import { findSimilarities } from '../context/meaning.ts';
 import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { revise } from '../revise.ts';
@@ -62,7 +64,9 @@ export const saveDecision = defineOperation({
       ],
     },
   ],
-  run(input, session): Promise<Saved> {
+  async run(input, session): Promise<Saved> {
+    // Before the lock is taken, since the model may have to load.
+    const similarities = await findSimilarities(session, [input.title, ...(input.when ?? []), input.body], 'decisions');
     const scope = input.global ? 'global' : scopeOfTyped(input.id ?? '');
     return session.write(scope, (writer) => {
       const old = input.id ? getChanged(session, normaliseId(input.id), scope) : undefined;
@@ -74,7 +78,7 @@ export const saveDecision = defineOperation({
       return {
         record: summarise(session.graph, decision, session.hosts()),
         affects: dependentsOf(session, old ? [decision, ...retired] : retired, decision),
-        ...(isReworded ? nearestTo(session, decision) : { duplicates: [], nearest: [] }),
+        ...(isReworded ? nearestTo(session, decision, similarities) : { duplicates: [], nearest: [] }),
       };
     });
   },
@@ -139,10 +143,19 @@ function dependentsOf(session: Session, changed: readonly WorkRecord[], saved: D
   return [...new Set(ids)].filter((id) => id !== saved.id);
 }
 
-function nearestTo(session: Session, decision: Decision): Pick<Saved, 'duplicates' | 'nearest'> {
+function nearestTo(
+  session: Session,
+  decision: Decision,
+  similarities?: Similarities,
+): Pick<Saved, 'duplicates' | 'nearest'> {
   const { graph, workgraph } = session;
   const budget = session.budget().part(0.5, MAX_NEAREST_TOKENS);
-  const neighbours = neighboursOf(workgraph, decision, session.hosts()).slice(0, MAX_NEAREST);
+  const byWords = neighboursOf(workgraph, decision, session.hosts());
+  const suspects = byWords.filter((each) => each.reason);
+  const byMeaning = similarities ? neighboursByMeaning(graph, decision, session.hosts(), similarities) : [];
+  const neighbours = [...suspects, ...byMeaning.map((other) => ({ decision: other, reason: undefined })), ...byWords]
+    .filter((each, at, all) => all.findIndex((first) => first.decision === each.decision) === at)
+    .slice(0, MAX_NEAREST);
   const nearest = neighbours.map(({ decision: other, reason }, at) => {
     const summary = summarise(graph, other);
     const note = reason === 'duplicate' ? 'likely duplicate' : `may conflict: ${reason}`;
