@@ -9,7 +9,7 @@ import { addOwedBriefing, restart } from './briefing.ts';
 import { type HookContext, hookContext } from './context.ts';
 import { addDependants, owesDependants } from './dependants.ts';
 import type { HookEvent } from './events.ts';
-import { checkGuards } from './guard.ts';
+import { addGuardWarnings, addUncheckedWarning, checkGuards } from './guard.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
 import { noticeCorrection, noticeMisses, settleCorrection } from './learning.ts';
 import { emptyMemory, type Memory, MemoryFile } from './memory.ts';
@@ -36,6 +36,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
     addOwedBriefing(message);
     noticeCorrection(message);
     await addForPrompt(message);
+    addGuardWarnings(message);
     addOwed(message);
   },
 
@@ -106,9 +107,11 @@ function addToolContext(message: Message): void {
   if (kind !== client.reply.toolContextAt) return;
   addOwedBriefing(message);
   if (!tool?.own) {
+    addUncheckedWarning(message);
     addForAction(message);
     addDependants(message);
     message.addNewErrors();
+    addGuardWarnings(message);
   }
   addOwed(message);
 }
