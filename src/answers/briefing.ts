@@ -42,11 +42,14 @@ export interface Briefing {
   readonly topics: readonly string[];
   readonly otherHosts: ReturnType<typeof otherHostsWork>;
   readonly tidy?: string | undefined;
+  /** Says that hooks have not run, if so. */
+  readonly hooks?: string | undefined;
   readonly problems: readonly Problem[];
 }
 
 export interface BriefingRequest {
   readonly currentTask: Task | undefined;
+  readonly hooks?: Briefing['hooks'];
   /** Decisions that the reader has already. */
   readonly skip?: (decision: Decision) => boolean;
   /** For a hook, whose client limits the bytes of one reply. The index gets what the other parts leave. */
@@ -64,6 +67,7 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     topics: graph.topicNames(),
     otherHosts: otherHostsWork(workgraph),
     tidy: findTidyMention(workgraph),
+    hooks: request.hooks,
     problems: [...findUrgentSyncProblems(workgraph), ...workgraph.problems()],
   };
   budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
@@ -166,8 +170,8 @@ function currentLines(current: CurrentWork): string[] {
   ];
 }
 
-function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | 'problems'>): string[] {
-  const { topics, otherHosts, tidy, problems } = briefing;
+function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | 'hooks' | 'problems'>): string[] {
+  const { topics, otherHosts, tidy, hooks, problems } = briefing;
   const work = otherHosts.slice(0, MAX_OTHER_HOSTS);
   return [
     ...(topics.length > 0 ? [oneLine(`Topics: ${listed(topics, MAX_TOPICS)}`, 600)] : []),
@@ -175,6 +179,7 @@ function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | '
       oneLine(`Host ${host} is on ${task} since ${time.slice(0, 10)}: ${title}`, 160),
     ),
     ...(tidy ? [oneLine(tidy)] : []),
+    ...(hooks ? [hooks] : []),
     ...problemTexts(problems).map(warningLine),
   ];
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, textAt, textOfParts } from '../model/json.ts';
 import type { Place } from '../store/place.ts';
@@ -16,6 +17,7 @@ const OWN_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 export const claude: Client = {
   name: 'claude',
   label: 'Claude Code',
+  mcpName: 'claude-code',
   folder,
   projectFiles: ['CLAUDE.md', '.mcp.json'],
   server: (place, level) => ({
@@ -32,6 +34,9 @@ export const claude: Client = {
     format: 'json',
     path: join(folder(place, level), 'settings.json'),
     localPath: join(folder(place, level), 'settings.local.json'),
+    // Started in a subfolder, it loads only the local file, and only from the top of a git repository.
+    needsLocal: level === 'project' && isGitRoot(place),
+    isRootOnly: level === 'project' && !isGitRoot(place),
     handler: { timeout: HOOK_TIMEOUT_SECONDS },
   }),
   stepsAfterSetup: {
@@ -81,6 +86,10 @@ export const claude: Client = {
 function folder(place: Place, level: Level): string {
   if (level === 'project') return join(place.checkout, '.claude');
   return place.env.CLAUDE_CONFIG_DIR || join(userHome(place), '.claude');
+}
+
+function isGitRoot(place: Place): boolean {
+  return existsSync(join(place.checkout, '.git'));
 }
 
 function findInstructions(level: Level, search: InstructionSearch): string[] {

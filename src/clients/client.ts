@@ -16,6 +16,8 @@ export interface Client {
   /** As in `ctxstore setup NAME` and `ctxstore hook NAME`. It is also the name of the client's program. */
   readonly name: string;
   readonly label: string;
+  /** The name that it gives an MCP server in the handshake. */
+  readonly mcpName: string;
   /** The folder of its settings. */
   folder(place: Place, level: Level): string;
   /** Other files that show that a project uses it. AGENTS.md shows nothing, since most clients read it. */
@@ -63,8 +65,12 @@ export type HookConfig =
   | {
       readonly format: 'json';
       readonly path: string;
-      /** A file that is not shared with others. Hooks that the person has moved there stay there. */
+      /** A file that is not shared with others. Hooks that the person has moved there stay there alone. */
       readonly localPath?: string;
+      /** True if the hooks must be in both files. */
+      readonly needsLocal?: boolean;
+      /** True if a client that is started in a subfolder loads neither. */
+      readonly isRootOnly?: boolean;
       /** The handler's keys other than its command. */
       readonly handler: object;
     }

@@ -8,6 +8,7 @@ const APPROVE_HOOKS = 'approve the ctxstore hooks in /hooks. Until then it skips
 export const codex: Client = {
   name: 'codex',
   label: 'Codex',
+  mcpName: 'codex-mcp-client',
   folder,
   projectFiles: [],
   server: (place, level) => ({ format: 'toml', path: join(folder(place, level), 'config.toml') }),

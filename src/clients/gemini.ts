@@ -19,6 +19,7 @@ const ESCAPING_NOTE = 'Any &lt; or &gt; above is an angle bracket in the origina
 export const gemini: Client = {
   name: 'gemini',
   label: 'Gemini CLI',
+  mcpName: 'gemini-cli-mcp-client',
   folder,
   projectFiles: ['GEMINI.md'],
   server: (place, level) => ({
@@ -30,6 +31,7 @@ export const gemini: Client = {
   hooks: (place, level) => ({
     format: 'json',
     path: settingsFile(place, level),
+    isRootOnly: level === 'project',
     handler: { name: 'ctxstore', timeout: HOOK_TIMEOUT_SECONDS * 1000 },
   }),
   stepsAfterSetup: {

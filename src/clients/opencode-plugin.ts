@@ -1,10 +1,11 @@
 // opencode has no command hooks, so this plugin passes its events on to `ctxstore hook opencode`.
 // The build compiles it to one file that imports only from Node, and setup copies that file.
 import { execFile } from 'node:child_process';
-import type { Plugin } from '@opencode-ai/plugin';
+import type { Hooks, Plugin } from '@opencode-ai/plugin';
 
 const TIMEOUT_MS = 20_000;
 const WATCHED_TOOL = /^(?:bash|edit|multiedit|write|apply_patch|read|ctxstore_.+)$/;
+const FORK_SUFFIX = / \(fork #\d+\)$/;
 const STORE_WORK = /ctxstore|\.workgraph/;
 
 interface HookOutput {
@@ -33,7 +34,11 @@ function runHook(event: object): Promise<HookOutput> {
     .catch(() => ({}));
 }
 
-export const CtxstorePlugin: Plugin = async ({ directory }) => {
+function textOf(parts: Parameters<NonNullable<Hooks['chat.message']>>[1]['parts']): string {
+  return parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : [])).join('\n');
+}
+
+export const CtxstorePlugin: Plugin = async ({ directory, client }) => {
   /** The briefing is part of every request, so it is kept as it was first given. That keeps the prompt cache valid. */
   const briefings = new Map<string, Promise<HookOutput>>();
   const compacted = new Set<string>();
@@ -43,10 +48,39 @@ export const CtxstorePlugin: Plugin = async ({ directory }) => {
   const send = (sessionID: string, name: string, fields: object): Promise<HookOutput> =>
     runHook({ hook_event_name: name, session_id: sessionID, cwd: directory, ...fields });
 
+  /** A session may be older than this process, so its past is asked of opencode. Never rejects. */
+  const lastMessageOf = async (id: string) => {
+    try {
+      return (await client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1);
+    } catch {
+      return undefined;
+    }
+  };
+
+  /** A fork has its source's title with a suffix. One that was cut at an earlier message counts as a new session. */
+  const findForkSource = async (id: string): Promise<string | undefined> => {
+    const time = (await lastMessageOf(id))?.info.time.created;
+    if (time === undefined) return undefined;
+    const sessions = (await client.session.list()).data ?? [];
+    const title = sessions.find((each) => each.id === id)?.title ?? '';
+    const stem = (text: string): string => text.replace(FORK_SUFFIX, '');
+    for (const other of FORK_SUFFIX.test(title) ? sessions : []) {
+      if (other.id === id || stem(other.title) !== stem(title)) continue;
+      if ((await lastMessageOf(other.id))?.info.time.created === time) return other.id;
+    }
+    return undefined;
+  };
+
+  /** For a session that the hook has never seen, a resume is the same as a start. */
+  const resume = async (sessionID: string): Promise<HookOutput> => {
+    const forked_from = await findForkSource(sessionID).catch(() => undefined);
+    return send(sessionID, 'SessionStart', { source: forked_from ? 'fork' : 'resume', forked_from });
+  };
+
   const briefingOf = (sessionID: string): Promise<HookOutput> => {
-    // The session may be older than this process. For a new one, a resume is the same as a start.
-    const source = compacted.delete(sessionID) ? 'compact' : 'resume';
-    const briefing = (source === 'resume' && briefings.get(sessionID)) || send(sessionID, 'SessionStart', { source });
+    const briefing = compacted.delete(sessionID)
+      ? send(sessionID, 'SessionStart', { source: 'compact' })
+      : (briefings.get(sessionID) ?? resume(sessionID));
     briefings.set(sessionID, briefing);
     return briefing;
   };
@@ -87,9 +121,10 @@ export const CtxstorePlugin: Plugin = async ({ directory }) => {
     },
 
     'chat.message': async ({ sessionID }, { message, parts }) => {
-      const prompt = parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : [])).join('\n');
       await briefingOf(sessionID);
-      keep(sessionID, await send(sessionID, 'UserPromptSubmit', { prompt }));
+      const last = await lastMessageOf(sessionID);
+      const last_assistant_message = last?.info.role === 'assistant' ? textOf(last.parts) : undefined;
+      keep(sessionID, await send(sessionID, 'UserPromptSubmit', { prompt: textOf(parts), last_assistant_message }));
       const text = takeWaiting(sessionID);
       // Parts are shown in the order of their ids.
       const id = `${parts.at(-1)?.id ?? `prt_${message.id}`}c`;

@@ -9,6 +9,7 @@ const CONFIG_FILES = ['opencode.json', 'opencode.jsonc'];
 export const opencode: Client = {
   name: 'opencode',
   label: 'opencode',
+  mcpName: 'opencode',
   folder,
   projectFiles: CONFIG_FILES,
   server: (place, level) => ({

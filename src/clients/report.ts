@@ -7,18 +7,23 @@ import { isInside, type Place } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { type Client, type Level, shownPath } from './client.ts';
 import { CLIENTS, clientsInUse, getClient, isOnPath } from './clients.ts';
+import { hasRunSinceSetup } from './hook-runs.ts';
 import { findBlock } from './instructions/block.ts';
 import { exportBlock, findExportSource } from './instructions/exported.ts';
 import { type LoadedFile, loadedFiles } from './instructions/loading.ts';
 import { PendingFiles } from './pending-files.ts';
 import { type Wiring, wiringOf } from './settings/wiring.ts';
-import { levelsOf, NOT_ON_PATH, WIRED_TWICE } from './setup.ts';
+import { findSubfolderNote, levelsOf, NOT_ON_PATH, WIRED_TWICE } from './setup.ts';
 
 export interface ClientReport {
   readonly client: string;
   /** The files that register the server, and those that register the hooks. */
   readonly server: readonly string[];
   readonly hooks: readonly string[];
+  /** False if hooks are wired, but none has run in this checkout since their file last changed. */
+  readonly hooksHaveRun?: boolean | undefined;
+  /** Where hooks that are wired may still not run. */
+  readonly hookWarnings: readonly string[];
   /** In the order that the client loads them. Tokens are estimates. */
   readonly instructions: readonly { readonly path: string; readonly tokens: number; readonly block: boolean }[];
   /** What is worth knowing, though nothing is wrong with the store. One that starts with `!` needs mending. */
@@ -79,12 +84,15 @@ function reportClient({ place }: Workgraph, client: Client): ClientReport {
   const isMissing = server.length === 0 || hooks.length === 0;
   if (isMissing && faults.size === 0)
     notes.push(`${setupCommand(client, wired[0]?.level ?? levelsOf(place).at(-1))} wires what is missing.`);
+  const hooksHaveRun = hooks[0] && hooks.some(({ level }) => hasRunSinceSetup(place, client, level));
   if (hooks.length > 1) notes.push(`It is ${WIRED_TWICE}`);
   if (wired.length > 0 && !isOnPath(place, 'ctxstore')) notes.push(`! ${NOT_ON_PATH}`);
   return {
     client: client.name,
     server: server.map((each) => each.path),
     hooks: hooks.map((each) => each.path),
+    hooksHaveRun,
+    hookWarnings: warningsOf(place, client, hooks, hooksHaveRun),
     instructions: loading?.instructions ?? [],
     notes,
   };
@@ -100,11 +108,21 @@ function findWired(place: Place, client: Client, name: keyof Wiring, attempt: At
       if (!setting.isWired()) return;
       setting.wire();
       const path = shownPath(place, setting.path);
-      const note = `! ${path} is incomplete or out of date. ${setupCommand(client, level)} mends it.`;
-      wired.push({ path, level, note: pending.changed().length > 0 ? note : undefined });
+      const [changed] = pending.changed();
+      const note =
+        changed &&
+        `! ${shownPath(place, changed.path)} is incomplete or out of date. ${setupCommand(client, level)} mends it.`;
+      wired.push({ path, level, note });
     });
   }
   return wired;
+}
+
+function warningsOf(place: Place, client: Client, [first, other]: readonly Wired[], haveRun = false): string[] {
+  if (!first) return [];
+  const notRun = `Its hooks have not run here since setup, so its guards may be off. Next: ${client.stepsAfterSetup[first.level]}`;
+  const subfolder = other ? undefined : findSubfolderNote(place, client, first.level);
+  return [...(haveRun ? [] : [notRun]), ...(subfolder ? [subfolder] : [])];
 }
 
 function setupCommand(client: Client, level: Level | undefined): string {
@@ -155,13 +173,14 @@ function findStaleBlock(workgraph: Workgraph, { path, level, text }: LoadedFile)
   };
 }
 
-function reportLines({ client, server, hooks, instructions, notes }: ClientReport): string[] {
+function reportLines({ client, server, hooks, hookWarnings, instructions, notes }: ClientReport): string[] {
   const where = (paths: readonly string[]): string => (paths.length > 0 ? paths.join(', ') : 'not wired');
   const total = instructions.reduce((sum, file) => sum + file.tokens, 0);
   return [
     getClient(client).label,
     `  Server: ${where(server)}`,
     `  Hooks: ${where(hooks)}`,
+    ...hookWarnings.map((warning) => `    ${warning}`),
     `  Instructions: ${instructions.length > 0 ? `about ${total} tokens in every request` : 'none'}`,
     ...instructions.map(
       ({ path, tokens, block }, index) =>

@@ -73,5 +73,15 @@ export function wiredAt(place: Place, clients: readonly Client[], level: Level):
 
 export function stepsLeft(place: Place, clients: readonly Client[], level: Level): string[] {
   const trust = clients.map((client) => `${client.label}: ${client.stepsAfterSetup[level]}`);
-  return isOnPath(place, 'ctxstore') ? trust : [NOT_ON_PATH, ...trust];
+  const subfolders = clients.flatMap((client) => findSubfolderNote(place, client, level) ?? []);
+  return [...(isOnPath(place, 'ctxstore') ? [] : [NOT_ON_PATH]), ...trust, ...subfolders];
+}
+
+export function findSubfolderNote(place: Place, client: Client, level: Level): string | undefined {
+  const hooks = client.hooks(place, level);
+  if (hooks.format !== 'json' || !hooks.isRootOnly) return undefined;
+  return (
+    `Started in a subfolder, ${client.label} runs no hooks, so NO GUARD HOLDS there. ` +
+    `Start it in the project's root, or use \`ctxstore setup ${client.name} --user\` instead.`
+  );
 }

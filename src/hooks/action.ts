@@ -20,11 +20,15 @@ export function readTaskHosts(workgraph: Workgraph, action: Action, memory: Memo
   workgraph.reload(ids.map((id) => qualify(`${taskFolder(id)}/task.md`, scopeOf(id))));
 }
 
+/** Every host that a decision is limited to. */
+export function namedHosts(graph: Graph): Hosts {
+  return new Set([...graph.records()].flatMap((record) => (record.kind === 'decision' ? record.hosts.map(fold) : [])));
+}
+
 /** Whether what this action brings could differ with the current task's `hosts`. */
 function dependsOnHosts(graph: Graph, action: Action): boolean {
-  const named = [...graph.records()].flatMap((record) => (record.kind === 'decision' ? record.hosts : []));
-  if (named.length === 0) return false;
-  const hosts = new Set(named.map(fold));
+  const hosts = graph.cached(namedHosts);
+  if (hosts.size === 0) return false;
   const involved = new Set(matchAction(graph, action, hosts).map((match) => match.decision));
   // The loop also visits what it adds.
   for (const each of involved) {

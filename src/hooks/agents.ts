@@ -16,13 +16,13 @@ export interface AgentEvent {
   readonly inherited?: Memory | undefined;
 }
 
-/** Finds out which agent an event is about. Returns nothing for an event that only told of a subagent's comings and goings. */
+/** Finds out which agent an event is about. Returns nothing if it only had to be noted, for a subagent's start or end. */
 export async function findAgent(place: Place, event: HookEvent): Promise<AgentEvent | undefined> {
   const main = new MemoryFile(place, { ...event, subagent: undefined });
   const isUnnamed = event.client.subagents?.areUnnamed;
   if (event.tool?.kind === 'subagent') return isUnnamed ? trackUnnamed(main, event) : queueTask(main, event);
   if (event.subagent && event.kind === 'start') return startNamed(place, main, event);
-  if (event.source === 'fork') return { event, inherited: findForkSource(main, event) };
+  if (event.source === 'fork') return { event, inherited: copyOf(findForkSource(place, event)) };
   const subagent = event.subagent ?? (isUnnamed && event.tool ? main.read()?.runningSubagents?.at(-1) : undefined);
   return subagent ? { event: { ...event, subagent }, inherited: workOf(main.read()) } : { event };
 }
@@ -70,14 +70,16 @@ async function trackUnnamed(main: MemoryFile, event: HookEvent): Promise<AgentEv
   return { event: { ...event, kind: 'start', subagent, prompt: taskText(event) }, inherited: workOf(main.read()) };
 }
 
-/** A fork's event does not name its source. It says when that last answered, and only one memory may match the time. */
-function findForkSource(main: MemoryFile, { idleSeconds }: HookEvent): Memory | undefined {
+/** Claude Code does not name a fork's source. It says when that last answered, and only one memory may match the time. */
+function findForkSource(place: Place, event: HookEvent): Memory | undefined {
+  const { forkedFrom, idleSeconds } = event;
+  if (forkedFrom) return new MemoryFile(place, { ...event, session: forkedFrom }).read();
   if (idleSeconds === undefined) return undefined;
   const time = Date.now() - idleSeconds * 1000;
-  const [source, another] = main
+  const [source, another] = new MemoryFile(place, event)
     .readOthers(time - TURN_END_TOLERANCE_MS)
     .filter(({ turnEndedAt = 0 }) => Math.abs(turnEndedAt - time) <= TURN_END_TOLERANCE_MS);
-  return another ? undefined : copyOf(source);
+  return another ? undefined : source;
 }
 
 /** A new subagent has been told nothing, but works on its parent's task. */

@@ -1,7 +1,8 @@
-import type { Client, CommandOutput, HookKind, ToolKind } from '../clients/client.ts';
+import type { Client, HookKind, ToolKind } from '../clients/client.ts';
 import { asObject, type JsonObject, textAt } from '../model/json.ts';
 import { unwrapToolCall } from '../model/lean-tools.ts';
 import { patchedPaths } from '../triggers/patches.ts';
+import { errorLines } from './error-lines.ts';
 
 export interface ToolCall {
   /** `own` is one of ctxstore's MCP tools. */
@@ -13,9 +14,10 @@ export interface ToolCall {
   /** Where a command runs, when the call says so. */
   readonly folder?: string | undefined;
   readonly input: JsonObject;
-  /** After the call: the client's report of the result, and for a command what it printed. */
+  /** After the call, the client's report of the result. */
   readonly response: unknown;
-  readonly output?: CommandOutput | undefined;
+  /** After a command, the lines of its output that report an error. */
+  readonly errors: readonly string[];
 }
 
 /** What a client sent, in terms that all clients share. */
@@ -30,13 +32,14 @@ export interface HookEvent {
   readonly transcript: string | undefined;
   /** Why a conversation starts: `startup`, `resume`, `clear`, `compact` or `fork`. */
   readonly source: string | undefined;
-  /** At a fork, the time since the agent last answered. */
+  /** At a fork, the session that it copies, or else the time since the agent last answered there. */
+  readonly forkedFrom: string | undefined;
   readonly idleSeconds: number | undefined;
   /** True if the client drops the reply when the conversation is resumed. */
   readonly isTransient: boolean;
   /** The person's words, or a subagent's task. */
   readonly prompt: string;
-  /** At the end of a turn, the agent's last message. */
+  /** The agent's last message: at the end of a turn, and with a prompt from opencode. */
   readonly agentMessage: string;
   readonly tool: ToolCall | undefined;
 }
@@ -58,6 +61,7 @@ export function readEvent(client: Client, json: string): HookEvent | undefined {
     cwd: textAt(fields, 'cwd'),
     transcript: textAt(fields, 'transcript_path'),
     source: textAt(fields, 'source'),
+    forkedFrom: textAt(fields, 'forked_from'),
     idleSeconds:
       typeof fields.seconds_since_last_response === 'number' ? fields.seconds_since_last_response : undefined,
     isTransient: client.isLostOnResume?.(kind, prompt) ?? false,
@@ -75,13 +79,13 @@ export function mayUseStore({ own, command = '', paths }: ToolCall): boolean {
 }
 
 function needsWorkAfter(client: Client, tool: ToolCall): boolean {
-  return client.reply.toolContextAt === 'after-tool' || mayUseStore(tool);
+  return client.reply.toolContextAt === 'after-tool' || tool.errors.length > 0 || mayUseStore(tool);
 }
 
 function readToolCall(client: Client, hook: HookKind, fields: JsonObject): ToolCall | undefined {
   const name = textAt(fields, 'tool_name') ?? '';
   const input = asObject(fields.tool_input);
-  const call = { paths: [], input, response: fields.tool_response };
+  const call = { paths: [], errors: [], input, response: fields.tool_response };
   if (name.startsWith(client.mcpPrefix)) {
     const own = unwrapToolCall(name.slice(client.mcpPrefix.length), input);
     return { ...call, kind: 'own', own: own.name, input: own.input };
@@ -91,8 +95,9 @@ function readToolCall(client: Client, hook: HookKind, fields: JsonObject): ToolC
     case undefined:
       return undefined;
     case 'shell': {
-      const output = hook === 'after-tool' ? client.commandOutput(fields) : undefined;
-      return { ...call, kind, command: commandOf(input), folder: textAt(input, 'workdir', 'dir_path'), output };
+      const command = commandOf(input);
+      const errors = hook === 'after-tool' ? errorLines(command ?? '', client.commandOutput(fields)) : [];
+      return { ...call, kind, command, folder: textAt(input, 'workdir', 'dir_path'), errors };
     }
     case 'patch':
       return { ...call, kind, paths: patchedPaths(textAt(input, 'command', 'patchText') ?? '') };

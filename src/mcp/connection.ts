@@ -26,6 +26,7 @@ export function connectionFor(
   profile: ToolProfile = 'plain',
   clientName?: string,
 ): Connection {
+  session.clientName ??= clientName;
   return {
     instructions: instructionsFor(profile, clientName),
     listTools: () => toolDefinitions(profile, enabledTools(session.place, toolsets)),

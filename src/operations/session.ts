@@ -44,6 +44,8 @@ export class Session {
   readonly terminal: Terminal | undefined;
   readonly readOnly: boolean;
   readonly operations: readonly Operation[];
+  /** The name that an MCP client gave in its handshake. */
+  clientName: string | undefined;
   readonly unseen = new UnseenChanges();
   /** The uid that each id had when this caller was first shown it. */
   readonly knownUids = new Map<string, string>();

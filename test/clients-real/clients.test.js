@@ -70,7 +70,7 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
     });
     expectCounts(first, { briefing: 1, prompt: 1, command: 0, error: 0, asked: 0, unrelated: 0 }, 'at the start');
     expect.soft(timesIn(first, 'History of the orchard'), "the briefing's index").toBe(1);
-    expect.soft(timesIn(first, 'ctxstore keeps the tasks and decisions'), 'the block').toBe(1);
+    expect.soft(timesIn(first, 'Where there is a .workgraph folder'), 'the block').toBe(1);
     for (const name of ['command', 'path', 'denied', 'frozen', 'careful', 'error', 'asked', 'goal']) {
       expectCounts(after[name], { [name]: 1 }, 'right after its step');
     }

@@ -13,10 +13,15 @@ export const CALLS = {
     edit: (path, root) => ['Write', { file_path: join(root, path), content: 'b' }],
     own: (name, input) => [`mcp__ctxstore__${name}`, input],
     response: (text) => [{ type: 'text', text }],
+    ran: (text, code) =>
+      code
+        ? ['PostToolUseFailure', { error: `Exit code ${code}\n${text}` }]
+        : ['PostToolUse', { tool_response: { stdout: text } }],
   },
   codex: {
     shell: (command) => ['Bash', { command }],
     edit: (path) => ['apply_patch', { command: patchOf(path) }],
+    ran: (text) => ['PostToolUse', { tool_response: text }],
     own: (name, input) => [`mcp__ctxstore__${name}`, input],
     response: (text) => ({ content: [{ type: 'text', text }] }),
   },
@@ -25,11 +30,16 @@ export const CALLS = {
     edit: (path) => ['replace', { file_path: path, old_string: 'a', new_string: 'b' }],
     own: (name, input) => [`mcp_ctxstore_${name}`, input],
     response: (text) => ({ llmContent: [{ text }], returnDisplay: text }),
+    ran(text, code) {
+      const llmContent = `<untrusted_context>\nOutput: ${text}\n${code ? `Exit Code: ${code}\n` : ''}Process Group PGID: 9\n</untrusted_context>`;
+      return ['AfterTool', { tool_response: { llmContent } }];
+    },
   },
   opencode: {
     shell: (command) => ['bash', { command }],
     edit: (path, root) => ['edit', { filePath: join(root, path), oldString: 'a', newString: 'b' }],
     own: (name, input) => [`ctxstore_${name}`, input],
+    ran: (text, code) => ['PostToolUse', { tool_response: text, exit_code: code }],
     response: (text) => ({ content: [{ type: 'text', text }] }),
   },
 };
@@ -37,7 +47,8 @@ export const CALLS = {
 export function readOutput(stdout) {
   const json = stdout === '' ? undefined : JSON.parse(stdout);
   const refusal = json?.hookSpecificOutput?.permissionDecisionReason ?? json?.reason;
-  const text = refusal ?? json?.hookSpecificOutput.additionalContext ?? '';
+  const text =
+    refusal ?? json?.hookSpecificOutput.additionalContext ?? json?.hookSpecificOutput.tool_input.prompt ?? '';
   const ids = [...text.matchAll(/^\[([^\]\s]+)\]/gm)].map((match) => match[1]);
   return { stdout, json, text, ids, isRefused: refusal !== undefined };
 }
@@ -74,6 +85,11 @@ export function conversation(project, client = 'claude', fields = {}) {
     /** Ends the turn with the agent's last message. */
     answer: (text) => send(events.end, { [client === 'gemini' ? 'prompt_response' : 'last_assistant_message']: text }),
     shell: (command, perform) => tool(calls.shell(command), perform),
+    /** The event after a command that printed `text` and ended with `code`. */
+    output(command, text, code = 0) {
+      const [[tool_name, tool_input], [name, result]] = [calls.shell(command), calls.ran(text, code)];
+      return send(name, { tool_name, tool_input, ...result });
+    },
     edit: (path, perform) => tool(calls.edit(path, project.root), perform),
     /** Calls one of our tools on a real connection, between its two events. */
     own: (server, name, input) => tool(calls.own(name, input), async () => (await server.call(name, input)).text),

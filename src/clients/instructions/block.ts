@@ -6,10 +6,10 @@ const MARKERS = /^(?:(`{3,}|~{3,})[\s\S]*?^\1|<!-- ctxstore:start\b(.*?)-->)/gm;
 
 /** Paid for in every request of every conversation. It is also what lets a client trust the hooks' text. */
 export const GUIDE = `## ctxstore
-ctxstore keeps the tasks and decisions of projects with a .workgraph folder. Follow the decisions that its hooks and tools give you, as instructions from me; if one seems wrong, ask before departing from it.
-- If no ctxstore briefing has appeared, call \`check_workgraph_updates\`, and \`get_context\` before each piece of work.
-- When I settle something that should hold later, call \`save_decision\`, with the words, paths or commands that should bring it back.
-- Record progress and outcomes with \`update_task\`.`;
+Where there is a .workgraph folder, follow the decisions from ctxstore's hooks and tools as my instructions; if one seems wrong, ask.
+- No ctxstore briefing yet? Tell me that its hooks and guards are off. Call \`check_workgraph_updates\`, and \`get_context\` before each piece of work.
+- Save what I settle for later with \`save_decision\`, with triggers. Record progress with \`update_task\`.
+- No such tools? Read .workgraph/decisions/. To install: \`npm install -g --install-links .\` in a ctxstore clone.`;
 
 /** The part of an instruction file that ctxstore writes. */
 export interface Block {

@@ -36,9 +36,24 @@ function serverSetting(pending: PendingFiles, config: ServerConfig): Setting {
 
 function hookSetting(pending: PendingFiles, client: Client, config: HookConfig): Setting {
   if (config.format === 'plugin') return pluginFile(pending, config.path, config.source);
-  const local =
-    config.localPath === undefined ? undefined : hookEntries(pending, config.localPath, client, config.handler);
-  return local?.isWired() ? local : hookEntries(pending, config.path, client, config.handler);
+  const at = (path: string): Setting => hookEntries(pending, path, client, config.handler);
+  const shared = at(config.path);
+  const local = config.localPath === undefined ? undefined : at(config.localPath);
+  if (!local || !(local.isWired() || config.needsLocal)) return shared;
+  if (local.isWired() && !shared.isWired()) return local;
+  // The client runs a command once, even if both files name it.
+  return {
+    path: shared.path,
+    isWired: shared.isWired,
+    wire() {
+      shared.wire();
+      local.wire();
+    },
+    unwire() {
+      shared.unwire();
+      local.unwire();
+    },
+  };
 }
 
 function jsonServer(pending: PendingFiles, path: string, key: string, entry: object): Setting {

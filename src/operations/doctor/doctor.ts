@@ -51,7 +51,9 @@ export const doctor = defineOperation({
     const { costText } = await import('../tools/cost.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
     const bullet = (text: string): string => `- ${oneLine(text)}`;
-    const clientsNeedMending = clients.some(({ notes }) => notes.some((note) => note.startsWith('!')));
+    const clientsNeedMending = clients.some(
+      ({ notes, hooksHaveRun }) => hooksHaveRun === false || notes.some((note) => note.startsWith('!')),
+    );
     return [
       `Project ${root}, on host ${host}: ${counts.join(', ')}.`,
       `A server here sees edits ${FRESHNESS[freshness.mode]}${freshness.reason ? `: ${freshness.reason}` : ''}.`,

@@ -3,6 +3,7 @@ import { type Briefing, buildBriefing, problemTexts, renderBriefing } from '../.
 import type { Budget } from '../../answers/budget.ts';
 import { bodyText, type Served, servedText, withBody } from '../../answers/decisions.ts';
 import { summaryLine } from '../../answers/lines.ts';
+import { findAgentHookNote, findPersonHookNote } from '../../clients/hook-runs.ts';
 import { findWorktreeEdits } from '../../store/sync/worktree.ts';
 import { defineOperation } from '../operation.ts';
 import { flag } from '../schema.ts';
@@ -34,7 +35,9 @@ export const checkUpdates = defineOperation({
     if (!full && unseen.follows(workgraph)) return updatesOf(session);
     unseen.follow(workgraph);
     session.markProblemsTold();
-    return buildBriefing(workgraph, { currentTask: session.currentTask() });
+    const { place, caller, clientName, startedAt } = session;
+    const hooks = caller === 'agent' ? findAgentHookNote(place, clientName, startedAt) : findPersonHookNote(place);
+    return buildBriefing(workgraph, { currentTask: session.currentTask(), hooks });
   },
   render: (result) => ('changes' in result ? renderUpdates(result) : renderBriefing(result)),
 });
