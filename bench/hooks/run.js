@@ -1,28 +1,35 @@
-// Plays the ops requests as conversations through the built `ctxstore hook claude`, and compares what the hooks inject
-// with a rules file that holds every decision in force. docs/agents.md describes the method.
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Plays the ops requests as conversations through the built `ctxstore hook claude`, and compares all that ctxstore adds
+// to a conversation with a rules file that holds every decision in force. docs/agents.md describes the method.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import fastGlob from 'fast-glob';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import matter from 'gray-matter';
+import { BIN, ctxstore, env, hook, root } from './project.js';
 
 const PROMPTS_PER_CONVERSATION = 10;
-const MOST_TOKEN_SHARE = 1 / 3;
+/** With the defaults, the whole cost must stay under the rules file's. */
+const MOST_TOKEN_SHARE = 0.8;
 const LEAST_DELIVERED = 0.7;
-const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+const tokensOf = (text) => encode(text).length;
 
-const scratch = mkdtempSync(join(tmpdir(), 'ctxstore-hooks-'));
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-const root = join(scratch, 'ops');
-cpSync(fromRoot('fixtures/ops'), root, { recursive: true });
-
-function ctxstore(args, input) {
-  const options = { cwd: root, env: { HOME: join(scratch, 'home'), CTXSTORE_HOST: 'mac' }, input, encoding: 'utf8' };
-  return execFileSync(process.execPath, [fromRoot('bin/ctxstore.js'), ...args], options);
+/** What a client puts into every request for this server: its tools and its instructions. */
+async function serverTokens(flags) {
+  const client = new Client({ name: 'bench', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp', ...flags], cwd: root, env }),
+  );
+  const tools = (await client.listTools()).tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+  const instructions = client.getInstructions();
+  await client.close();
+  return tokensOf(JSON.stringify(tools)) + tokensOf(instructions);
 }
 
 /** Read from the files, not through ctxstore, so that the baseline owes nothing to what it is compared with. */
@@ -44,15 +51,13 @@ function readConversations() {
 }
 
 function play(requests, session, decisions) {
-  const send = (fields) => {
-    const output = ctxstore(['hook', 'claude'], JSON.stringify({ session_id: `s${session}`, cwd: root, ...fields }));
-    return output === '' ? '' : JSON.parse(output).hookSpecificOutput.additionalContext;
-  };
+  const send = (fields) => hook(session, fields);
   const said = [send({ hook_event_name: 'SessionStart', source: 'startup' })];
   const isDelivered = (id) => {
     const { body } = decisions.find((decision) => decision.id === id);
     return said.some((text) => text.includes(`\n[${id}] `) && text.includes(body));
   };
+  const isNamed = (id) => said.some((text) => new RegExp(`(?:^\\[|^Maybe: |: | · )${id}\\b`, 'm').test(text));
   const turns = requests.map(({ kind, query, paths = [], relevant }) => {
     const edits = paths.map((path) => ({ tool_name: 'Edit', tool_input: { file_path: join(root, path) } }));
     const texts = [
@@ -64,38 +69,49 @@ function play(requests, session, decisions) {
       kind,
       relevant: relevant.length,
       delivered: relevant.filter(isDelivered).length,
-      isSilent: !texts.join(''),
+      named: relevant.filter(isNamed).length,
+      hasNoDecision: !/^\[/m.test(texts.join('\n')),
     };
   });
-  return { tokens: sum(said.map((text) => encode(text).length)), turns };
+  return { briefing: tokensOf(said[0]), later: sum(said.slice(1).map(tokensOf)), turns };
+}
+
+/** Returns the whole cost with `mcp --lean`, and the share of the relevant decisions that were delivered. */
+function report(label) {
+  const played = readConversations().map((requests, index) => play(requests, `${label} ${index}`, decisions));
+  const turns = played.flatMap((conversation) => conversation.turns);
+  const mean = (key) => Math.round(sum(played.map((conversation) => conversation[key])) / played.length);
+  const total = (key, some = turns) => sum(some.map((turn) => Number(turn[key])));
+  const share = (key) => `${total(key)} of ${total('relevant')}, ${(total(key) / total('relevant')).toFixed(2)}`;
+  const cost = (server) => server + block + mean('briefing') + mean('later');
+  console.log(`\n${label}: briefing ${mean('briefing')}, later hooks ${mean('later')} tokens a conversation`);
+  console.log(
+    `Whole cost: ${cost(lean)} with --lean, ${(cost(lean) / rulesFile).toFixed(2)} of the rules file; ${cost(plain)} without`,
+  );
+  console.log(`Relevant decisions: whole text ${share('delivered')}; at least the title ${share('named')}`);
+  for (const kind of new Set(turns.map((turn) => turn.kind))) {
+    const some = turns.filter((turn) => turn.kind === kind);
+    const delivered = `${total('delivered', some)} of ${total('relevant', some)}`;
+    console.log(
+      `  ${kind.padEnd(12)} ${delivered.padEnd(9)} no decision at ${total('hasNoDecision', some)} of ${some.length} prompts`,
+    );
+  }
+  return { tokens: cost(lean), delivered: total('delivered') / total('relevant') };
 }
 
 const decisions = readDecisionsInForce();
-const rulesTokens = encode(decisions.map(({ title, body }) => `## ${title}\n${body}`).join('\n\n')).length;
-const played = readConversations().map((requests, index) => play(requests, index, decisions));
-const turns = played.flatMap((conversation) => conversation.turns);
-const tokens = played.map((conversation) => conversation.tokens);
-const meanTokens = sum(tokens) / played.length;
-const deliveredIn = (some) => [sum(some.map((turn) => turn.delivered)), sum(some.map((turn) => turn.relevant))];
-const [delivered, relevant] = deliveredIn(turns);
-
-console.log(
-  `${played.length} conversations of ${PROMPTS_PER_CONVERSATION} prompts, ${decisions.length} decisions in force`,
-);
-console.log(`Rules file: ${rulesTokens} tokens`);
-console.log(
-  `Hooks: ${Math.round(meanTokens)} tokens a conversation (${Math.min(...tokens)} to ${Math.max(...tokens)}),`,
-  `${(meanTokens / rulesTokens).toFixed(2)} of the rules file`,
-);
-console.log(`Relevant decisions delivered: ${delivered} of ${relevant}, ${(delivered / relevant).toFixed(2)}`);
-for (const kind of new Set(turns.map((turn) => turn.kind))) {
-  const some = turns.filter((turn) => turn.kind === kind);
-  const silent = some.filter((turn) => turn.isSilent).length;
-  console.log(
-    `  ${kind.padEnd(12)} ${deliveredIn(some).join(' of ').padEnd(9)} silent at ${silent} of ${some.length} prompts`,
+const rulesFile = tokensOf(decisions.map(({ title, body }) => `## ${title}\n${body}`).join('\n\n'));
+const [lean, plain] = [await serverTokens(['--lean']), await serverTokens([])];
+ctxstore(['setup', 'codex']);
+const block = tokensOf(readFileSync(join(root, 'AGENTS.md'), 'utf8'));
+console.log(`Rules file: ${rulesFile} tokens for ${decisions.length} decisions in force`);
+console.log(`Tools and instructions: ${lean} with --lean, ${plain} without. Block: ${block}`);
+const { tokens, delivered } = report('With the index');
+writeFileSync(join(root, '.workgraph/config.yaml'), '\nbudgets: {index: 0}\n', { flag: 'a' });
+report('With no index');
+if (tokens / rulesFile > MOST_TOKEN_SHARE || delivered < LEAST_DELIVERED) {
+  console.error(
+    `Missed the target: at most ${MOST_TOKEN_SHARE} of the tokens, and at least ${LEAST_DELIVERED} delivered.`,
   );
-}
-if (meanTokens / rulesTokens > MOST_TOKEN_SHARE || delivered / relevant < LEAST_DELIVERED) {
-  console.error(`Missed the target: at most a third of the tokens, and at least ${LEAST_DELIVERED} delivered.`);
   process.exitCode = 1;
 }

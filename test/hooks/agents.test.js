@@ -118,6 +118,7 @@ describe('Gemini CLI', () => {
     const chat = conversation(scratchProject(STORE), 'gemini');
     const briefing = `<hook_context>${(await chat.start()).text}</hook_context>\n\n`;
     expect((await chat.prompt(`${briefing}open the firewall`)).ids).toEqual(['D3']);
+    await chat.answer('Done.');
     await chat.start('resume');
     expect((await chat.prompt(`${briefing}open the firewall`)).ids).toEqual(['D3']);
   });
