@@ -12,6 +12,7 @@ export const INSTALL_FOLDER = fileURLToPath(new URL('../../.tools/clients', impo
  *
  * - `package`, `version` and `program`: what to install, and the file under node_modules that starts it.
  * - `configure({root, url})`: its variables, and the files of its scratch home.
+ * - `httpEntry(url, headers)`: the project's files that name a server over HTTP.
  * - `args(prompt, {resume, fork})`: the command line for one turn.
  * - `kindOf(request)`: `main`, `subagent`, `compaction`, or `side` for such things as a title.
  * - `toolCall(step, root)`: a step of a script (see mock-model.js) as a call of one of its tools.

@@ -83,10 +83,11 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
 
     const resumed = await machine.turn('ok do it', { main: [{ shell: 'uname' }] }, { resume: true });
     expectCounts(resumed.first, { followup: 1 }, 'with a short follow-up');
-    expectCounts(resumed.last, { ...once, followup: 1 }, 'after a resume');
-    if (client.name !== 'claude' && client.name !== 'opencode') return;
+    // On a resume, Gemini CLI drops what hooks added to prompts. Such a decision has to come again when it applies.
+    const kept = client.name === 'gemini' ? 0 : 1;
+    expectCounts(resumed.last, { ...once, prompt: kept, followup: 1 }, 'after a resume');
     const forked = await machine.turn(`${PROMPT} again`, { main: [{ shell: 'uname' }] }, { resume: true, fork: true });
-    expectCounts(forked.last, { ...once, followup: 1 }, 'after a fork');
+    expectCounts(forked.last, { ...once, followup: kept }, 'after a fork, or a second resume where there is none');
   });
 
   test('plain tools, and a subagent with a memory of its own', async () => {
@@ -129,6 +130,16 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
     expect(ofKind('compaction')).toHaveLength(1);
     expectCounts(after.full, { briefing: 1, prompt: 1 }, 'right after the compaction');
     expectCounts(last, { briefing: 1, prompt: 1, command: 1 }, 'at the end');
+  });
+
+  test('tools over HTTP, with an entry that setup leaves as it is', async () => {
+    const machine = await machineWith(client, RECORDS, { overHttp: true });
+    const main = [
+      { tool: 'get_context', args: { query: 'mysqldump' } },
+      { tool: 'update_task', args: { id: 'T1', activate: true } },
+    ];
+    expectCounts((await machine.turn(PROMPT, { main })).last, { briefing: 1, asked: 1 });
+    expect(machine.project.read('tasks/T1/task.md')).toContain('status: active');
   });
 
   test('started in a subfolder', async () => {

@@ -9,6 +9,7 @@ import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFailed, onTestFinished, vi } from 'vitest';
 import { BIN, cli } from '../support/drive.js';
+import { serveHttp, TOKEN } from '../support/http.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { INSTALL_FOLDER } from './clients.js';
 import { startMockModel } from './mock-model.js';
@@ -21,7 +22,7 @@ const OWN_PROCESSES = ['--pid', '--fork', '--mount-proc', '--kill-child'];
 const SERVER_FILES = ['.mcp.json', '.codex/config.toml', '.gemini/settings.json', 'opencode.json'];
 
 /** A scratch home and a git repository with these records, wired by `ctxstore setup`, and a mock model for the client. */
-export async function machineWith(client, records, { profile = 'lean', setupArgs = [] } = {}) {
+export async function machineWith(client, records, { profile = 'lean', overHttp = false } = {}) {
   expect(Object.keys(networkInterfaces()), 'Run these with `npm run test:clients`').toEqual(['lo']);
   const project = scratchProject(records);
   const { root, home } = project;
@@ -33,7 +34,11 @@ export async function machineWith(client, records, { profile = 'lean', setupArgs
   writeFiles(home, settings.files);
   project.env = { HOME: home, PATH: `${bin}:/usr/bin:/bin`, ...settings.env };
   execFileSync('git', ['init', '-q'], { cwd: root, env: project.env });
-  const setup = cli(project, ['setup', client.name, '--host', 'mac', ...setupArgs]);
+  if (overHttp) {
+    project.env.CTXSTORE_TOKEN = TOKEN;
+    writeFiles(root, client.httpEntry((await serveHttp(project)).url.href, { Authorization: `Bearer ${TOKEN}` }));
+  }
+  const setup = cli(project, ['setup', client.name, '--host', 'mac']);
   expect(setup).toMatchObject({ status: 0 });
   if (profile === 'plain') dropLeanFlag(root);
 
@@ -62,7 +67,6 @@ export async function machineWith(client, records, { profile = 'lean', setupArgs
 
   return {
     project,
-    setup,
     has: (path) => existsSync(join(root, path)),
     uninstall: () => rmSync(join(bin, 'ctxstore')),
 

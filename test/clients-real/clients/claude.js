@@ -20,6 +20,9 @@ export const claude = {
     },
     files: {},
   }),
+  httpEntry: (url, headers) => ({
+    '.mcp.json': JSON.stringify({ mcpServers: { ctxstore: { type: 'http', url, headers } } }),
+  }),
   args: (prompt, { resume, fork }) => [
     ...['-p', prompt, '--permission-mode', 'default', '--allowedTools', ALLOWED],
     ...(resume ? ['-c'] : []),

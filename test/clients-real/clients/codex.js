@@ -36,6 +36,9 @@ export const codex = {
   version: '0.177.3',
   program: '@openai/codex/bin/codex.js',
   configure: (scratch) => ({ env: { MOCK_KEY: 'dummy' }, files: { '.codex/config.toml': config(scratch) } }),
+  httpEntry: (url) => ({
+    '.codex/config.toml': `[mcp_servers.ctxstore]\nurl = "${url}"\nbearer_token_env_var = "CTXSTORE_TOKEN"\n`,
+  }),
   args: (prompt, { resume, areHooksApproved = true }) => [
     ...['exec', '-s', 'workspace-write'],
     // Codex's documented flag for automation with one's own hooks. A person approves them in /hooks.

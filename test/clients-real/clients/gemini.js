@@ -19,6 +19,9 @@ export const gemini = {
       '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),
     },
   }),
+  httpEntry: (httpUrl, headers) => ({
+    '.gemini/settings.json': JSON.stringify({ mcpServers: { ctxstore: { httpUrl, headers } } }),
+  }),
   /** Without a prompt it is interactive. */
   args: (prompt, { resume }) => [
     ...['-m', 'gemini-2.5-pro', '--approval-mode', 'yolo'],

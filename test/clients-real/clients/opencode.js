@@ -32,6 +32,9 @@ export const opencode = {
     },
     files: { '.config/opencode/opencode.json': JSON.stringify(config(url)) },
   }),
+  httpEntry: (url, headers) => ({
+    'opencode.json': JSON.stringify({ mcp: { ctxstore: { type: 'remote', url, headers, oauth: false } } }),
+  }),
   args: (prompt, { resume, fork }) => ['run', ...(resume ? ['-c'] : []), ...(fork ? ['--fork'] : []), prompt],
   kindOf({ text, body: { messages, tools = [] } }) {
     if (tools.length === 0) return text.includes('title generator') ? 'side' : 'compaction';
