@@ -197,7 +197,9 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
     const steps = [{ shell: 'true' }, { shell: 'true', isFull: true }, { shell: 'true' }, { shell: 'uname' }];
     const compacted = await say(PROMPT, steps, 'Second over');
     expect(compacted.ofKind('compaction')).not.toHaveLength(0);
-    expectCounts(compacted.last, { briefing: 1, prompt: 1, command: 1 }, 'after the compaction');
+    expectCounts(compacted.last, { briefing: 1, command: 1 }, 'after the compaction');
+    // Gemini CLI may keep the newest messages, and does not say which. So the prompt's decision is sent again anyway.
+    expect.soft(timesIn(compacted.last, 'xxprompt')).toBeOneOf([1, 2]);
     await type('/clear', {}, 'Type your message');
     expectCounts((await say(PROMPT, [], 'Third over')).last, { briefing: 1, prompt: 1, command: 0 }, 'after /clear');
   });
