@@ -7,6 +7,7 @@ import { noteRequest } from '../store/usage.ts';
 import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
+import { addMaybeLine } from './maybe.ts';
 import { identityOf } from './memory.ts';
 import type { Message } from './message.ts';
 import { kindOfPrompt } from './prompt-kind.ts';
@@ -24,13 +25,15 @@ export async function addForPrompt(message: Message): Promise<void> {
   addTaskChanges(message);
   const query = event.prompt.slice(0, MAX_QUERY_CHARACTERS);
   memory.turn = [];
-  const brought = await addForRequest(message, query, 'Decisions that apply to this request:');
-  const isFollowUp = kindOfPrompt(query) === 'follow-up';
-  memory.request = isFollowUp ? undefined : noteRequest(message.place, query, brought);
-  if (isFollowUp) {
-    const proposal = endOf(memory.agentMessage ?? findAgentMessage(event) ?? '');
-    if (proposal) await addForRequest(message, proposal, 'Decisions that apply to what you proposed:');
+  const kind = kindOfPrompt(query);
+  const { brought, nearMisses } = await addForRequest(message, query, 'Decisions that apply to this request:');
+  memory.request = kind === 'follow-up' ? undefined : noteRequest(message.place, query, brought);
+  if (kind === 'follow-up') {
+    const proposal = endOf(event.agentMessage || (memory.agentMessage ?? findAgentMessage(event) ?? ''));
+    const accepted = proposal && (await addForRequest(message, proposal, 'Decisions that apply to what you proposed:'));
+    if (accepted) nearMisses.unshift(...accepted.nearMisses);
   }
+  if (kind !== 'remark') addMaybeLine(message, [...new Set(nearMisses)]);
   const runbook = findRunbookPointer(workgraph.graph, query);
   if (runbook && !message.hasMark(runbook) && message.offer(runbook)) message.mark(runbook);
   message.addNewErrors();
@@ -53,7 +56,11 @@ export function endTurn({ event, memory }: Message): void {
   Object.assign(memory, { agentMessage, turnEndedAt: Date.now(), turn: undefined, runningSubagents: undefined });
 }
 
-async function addForRequest(message: Message, query: string, heading: string): Promise<Decision[]> {
+async function addForRequest(
+  message: Message,
+  query: string,
+  heading: string,
+): Promise<{ brought: Decision[]; nearMisses: Decision[] }> {
   const { workgraph, memory, hosts, task } = message;
   const folders = foldersOf(message.place);
   const { similarities, problem } = (await message.compare?.(query)) ?? {};
@@ -70,7 +77,7 @@ async function addForRequest(message: Message, query: string, heading: string): 
   const decisions = found.decisions.map((match) => match.decision);
   memory.turn = [...(memory.turn ?? []), ...decisions.map(identityOf)];
   message.addNewDecisions(heading, decisions, found.hosts);
-  return decisions;
+  return { brought: decisions, nearMisses: [...found.nearMisses] };
 }
 
 /** The last whole lines, or else sentences, that fit. */

@@ -6,6 +6,7 @@ import { Workgraph } from '../store/workgraph.ts';
 import { addForAction, readTaskHosts } from './action.ts';
 import { findAgent } from './agents.ts';
 import { addOwedBriefing, restart } from './briefing.ts';
+import { addByWords, addForErrors, hasNewWords } from './by-words.ts';
 import { type HookContext, hookContext } from './context.ts';
 import { addDependants, owesDependants } from './dependants.ts';
 import type { HookEvent } from './events.ts';
@@ -51,6 +52,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
     noticeMisses(message);
     afterOwnWork(message);
     addToolContext(message);
+    addForErrors(message);
   },
 
   'turn-end'(message) {
@@ -109,6 +111,7 @@ function addToolContext(message: Message): void {
   if (!tool?.own) {
     addUncheckedWarning(message);
     addForAction(message);
+    addByWords(message);
     addDependants(message);
     message.addNewErrors();
     addGuardWarnings(message);
@@ -118,11 +121,13 @@ function addToolContext(message: Message): void {
 
 /** Tool calls are frequent, so for them the tasks and the search index are read only if the reply needs them. */
 async function readStore(context: HookContext, memory: Memory): Promise<Workgraph> {
-  const { place, action } = context;
-  if (!needsTasks(context, memory)) {
+  const { place, action, event } = context;
+  if (!needsWholeStore(context, memory)) {
     const triggers = new Workgraph(place, { only: 'triggers' });
     await triggers.refresh();
-    if (!action || !owesDependants(triggers.graph, action, memory)) {
+    const { graph } = triggers;
+    const addsContext = action && event.kind === event.client.reply.toolContextAt;
+    if (!addsContext || !(owesDependants(graph, action, memory) || hasNewWords(graph, action, memory))) {
       if (action) readTaskHosts(triggers, action, memory);
       return triggers;
     }
@@ -133,8 +138,8 @@ async function readStore(context: HookContext, memory: Memory): Promise<Workgrap
   return whole;
 }
 
-function needsTasks(context: HookContext, memory: Memory): boolean {
-  const { kind, client } = context.event;
-  if (kind === 'start' || kind === 'prompt') return true;
+function needsWholeStore(context: HookContext, memory: Memory): boolean {
+  const { kind, client, tool } = context.event;
+  if (kind === 'start' || kind === 'prompt' || tool?.errors.length) return true;
   return findOwnWork(context) !== undefined || (kind === client.reply.toolContextAt && memory.owesBriefing === true);
 }
