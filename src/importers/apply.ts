@@ -4,6 +4,7 @@ import { hashBytes } from '../fs/hash.ts';
 import { readFrontMatter } from '../markdown/front-matter.ts';
 import { setBody } from '../markdown/sections.ts';
 import { setKeys } from '../markdown/set-keys.ts';
+import { dayOf } from '../model/dates.ts';
 import { edgesOf } from '../model/edges.ts';
 import { StoreError } from '../model/errors.ts';
 import type { Task, WorkRecord } from '../model/records.ts';
@@ -11,7 +12,7 @@ import { withPins } from '../store/write/pins.ts';
 import type { Writer } from '../store/write/writer.ts';
 import type { Skipped } from './draft.ts';
 import type { AttachmentStep } from './plan/attachments.ts';
-import { contentKeys, fingerprint } from './plan/content.ts';
+import { contentKeys, fingerprint, type Provenance } from './plan/content.ts';
 import type { ImportLedgerEntry } from './plan/ledger.ts';
 import { clearUnfinished, noteUnfinished } from './plan/ledger.ts';
 import type { ImportPlan, ImportStep } from './plan/plan.ts';
@@ -72,6 +73,8 @@ function unlessRefused<Result>(
 
 function writeRecord(writer: Writer, step: ImportStep, written: ReadonlyMap<string, WorkRecord>): WorkRecord {
   const { id, draft, earlier, content, provenance } = step;
+  // Its text is back in the source, as after `git checkout`.
+  if (earlier?.provenance.moved && step.action !== 'updated') return setMoved(writer, earlier.record, false);
   if (earlier)
     return step.action === 'updated' ? writer.edit(earlier.record, (text) => rewritten(text, step)) : earlier.record;
   const fresh = { keys: { ...content.keys, imported: provenance }, body: content.body };
@@ -81,6 +84,15 @@ function writeRecord(writer: Writer, step: ImportStep, written: ReadonlyMap<stri
     throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Fix that, then import again.');
   }
   return writer.createTask({ ...fresh, id, resume: true });
+}
+
+export function setMoved(writer: Writer, record: WorkRecord, isMoved: boolean): WorkRecord {
+  return writer.edit(record, (text) => {
+    const imported = readFrontMatter(text).values.imported as Provenance | undefined;
+    if (!imported) return text;
+    const { moved: _moved, ...provenance } = imported;
+    return setKeys(text, { imported: isMoved ? { ...provenance, moved: dayOf() } : provenance });
+  });
 }
 
 function rewritten(text: string, { id, earlier, content, provenance }: ImportStep): string {

@@ -1,3 +1,4 @@
+import { withoutComments } from '../markdown/sections.ts';
 import type { Kind } from '../model/records.ts';
 import type { SourceFile } from './listing.ts';
 
@@ -20,6 +21,17 @@ export interface DraftAttachment {
   readonly file: SourceFile;
 }
 
+/** Lines of a file, counted from 0. `to` is the first line after them. */
+export interface SourceLines {
+  readonly file: SourceFile;
+  /** Of the file's bytes when it was read. */
+  readonly hash: string | undefined;
+  readonly from: number;
+  readonly to: number;
+  /** A line that holds one of these texts stays in the file. */
+  readonly kept?: ReadonlySet<string>;
+}
+
 /** A record as its source states it, before it has an id. */
 export interface Draft {
   readonly kind: Kind;
@@ -34,10 +46,17 @@ export interface Draft {
   readonly title: LinkedText;
   /** Front matter, apart from the title and the references. */
   readonly keys: Readonly<Record<string, string | boolean | readonly string[] | undefined>>;
+  /**
+   * Triggers that the source does not state. They depend on the project's files and on this version's rules, so a
+   * change in them does not count as a change of the source.
+   */
+  readonly derived?: Draft['keys'];
   /** The items that each reference key names. */
   readonly references?: Partial<Record<ReferenceKey, readonly string[]>>;
   readonly body: LinkedText;
   readonly attachments?: readonly DraftAttachment[];
+  /** What `--move` may take out of its source files. Lines that several drafts name go only if all of them arrive. */
+  readonly lines?: readonly SourceLines[];
   /** What the person should know or check, for the report. */
   readonly note?: string | undefined;
 }
@@ -56,3 +75,15 @@ export interface Skipped {
 }
 
 export const UNKNOWN_FORMAT = 'not in a format that can be imported';
+
+export function plainText(text: LinkedText, findId: (item: string) => string | undefined = () => undefined): string {
+  return text.map((part) => (typeof part === 'string' ? part : (findId(part.item) ?? part.written))).join('');
+}
+
+/** The same for two copies of a rule, although each has its own spacing and calls the agent by its own name. */
+export function comparableText(text: string): string {
+  return withoutComments(text)
+    .replace(/\b(?:agents|claude|gemini)\.md\b|\b(?:claude code|claude|codex|gemini cli|gemini)\b(?!-)/gi, 'agent')
+    .replace(/\s+/g, ' ')
+    .trim();
+}

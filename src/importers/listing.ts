@@ -83,7 +83,8 @@ export function addEntry(listing: FileListing, root: string, path: string): void
   }
 }
 
-function findObstacle(path: string): string | undefined {
+/** Why a path is never read. */
+export function findObstacle(path: string): string | undefined {
   const closed = CLOSED.find(({ name }) => `/${path}/`.includes(`/${name}/`));
   if (closed) return closed.reason;
   if (/[\p{Cc}\uFFFD]/u.test(path)) return 'its name is not UTF-8, or holds a control character: rename it';
@@ -151,4 +152,25 @@ export function isMarkdown({ name }: SourceFile): boolean {
 
 export function holds(folder: string, path: string): boolean {
   return folder === '' || path.startsWith(`${folder}/`);
+}
+
+const FIXTURE_FOLDER = /(?:^|\/)(?:(?:__|test[-_]?)?fixtures?(?:__)?|test[-_]?data|__snapshots__)\//i;
+const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|e2e|examples?|samples?)\//i;
+
+/**
+ * Leaves out what a project keeps only for its tests and examples. `belongs` names the files that are the project's own
+ * even in a folder of tests, though not among fixtures. A task's folder keeps all its files, which are attachments.
+ */
+export function withoutFixtures(listing: FileListing, belongs: (file: SourceFile) => boolean): FileListing {
+  const isUnder = (folder: RegExp, path: string): boolean => folder.test(path.replace(/(?<=^|\/)T-?\d.*/i, ''));
+  const isFixture = (file: SourceFile): boolean =>
+    isUnder(FIXTURE_FOLDER, file.path) || (isUnder(TEST_FOLDER, file.path) && !belongs(file));
+  const reason = 'part of the tests or examples: name its own folder to import it';
+  return {
+    files: listing.files.filter((file) => !isFixture(file)),
+    folders: listing.folders.filter(
+      (path) => !isUnder(FIXTURE_FOLDER, `${path}/`) && !isUnder(TEST_FOLDER, `${path}/`),
+    ),
+    skipped: [...listing.skipped, ...listing.files.filter(isFixture).map(({ path }) => ({ source: path, reason }))],
+  };
 }

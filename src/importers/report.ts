@@ -1,8 +1,11 @@
+import { type AlwaysOnSize, findAlwaysOnOverflow } from '../answers/always-on.ts';
 import { withoutComments } from '../markdown/sections.ts';
-import { qualify, type Scope } from '../model/ids.ts';
+import { isTaskId, qualify, type Scope } from '../model/ids.ts';
 import { estimateTokens } from '../model/tokens.ts';
+import type { Workgraph } from '../store/workgraph.ts';
+import { forbiddenCommands } from '../triggers/derive/derive.ts';
 import type { SourceContents } from './detect.ts';
-import type { Skipped } from './draft.ts';
+import { plainText, type Skipped } from './draft.ts';
 import { INSTRUCTIONS } from './formats/instructions.ts';
 import { inOrder } from './listing.ts';
 import type { ImportAction } from './plan/attachments.ts';
@@ -26,18 +29,97 @@ export interface ImportReport {
   readonly gone: readonly string[];
   readonly dry_run: boolean;
   /** What an instruction file costs each conversation, and what its always-on decisions cost in its place. */
-  readonly tokens?: { readonly before: number; readonly after: number };
+  readonly tokens?: TokenChange;
+  readonly todo?: ImportTodo;
+  readonly move?: MoveReport;
+  /** After `--undo`. A file that was edited since the move is not `exact`: the text was added at its end. */
+  readonly restored?: readonly { readonly source: string; readonly exact: boolean }[];
 }
 
-export function reportOn(found: SourceContents, plan: ImportPlan, scope: Scope, isDryRun: boolean): ImportReport {
+interface TokenChange {
+  readonly before: number;
+  readonly after: number;
+}
+
+/** What is left for a person or an agent to do. */
+export interface ImportTodo {
+  /** Decisions that are not in force because the import was not sure of them, or because they need approval. */
+  readonly proposed: readonly string[];
+  /** Decisions with no `asks`. One that is always on, or not in force, needs none. */
+  readonly without_asks: readonly string[];
+  /** Decisions that forbid a command, and could be guards. */
+  readonly guards: readonly { readonly id: string; readonly commands: readonly string[] }[];
+  /** Whether `--move` has something to take out. */
+  readonly movable: boolean;
+  /** Present when the always-on decisions do not fit the briefing. */
+  readonly always_on?: AlwaysOnSize | undefined;
+}
+
+export interface MoveReport {
+  /** `shown` is a change that waits for `--yes`. */
+  readonly state: 'done' | 'shown' | 'declined';
+  readonly files: readonly {
+    readonly source: string;
+    readonly removed: string;
+    readonly tokens: TokenChange;
+    readonly ids: readonly string[];
+  }[];
+  readonly staying: readonly Skipped[];
+}
+
+export function reportOn(
+  workgraph: Workgraph,
+  found: SourceContents,
+  plan: ImportPlan,
+  scope: Scope,
+  isDryRun: boolean,
+): ImportReport {
   const skipped = new Map([...found.skipped, ...plan.skipped].map((each) => [`${each.source}\0${each.reason}`, each]));
   const before = found.instructionTokens;
+  const own = plan.steps.flatMap((step) => entriesOf(step, scope));
+  const copies = plan.copies.flatMap(({ draft, id }) => {
+    const original = own.find((entry) => entry.id === qualify(id, scope));
+    const title = workgraph.graph.find(qualify(id, scope))?.title ?? plainText(draft.title);
+    return draft.sources.map(
+      (source): ImportedRecord => ({ id: qualify(id, scope), action: 'unchanged', title, ...original, source }),
+    );
+  });
+  const withDoubt = (entry: ImportedRecord): ImportedRecord => {
+    const doubt = entry.action !== 'unchanged' && found.doubts.get(entry.source);
+    return doubt ? { ...entry, note: [entry.note, doubt].filter(Boolean).join('; ') } : entry;
+  };
+  const instructions = plan.steps.filter(({ provenance }) => provenance.format === INSTRUCTIONS);
   return {
-    records: plan.steps.flatMap((step) => entriesOf(step, scope)),
+    records: [...own, ...copies].map(withDoubt),
     skipped: inOrder([...skipped.values()], ({ source, reason }) => `${source} ${reason}`),
     gone: plan.gone.map(({ record }) => record.id),
     dry_run: isDryRun,
-    ...(before > 0 ? { tokens: { before, after: alwaysOnTokens(plan.steps) } } : {}),
+    ...(before > 0 ? { tokens: { before, after: alwaysOnTokens(instructions) } } : {}),
+    todo: todoAfter(workgraph, plan, scope, isDryRun),
+  };
+}
+
+function todoAfter(workgraph: Workgraph, { steps, copies }: ImportPlan, scope: Scope, isDryRun: boolean): ImportTodo {
+  const decisions = steps.flatMap(({ id, draft, content, action }) => {
+    if (draft.kind !== 'decision') return [];
+    const record = workgraph.graph.find(qualify(id, scope));
+    const stored = record?.kind === 'decision' ? record : undefined;
+    const { status = 'active', always } = stored && !(isDryRun && action === 'updated') ? stored : content.keys;
+    // A record that its own source calls proposed is the team's to settle, not the import's.
+    const isWaiting = status === 'proposed' && (draft.keys.status !== 'proposed' || draft.note !== undefined);
+    const mayGuard = action !== 'unchanged' && status === 'active' && !stored?.enforce;
+    const forbidden = mayGuard ? forbiddenCommands(`${content.title}\n\n${content.body}`) : [];
+    const commands = [...new Set(forbidden.flatMap(({ line, isDestructive }) => (isDestructive ? line : [])))];
+    const needsAsks = (isWaiting || (status === 'active' && !always)) && !stored?.asks.length;
+    return { id: qualify(id, scope), isWaiting, needsAsks, commands };
+  });
+  const unwritten = isDryRun ? steps.filter(({ action }) => action === 'created') : [];
+  return {
+    proposed: decisions.flatMap(({ id, isWaiting }) => (isWaiting ? id : [])),
+    without_asks: decisions.flatMap(({ id, needsAsks }) => (needsAsks ? id : [])),
+    guards: decisions.flatMap(({ id, commands }) => (commands.length > 0 ? { id, commands } : [])),
+    movable: [...steps, ...copies].some(({ draft }) => draft.lines?.length),
+    always_on: decisions.length > 0 ? findAlwaysOnOverflow(workgraph, alwaysOnTokens(unwritten)) : undefined,
   };
 }
 
@@ -60,7 +142,7 @@ function entriesOf(step: ImportStep, scope: Scope): ImportedRecord[] {
 }
 
 function noteOn({ draft, id, action, content }: ImportStep): Pick<ImportedRecord, 'note'> {
-  const former = draft.kind === 'task' && draft.wanted ? draft.item : draft.wanted;
+  const former = draft.kind === 'task' && draft.wanted ? [draft.item].find(isTaskId) : draft.wanted;
   const notes = [
     action === 'created' && former !== undefined && former !== id ? `${former} in the source` : undefined,
     content.keys.status === 'proposed' && draft.keys.status !== 'proposed' ? 'needs approval' : undefined,
@@ -70,7 +152,7 @@ function noteOn({ draft, id, action, content }: ImportStep): Pick<ImportedRecord
 }
 
 function alwaysOnTokens(steps: readonly ImportStep[]): number {
-  const always = steps.filter(({ provenance, content }) => provenance.format === INSTRUCTIONS && content.keys.always);
+  const always = steps.filter(({ content }) => content.keys.always);
   return estimateTokens(
     always.map(({ id, content }) => `[${id}] ${content.title}\n${withoutComments(content.body)}`).join('\n'),
   );

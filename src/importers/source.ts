@@ -1,18 +1,23 @@
-import { readFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import { hashBytes } from '../fs/hash.ts';
 import { decode } from '../markdown/encoding.ts';
 import { readFrontMatter } from '../markdown/front-matter.ts';
+import type { Span } from '../markdown/lines.ts';
 import { findCredential } from '../markdown/secrets.ts';
 import { toStoreError } from '../model/errors.ts';
 import { MAX_ATTACHMENT_BYTES } from '../model/limits.ts';
-import type { Skipped } from './draft.ts';
+import { isInside } from '../store/place.ts';
+import type { Skipped, SourceLines } from './draft.ts';
 import type { FileListing, SourceFile } from './listing.ts';
-import { LIKELY_SECRET } from './listing.ts';
+import { addEntry, findObstacle, LIKELY_SECRET } from './listing.ts';
 
 const BLOCK_START = '<!-- ctxstore:start';
-const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
+export const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
 
 export interface SourceReader {
+  /** What a rule's `paths` will be relative to. */
+  readonly checkout: string;
   /** The id of the record that a file with this front matter is a copy of. */
   readonly findExported: (values: Record<string, unknown>) => string | undefined;
   readonly progress: (done: number, total: number) => void;
@@ -24,7 +29,13 @@ export class ImportSource {
   readonly root: string;
   readonly folders: readonly string[];
   readonly skipped: Skipped[];
+  /** Warnings about files that were read, by their paths. */
+  readonly doubts = new Map<string, string>();
   readonly #reader: SourceReader;
+  readonly #realRoot: string;
+  /** The checkout, or the root itself where that lies outside it. */
+  readonly #project: string;
+  readonly #hashes = new Map<string, string>();
   #left: SourceFile[];
   #read = 0;
   readonly #total: number;
@@ -34,6 +45,8 @@ export class ImportSource {
     this.folders = folders;
     this.skipped = skipped;
     this.#reader = reader;
+    this.#realRoot = realpathSync.native(root);
+    this.#project = isInside(reader.checkout, this.#realRoot) ? reader.checkout : this.#realRoot;
     this.#left = files;
     this.#total = files.length;
   }
@@ -61,10 +74,34 @@ export class ImportSource {
     return posix.join(this.root, path);
   }
 
+  /** A path of the source, relative to the project's root, which is ''. */
+  inProject(path: string): string {
+    return relative(this.#project, join(this.#realRoot, path));
+  }
+
+  /** Whether the project has this file or folder. */
+  readonly exists = (pathInProject: string): boolean => existsSync(join(this.#project, pathInProject));
+
+  /** A file that another one names, listed or not. It must lie in the project, and be one that a listing would take. */
+  findFile(path: string): SourceFile | undefined {
+    const absolute = join(this.#realRoot, path);
+    if (!existsSync(absolute) || !isInside(this.#project, realpathSync.native(absolute))) return undefined;
+    if ([path, relative(this.#project, realpathSync.native(absolute))].some(findObstacle)) return undefined;
+    const listing: FileListing = { files: [], folders: [], skipped: [] };
+    addEntry(listing, this.#realRoot, path);
+    return listing.files[0];
+  }
+
+  /** The lines of a file that a span of its text covers. */
+  linesAt(file: SourceFile, text: string, { start, end }: Span): SourceLines {
+    const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length - 1;
+    return { file, hash: this.#hashes.get(file.path), from: lineAt(start), to: lineAt(end - 1) + 1 };
+  }
+
   /** A file's text, to tell its format by. Empty if it cannot be read; nothing is reported. */
   peek(file: SourceFile): string {
     try {
-      return textOf(file);
+      return file.size > MAX_ATTACHMENT_BYTES ? '' : normalised(decode(readFileSync(file.absolute)).text);
     } catch {
       return '';
     }
@@ -75,17 +112,21 @@ export class ImportSource {
     this.#reader.progress(this.#read++, this.#total);
     if (file.size > MAX_ATTACHMENT_BYTES) return this.skip(file.path, 'too large to read as text');
     try {
-      return textOf(file);
+      const bytes = readFileSync(file.absolute);
+      const { text, doubt } = decode(bytes);
+      this.#hashes.set(file.path, hashBytes(bytes));
+      if (doubt) this.doubts.set(file.path, doubt);
+      return normalised(text);
     } catch (error) {
       return this.skip(file.path, toStoreError(error).message.replace(file.absolute, 'it'));
     }
   }
 
-  /** A document's text, without the block that ctxstore itself wrote there. Without it, the report says why. */
+  /** A document's text, with blank lines for the block that ctxstore wrote there. Without a text, the report says why. */
   findText(file: SourceFile): string | undefined {
     const raw = this.findRawText(file);
     if (raw === undefined) return undefined;
-    const text = raw.replace(OWN_BLOCK, '');
+    const text = raw.replace(OWN_BLOCK, (block) => block.replace(/.+/g, ''));
     if (text.includes(BLOCK_START)) return this.skip(file.path, 'its ctxstore block has no `<!-- ctxstore:end -->`');
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
     const exported = /^(?:uid|kind):/m.test(text) && this.#reader.findExported(readFrontMatter(text).values);
@@ -108,7 +149,6 @@ export function findSecretInFile(text: string): string | undefined {
   return line > 0 ? `${reason} on line ${line}` : reason;
 }
 
-function textOf(file: SourceFile): string {
-  if (file.size > MAX_ATTACHMENT_BYTES) return '';
-  return decode(readFileSync(file.absolute)).text.replace(/\r\n?/g, '\n').normalize('NFC');
+function normalised(text: string): string {
+  return text.replace(/\r\n?/g, '\n').normalize('NFC');
 }

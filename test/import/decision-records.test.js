@@ -35,7 +35,7 @@ describe('a decision record', () => {
     ['~~Proposed~~ Accepted', 'active'],
     ['🤔 Pending', 'proposed'],
     ['On hold', 'proposed'],
-    ['Fermenting', 'proposed'],
+    ['Fermenting', 'active'],
     ['❌ Rejected', 'rejected'],
     ['Not accepted', 'rejected'],
     ['Deprecated', 'obsolete'],

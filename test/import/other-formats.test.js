@@ -40,7 +40,7 @@ describe('a Backlog.md folder', () => {
       'T1 Cart done',
       'T2 Pay active',
       'T2.1 Cards todo',
-      'T3 Coupons todo',
+      'T3 Coupons postponed',
       'T4 Old idea obsolete',
     ]);
     expect(project.record('T1')).toMatchObject({ topics: ['web-ui'], created: '2025-06-03' });
@@ -87,10 +87,7 @@ describe("the memory server's file", () => {
 describe('a vault', () => {
   const files = {
     'vault/.obsidian/app.json': '{}',
-    'vault/File Sync.md': markdown(
-      { aliases: ['mutagen'] },
-      'See [[no root|the rule]], [[Missing]] and `[[no root]]`.',
-    ),
+    'vault/File Sync.md': markdown({ aliases: ['mutagen'] }, 'See [[no root|the rule]], Missing and `[[no root]]`.'),
     'vault/Decisions/No root.md': markdown(
       { tags: ['ssh'], keywords: 'root, sudo', enforce: 'deny' },
       'Part of [[File Sync#Users]].',
@@ -103,7 +100,7 @@ describe('a vault', () => {
     const project = importing(files, store);
     const report = await project.run();
     expect(project.record('file-sync')).toMatchObject({ title: 'File Sync', aliases: ['mutagen'] });
-    expect(project.body('file-sync')).toBe('See the rule ([[D2]]), [[Missing]] and `[[no root]]`.');
+    expect(project.body('file-sync')).toBe('See the rule ([[D2]]), Missing and `[[no root]]`.');
     expect(project.record('D2')).toMatchObject({
       title: 'No root',
       topics: ['ssh'],

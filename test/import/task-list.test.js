@@ -84,7 +84,10 @@ describe('a line of a task list', () => {
   test.each(['Move to t3.small machines', 'see T1/reload.sh', 'T1은 끝났다', 'TLS notes', 'after T1 we rest'])(
     'states no task, and is reported: %s',
     (line) => {
-      expect(parseTaskList(`\n${line}`)).toEqual({ tasks: new Map(), unread: [`line 2: no task id in "${line}"`] });
+      expect(parseTaskList(`\n${line}`)).toMatchObject({
+        tasks: new Map(),
+        unread: [`line 2: no task id in "${line}"`],
+      });
     },
   );
 });

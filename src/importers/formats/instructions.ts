@@ -1,9 +1,13 @@
+// AGENTS.md and its like: a decision for each section, with triggers derived from what the section says.
+import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
+import type { Span } from '../../markdown/lines.ts';
+import { proseOf, replaceSpans } from '../../markdown/prose.ts';
 import { withoutComments } from '../../markdown/sections.ts';
 import { estimateTokens } from '../../model/tokens.ts';
-import type { Collection, Draft } from '../draft.ts';
-import type { SourceFile } from '../listing.ts';
-import { byFolder } from '../listing.ts';
+import { deriveTriggers } from '../../triggers/derive/derive.ts';
+import { type Collection, comparableText, type Draft, plainText, type SourceLines } from '../draft.ts';
+import { byFolder, holds, isMarkdown, type SourceFile } from '../listing.ts';
 import type { ImportSource } from '../source.ts';
 import {
   asComment,
@@ -16,22 +20,30 @@ import {
   sectionsOf,
   tidy,
 } from '../text/document.ts';
+import { splitLongText } from '../text/split.ts';
 import { partNamer } from '../text/titles.ts';
 
 export const INSTRUCTIONS = 'instructions';
-
-const FILE_NAME = /^(?:(?:agents|claude|gemini|copilot-instructions)\.md|\.cursorrules)$/i;
-/** A file in one of these speaks for the folder above it. */
-const TOOL_FOLDER = /(?:^|\/)\.(?:claude|gemini|codex|github)$/;
-/** No request names a prohibition, or the language to answer in, so no trigger would ever bring such a section. */
-const ALWAYS_HEADING =
-  /\b(?:always|general|important|critical|golden|non-negotiable|must|never|forbidden|prohibited|do not|don['’]?ts?|communication|tone|(?:response|reply) (?:language|style))\b|^languages?$|^언어$|항상|공통|필수|중요|절대|금지|말투|(?:응답|답변) ?(?:언어|방식|규칙|스타일)|常に|共通|必須|重要|禁止/i;
+export const INSTRUCTION_FILE =
+  /^(?:(?:agents?|agents\.override|claude|gemini|qwen|copilot-instructions)\.md|\.(?:cursor|cline|windsurf|roo)rules|\.goosehints)$/i;
+/** Only the agents that read these have hooks. Cursor or Copilot would lose a rule that left its own file. */
+const MOVABLE_FILE = /^(?:agents|agents\.override|claude|gemini)\.md$/i;
+/** A file in one of these applies to the folder above it. */
+const TOOL_FOLDER = /(?:^|\/)\.(?:claude|gemini|codex|github|junie)$/;
 /** A longer section is split again at its own headings. */
 const MOST_SECTION_TOKENS = 250;
+/** `@docs/db.md` makes Claude Code and Gemini CLI load that file too. */
+const INCLUDE =
+  /(?<=^|[\s(（])@((?:~|\.{1,2})?[\p{L}\p{N}_./-]*?[\w-])(?=[.,;:)]*(?:\s|$)|[^\p{ASCII}](?![\p{L}\p{N}_/-]*\.\w))/gmu;
+const MOST_INCLUDE_DEPTH = 5;
 
-interface InstructionPart {
+interface InstructionSection {
   readonly headings: readonly string[];
   readonly text: string;
+  /** In the document's body: the section, and the headings above it. */
+  readonly spans: readonly Span[];
+  /** The files that it includes. */
+  readonly included?: readonly string[];
 }
 
 export interface Instructions {
@@ -40,74 +52,180 @@ export interface Instructions {
   readonly tokens: number;
 }
 
-/** AGENTS.md and its like, a decision a section. `base` is the source's root, relative to the project's. */
-export function readInstructions(source: ImportSource, base: string): Instructions {
+export function readInstructions(source: ImportSource): Instructions {
+  const files = source.take(({ name, path }) => INSTRUCTION_FILE.test(name) || path.endsWith('.junie/guidelines.md'));
+  // AGENTS.md and CLAUDE.md may both be links to a third file, which then is no source of its own.
+  const targets = new Map(files.toReversed().map((file) => [realpathSync.native(file.absolute), file]));
+  const linkedTo = source.take(({ absolute }) => targets.has(absolute));
+  const atTop = new Set(
+    files.filter((file) => areaOf(source, file) === '').map(({ absolute }) => realpathSync.native(absolute)),
+  );
+  const isLinkedFromTop = (file: SourceFile): boolean => areaOf(source, file) !== '' && atTop.has(file.absolute);
+  for (const { path } of [...linkedTo, ...files.filter(isLinkedFromTop)]) {
+    source.skip(path, 'it is read through the instruction file that links to it');
+  }
   let tokens = 0;
-  const collections = [...byFolder(source.take(({ name }) => FILE_NAME.test(name)))].map(([folder, files]) => {
-    const area = posix.join(base, folder, '.').replace(TOOL_FOLDER, '').replace(/^\.$/, '');
+  const collections = [...byFolder(files.filter((file) => !isLinkedFromTop(file)))].map(([folder, each]) => {
     // CLAUDE.md is often a copy of AGENTS.md, or a link to it.
     const drafts = new Map<string, Draft>();
-    for (const file of files) {
-      const text = source.findText(file);
-      if (text !== undefined && area === '') tokens = Math.max(tokens, estimateTokens(text));
-      for (const draft of text === undefined ? [] : draftsOf(source, file, text, area)) {
-        const content = JSON.stringify([draft.keys, draft.body]);
-        const same = drafts.get(content);
-        drafts.set(content, same ? { ...same, sources: [...new Set([...same.sources, file.path])] } : draft);
+    for (const file of each) {
+      const own = draftsOf(source, file);
+      if (areaOf(source, file) === '') tokens = Math.max(tokens, own.tokens);
+      for (const draft of own.drafts) {
+        // The text above the first section is titled by the file's own heading, which copies often change.
+        const title = draft.item.includes('#~') || draft.item.endsWith('#') ? '' : plainText(draft.title);
+        const content = comparableText(`${title}\n${plainText(draft.body)}`);
+        const same = drafts.get(content) ?? { ...draft, lines: [] };
+        const sources = [...new Set([...same.sources, ...draft.sources])];
+        drafts.set(content, { ...same, sources, lines: [...(same.lines ?? []), ...(draft.lines ?? [])] });
       }
     }
-    return { format: INSTRUCTIONS, folder, drafts: [...drafts.values()] };
+    return { format: INSTRUCTIONS, folder, drafts: withOverrides([...drafts.values()]) };
   });
   return { collections, tokens };
 }
 
-function draftsOf(source: ImportSource, file: SourceFile, text: string, area: string): Draft[] {
-  const document = parseDocument(text);
-  const { body, heading, values } = document;
-  const sections = sectionsOf(document);
-  const opening = joinParagraphs([body.slice(0, sections[0]?.start), asComment(otherValues(values, []))]);
-  const parts = [
-    { headings: [], text: opening },
-    ...outermost(sections).flatMap((each) => partsOf(body, each, sections, [])),
-  ];
-  const stated = parts.filter(
-    (part) =>
-      withoutComments(part.text)
-        .replace(/^(?:@\S+|-{3,})\s*$/gm, '')
-        .trim() !== '',
-  );
-  if (stated.length === 0) source.skip(file.path, 'it holds no instructions of its own');
-  const itemFor = partNamer(file.name);
-  return stated.map(({ headings, text: own }) => {
-    const isAlways = area === '' && (headings.length === 0 || headings.some((each) => ALWAYS_HEADING.test(each)));
-    const name = headings.join(': ') || (heading && !FILE_NAME.test(heading) ? heading : 'General instructions');
-    return {
-      kind: 'decision',
-      item: itemFor(headings.join(' ')),
-      sources: [file.path],
-      title: [area ? `${name} (${area})` : name],
-      keys: {
-        when: headings.slice(-1),
-        paths: area ? [`${area.replace(/[*?[\]{}()!]/g, '\\$&')}/**`] : [],
-        always: isAlways || undefined,
-      },
-      body: [own],
-      note: isAlways ? 'always on' : undefined,
-    };
-  });
+/** The paths that a text includes with `@`. */
+export function includesIn(text: string): (Span & { readonly path: string })[] {
+  return [...proseOf(text).matchAll(INCLUDE)].map(({ 0: whole, 1: path = '', index }) => ({
+    path,
+    start: index,
+    end: index + whole.length,
+  }));
 }
 
-function partsOf(
-  body: string,
-  section: DocumentSection,
-  all: readonly DocumentSection[],
-  above: readonly string[],
-): InstructionPart[] {
-  const headings = [...above, section.name];
-  const text = tidy(body.slice(section.contentStart, section.end));
-  const children = outermost(inside(all, section));
-  if (children.length === 0 || (section.depth > 1 && estimateTokens(text) <= MOST_SECTION_TOKENS))
-    return [{ headings, text }];
-  const own = tidy(body.slice(section.contentStart, children[0]?.start));
-  return [{ headings, text: own }, ...children.flatMap((child) => partsOf(body, child, all, headings))];
+/** The folder of the project that a file applies to. */
+function areaOf(source: ImportSource, { folder }: SourceFile): string {
+  return source.inProject(folder).replace(TOOL_FOLDER, '');
+}
+
+function draftsOf(source: ImportSource, file: SourceFile): { drafts: Draft[]; tokens: number } {
+  const text = source.findText(file);
+  if (text === undefined) return { drafts: [], tokens: 0 };
+  const { sections, heading, offset } = sectionsIn(text);
+  const keptLines = new Set<string>();
+  const stated = sections
+    .flatMap((section) => withIncludes(source, [file], section, keptLines))
+    .filter(
+      (section) =>
+        withoutComments(section.text)
+          .replace(/^(?:@\S+|-{3,})\s*$/gm, '')
+          .trim() !== '',
+    );
+  if (stated.length === 0) source.skip(file.path, 'it holds no instructions of its own');
+  const folder = areaOf(source, file);
+  const itemFor = partNamer(file.name);
+  const linesOf = ({ start, end }: Span): SourceLines[] =>
+    offset === undefined || !MOVABLE_FILE.test(file.name)
+      ? []
+      : [{ ...source.linesAt(file, text, { start: offset + start, end: offset + end }), kept: keptLines }];
+  const drafts = stated.flatMap(({ headings, text: whole, spans, included = [] }) =>
+    splitLongText(whole).map((part, at): Draft => {
+      const { isSure, ...triggers } = deriveTriggers({ headings, text: part, folder, exists: source.exists });
+      const name =
+        headings.join(': ') || (heading && !INSTRUCTION_FILE.test(heading) ? heading : 'General instructions');
+      const remarks = [folder, at > 0 && `part ${at + 1}`].filter(Boolean).join(', ');
+      return {
+        kind: 'decision',
+        item: itemFor(headings.join(' ')),
+        sources: [file.path, ...included],
+        title: [remarks ? `${name} (${remarks})` : name],
+        keys: { when: headings.slice(-1) },
+        derived: { ...triggers, always: !isSure || undefined },
+        body: [part],
+        lines: spans.flatMap(linesOf),
+        note: isSure ? undefined : 'always on',
+      };
+    }),
+  );
+  const included = stated.filter((section) => section.included?.length).map((section) => section.text);
+  return { drafts, tokens: estimateTokens([text, ...included].join('\n')) };
+}
+
+function sectionsIn(text: string): {
+  sections: InstructionSection[];
+  heading: string | undefined;
+  offset: number | undefined;
+} {
+  const document = parseDocument(text);
+  const { body, heading, values, offset } = document;
+  const all = sectionsOf(document);
+  const split = (section: DocumentSection, above: readonly DocumentSection[]): InstructionSection[] => {
+    const chain = [...above, section];
+    const children = outermost(inside(all, section));
+    const isSmall =
+      section.depth > 1 && estimateTokens(body.slice(section.contentStart, section.end)) <= MOST_SECTION_TOKENS;
+    const parts = isSmall ? [] : children;
+    const content = { start: section.contentStart + 1, end: parts[0]?.start ?? section.end };
+    const spans = [...chain.map(({ start, contentStart }) => ({ start, end: contentStart })), content];
+    const own = { headings: chain.map(({ name }) => name), text: tidy(body.slice(content.start, content.end)), spans };
+    return [own, ...parts.flatMap((child) => split(child, chain))];
+  };
+  const top = { start: Math.max(0, body.search(/\S/)), end: all[0]?.start ?? body.length };
+  const opening = joinParagraphs([body.slice(0, top.end), asComment(otherValues(values, []))]);
+  const sections = [
+    { headings: [], text: opening, spans: [top] },
+    ...outermost(all).flatMap((each) => split(each, [])),
+  ];
+  return { sections, heading, offset };
+}
+
+/**
+ * The section with the text of the files that it includes, followed by their own sections. `chain` is the file that it
+ * is in, after those that included that file. An include that is not read is added to `kept`: `--move` leaves its line.
+ */
+function withIncludes(
+  source: ImportSource,
+  chain: readonly SourceFile[],
+  section: InstructionSection,
+  kept: Set<string>,
+): InstructionSection[] {
+  const found = includesIn(section.text).flatMap((include) => {
+    const file = findIncluded(source, chain, include.path);
+    const text = file && source.findText(file);
+    if (!file || text === undefined) {
+      if (/[./]/.test(include.path)) kept.add(`@${include.path}`);
+      return [];
+    }
+    source.take(({ path }) => path === file.path);
+    const parsed = isMarkdown(file) || /\.(?:mdc|txt)$/.test(file.name) ? sectionsIn(text) : undefined;
+    const sections = parsed?.sections ?? [{ headings: [], text: `\`\`\`\`\n${text.trim()}\n\`\`\`\``, spans: [] }];
+    const above = section.headings.length > 0 ? section.headings : [parsed?.heading ?? file.name];
+    const parts = sections
+      .map((each) => ({ ...each, headings: [...above, ...each.headings], spans: section.spans }))
+      .flatMap((each) => withIncludes(source, [...chain, file], each, kept))
+      .map((each) => ({ ...each, included: [file.path, ...(each.included ?? [])] }));
+    return { ...include, parts };
+  });
+  if (found.length === 0) return [section];
+  const isAlone = ({ start, end }: Span): boolean =>
+    /(?:^|\n)[-* ]*$/.test(section.text.slice(0, start)) && /^ *(?:\n|$)/.test(section.text.slice(end));
+  const own = replaceSpans(section.text, found, (each) => (isAlone(each) ? '' : each.path)).replace(/^[-*] *$/gm, '');
+  const parts = found.flatMap((each) => each.parts);
+  const openings = parts.filter(({ headings }) => headings.length === section.headings.length);
+  const text = joinParagraphs([own, ...openings.map((each) => each.text)]);
+  const included = openings.flatMap((each) => each.included);
+  return [{ ...section, text, included }, ...parts.filter((each) => !openings.includes(each))];
+}
+
+function findIncluded(source: ImportSource, chain: readonly SourceFile[], path: string): SourceFile | undefined {
+  const [first, from] = [chain[0], chain.at(-1)] as [SourceFile, SourceFile];
+  const file = /^[/~]/.test(path) ? undefined : source.findFile(posix.join(from.folder, path));
+  if (!file || chain.length > MOST_INCLUDE_DEPTH || chain.some((each) => each.path === file.path)) return undefined;
+  // An instruction file beside or above this one is imported under its own name.
+  const isAbove = holds(file.folder, first.path) || file.folder.startsWith('..');
+  return INSTRUCTION_FILE.test(file.name) && isAbove ? undefined : file;
+}
+
+/** A section of AGENTS.override.md is served with the section of the same name that it overrides, and says so. */
+function withOverrides(drafts: readonly Draft[]): Draft[] {
+  const isOverride = ({ item }: Draft): boolean => /^agents\.override\./i.test(item);
+  return drafts.map((draft) => {
+    const title = plainText(draft.title);
+    const overridden = isOverride(draft)
+      ? drafts.filter((each) => !isOverride(each) && plainText(each.title) === title)
+      : [];
+    if (overridden.length === 0) return draft;
+    return { ...draft, title: [`${title} (override)`], references: { refines: overridden.map(({ item }) => item) } };
+  });
 }

@@ -18,6 +18,7 @@ import {
 import { withMentions } from '../text/mentions.ts';
 import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
+import { withNamedTriggers } from './named-triggers.ts';
 
 type NoteKind = 'decision' | 'topic';
 
@@ -26,7 +27,7 @@ const DECISION_LABEL = /(?:^[^\p{L}]*|\/)(?:decisions?|adrs?|rules?|결정(?: ?�
 const REFERENCES = { decision: ['supersedes', 'superseded_by', 'refines'], topic: ['related'] } as const;
 const WIKI_LINK = /!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
-const TRIGGERS = ['when', 'keywords', 'paths', 'commands', 'hosts'];
+const TRIGGERS = ['when', 'asks', 'keywords', 'paths', 'commands', 'hosts'];
 
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
 export function readNotes(source: ImportSource, kind?: NoteKind): Collection[] {
@@ -72,7 +73,8 @@ export function draftNotes(
     const { references, values } = takeReferences(document.values, becomes, findItem);
     const body = withHtmlComments(withoutGenerated(document.body, values));
     const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes);
-    return { ...draft, item, references, body: linked(own, item, findItem) };
+    const linkedDraft = { ...draft, item, references, body: linked(own, item, findItem) };
+    return becomes === 'decision' ? withNamedTriggers(source, linkedDraft) : linkedDraft;
   });
 }
 
@@ -123,7 +125,7 @@ function toDraft(
       text: textWithout(['aliases']),
     };
   }
-  const { status, isUnderstood, saysMore } = readStatus(findString(values, 'status') ?? '');
+  const { status, doubt, saysMore } = readStatus(findString(values, 'status') ?? '');
   const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(findString(values, 'id') ?? stem)?.[0] ?? '');
   const tags = tagsOf(document).filter((tag) => !DECISION_LABEL.test(tag));
   return {
@@ -132,13 +134,13 @@ function toDraft(
     keys: {
       status,
       ...Object.fromEntries(
-        TRIGGERS.map((key) => [key, (key === 'when' || key === 'commands' ? toPhrases : toList)(values[key])]),
+        TRIGGERS.map((key) => [key, (['when', 'asks', 'commands'].includes(key) ? toPhrases : toList)(values[key])]),
       ),
       always: /^true$/i.test(String(values.always)) || undefined,
       topics: [...new Set([...toList(values.topics), ...tags].map(topicNameFor))],
     },
     text: textWithout([...TRIGGERS, 'always', 'topics', 'tags', ...(saysMore ? [] : ['status'])]),
-    note: isUnderstood ? undefined : 'its status was not understood, so it is proposed',
+    note: doubt,
   };
 }
 

@@ -9,7 +9,7 @@ import type { MatchedCollection } from './match.ts';
 /** A draft, with what is known about it before its step is planned. */
 export interface ImportCandidate {
   readonly draft: Draft;
-  /** The slots of its collection, by item. */
+  /** The candidates of its collection, by item. */
   readonly siblings: ReadonlyMap<string, ImportCandidate>;
   readonly earlier: EarlierImport | undefined;
   readonly origin: Omit<Provenance, 'wrote'>;
@@ -18,12 +18,16 @@ export interface ImportCandidate {
   id?: string | undefined;
   /** Why it is left out. */
   obstacle?: string | undefined;
+  /** The same rule, kept for another tool. This one then gets no record of its own. */
+  original?: ImportCandidate | EarlierImport | undefined;
 }
 
 export function candidatesOf(
   { collection, folder, earlier }: MatchedCollection,
   ledger: ImportLedger,
   scope: Scope,
+  /** The bare ids of the imported records that the store still has. */
+  present: ReadonlySet<string>,
 ): ImportCandidate[] {
   const siblings = new Map<string, ImportCandidate>();
   for (const draft of collection.drafts) {
@@ -36,7 +40,9 @@ export function candidatesOf(
       mark: markOf(origin.format, folder, draft.kind, draft.item),
     };
     // A removed record keeps its id here, so that what refers to it does not change.
-    candidate.id = candidate.earlier ? bare(candidate.earlier.record.id) : ledger.entries(candidate.mark).at(-1)?.label;
+    const former = ledger.entries(candidate.mark).at(-1)?.label;
+    const removed = former !== undefined && !present.has(former) ? former : undefined;
+    candidate.id = candidate.earlier ? bare(candidate.earlier.record.id) : removed;
     if (candidate.id !== undefined && !candidate.earlier) {
       candidate.obstacle = `imported before as ${candidate.id}, since removed or broken: see \`ctxstore restore ${qualify(candidate.id, scope)}\``;
     }

@@ -1,10 +1,14 @@
+import { posix } from 'node:path';
 import { hashBytes } from '../../fs/hash.ts';
 import { formatRecord } from '../../markdown/format-record.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
+import { findLinks, findWikiLinks } from '../../markdown/links.ts';
+import { proseOf, replaceSpans } from '../../markdown/prose.ts';
 import { compareText, type Scope } from '../../model/ids.ts';
 import { type Keys, KINDS, type WorkRecord } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import type { Draft, LinkedText } from '../draft.ts';
+import { comparableText, type Draft, plainText } from '../draft.ts';
+import { findLinkTarget, inlineLinksIn, withInlineLinks } from '../text/links.ts';
 
 /** A record's `imported` key. */
 export type Provenance = {
@@ -16,6 +20,8 @@ export type Provenance = {
   readonly read: string;
   /** Of the record: it tells whether someone has edited it. */
   readonly wrote: string;
+  /** The day on which `--move` took its text out of the source. A later section with the same heading is another rule. */
+  readonly moved?: string;
 };
 
 /** A record that an earlier run made. */
@@ -23,10 +29,14 @@ export interface EarlierImport {
   readonly record: WorkRecord;
   readonly provenance: Provenance;
   readonly isEdited: boolean;
+  /** Its body, as `comparableText` gives it. Empty for a task. */
+  readonly text: string;
 }
 
-/** Keys that the store keeps up by itself. A change to them is no edit. */
-const BOOKKEEPING = ['uid', 'created', 'updated', 'refs', 'formerly', 'imported'];
+/** A change to these is no edit. The store keeps them up by itself, and `asks` is what an import asks the agent to add. */
+const BOOKKEEPING = ['uid', 'created', 'updated', 'refs', 'formerly', 'imported', 'asks'];
+/** A file of each kind of record, for where its relative links start. */
+const SAMPLE_KEYS = { task: 'tasks/T1/task.md', decision: 'decisions/D1.md', topic: 'topics/a.md' };
 const PROVENANCE_KEYS = ['format', 'folder', 'item', 'read', 'wrote'] as const;
 
 export function findImported(workgraph: Workgraph, scope: Scope): EarlierImport[] {
@@ -37,7 +47,8 @@ export function findImported(workgraph: Workgraph, scope: Scope): EarlierImport[
     const parsed = readFrontMatter(text);
     const provenance = parsed.values.imported as Provenance | undefined;
     if (!provenance || PROVENANCE_KEYS.some((key) => typeof provenance[key] !== 'string')) return [];
-    return { record, provenance, isEdited: fingerprint(parsed) !== provenance.wrote };
+    const isEdited = fingerprint(parsed) !== provenance.wrote;
+    return { record, provenance, isEdited, text: record.kind === 'task' ? '' : comparableText(parsed.body) };
   });
 }
 
@@ -72,26 +83,56 @@ export interface RecordContent {
 
 type FindId = (item: string) => string | undefined;
 
-export function plainText(passage: LinkedText, findId: FindId = () => undefined): string {
-  return passage.map((part) => (typeof part === 'string' ? part : (findId(part.item) ?? part.written))).join('');
+/** What a draft's text may refer to. */
+export interface LinkContext {
+  readonly findId: FindId;
+  /** Whether the store has a record or a topic of this name. */
+  readonly isInStore: (id: string) => boolean;
+  /** The folder of the draft's source file, relative to the project's root. */
+  readonly folder: string;
 }
 
 /** `more` holds keys that come from the command and the store, not from the source. */
-export function render(draft: Draft, findId: FindId, more: Keys): RecordContent {
+export function render(draft: Draft, context: LinkContext, more: Keys): RecordContent {
+  const { findId } = context;
   const title = plainText(draft.title, findId);
   const references = Object.entries(draft.references ?? {}).map(([key, items]) => {
     const ids = items.flatMap((item) => findId(item) ?? []);
     return [key, key === 'from' ? ids[0] : ids];
   });
-  const keys: Keys = { title, ...draft.keys, ...Object.fromEntries(references), ...more };
-  const body = draft.body
-    .map((part) => {
-      if (typeof part === 'string') return part;
-      const id = findId(part.item);
-      if (id === undefined) return part.written;
-      if (part.item === draft.item) return part.label ?? id;
-      return part.label ? `${part.label} ([[${id}]])` : `[[${id}]]`;
-    })
-    .join('');
+  const keys: Keys = { title, ...draft.keys, ...draft.derived, ...Object.fromEntries(references), ...more };
+  const body = renderBody(draft, context);
   return { keys, body, title, fingerprint: fingerprint(readFrontMatter(formatRecord(keys, body))) };
+}
+
+export function renderBody(draft: Draft, { findId, isInStore, folder }: LinkContext): string {
+  const linked = new Set<string>();
+  const parts = draft.body.map((part) => {
+    if (typeof part === 'string') return part;
+    const id = findId(part.item);
+    if (id === undefined) return part.written;
+    if (part.item === draft.item) return part.label ?? id;
+    linked.add(id);
+    return part.label ? `${part.label} ([[${id}]])` : `[[${id}]]`;
+  });
+  return withoutFalseLinks(parts.join(''), SAMPLE_KEYS[draft.kind], folder, (id) => linked.has(id) || isInStore(id));
+}
+
+/**
+ * In the store, `[guide](RELEASING.md)` would be read as a link to a decision, and `[[Ideas]]` as one to a topic. Such
+ * links become plain text, with the file's path from the project's root.
+ */
+function withoutFalseLinks(body: string, key: string, folder: string, exists: (id: string) => boolean): string {
+  if (findLinks(key, body).length === 0) return body;
+  const inline = withInlineLinks(body);
+  const files = inlineLinksIn(inline).filter(({ url }) => findLinks(key, `[](<${url}>)`).length > 0);
+  const plain = replaceSpans(inline, files, ({ label, url }) => {
+    const target = findLinkTarget(url) ?? url;
+    const path = `\`${posix.join(folder, target)}\``;
+    return posix.basename(label.replaceAll('`', '')) === posix.basename(target) ? path : `${label} (${path})`;
+  });
+  const names = findWikiLinks(proseOf(plain))
+    .filter(({ target }) => !findLinks(key, `[[${target}]]`).every(exists))
+    .map(({ start, end }) => ({ start: start - '[['.length, end: plain.indexOf(']]', end) + ']]'.length }));
+  return replaceSpans(plain, names, ({ start, end }) => plain.slice(start + 2, end - 2).replace(/.*\|/, ''));
 }

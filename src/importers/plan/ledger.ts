@@ -56,7 +56,10 @@ export class ImportLedger {
   /** Writes those of the entries that no host has yet. */
   add(writer: Writer, entries: readonly ImportLedgerEntry[]): void {
     const lines = entries
-      .filter(({ mark, hash }) => !this.entries(mark).some((known) => known.hash === hash))
+      .filter(
+        ({ label, mark, hash }) =>
+          !this.entries(mark).some((known) => known.hash === hash && (hash || known.label === label)),
+      )
       .map(({ label, mark, hash }) => `- ${label.replace(/\s+/g, ' ')} ${mark}${hash ? `:${hash}` : ''}\n`);
     if (lines.length === 0) return;
     const key = qualify(`${FOLDER}/${hostName(this.#place)}.md`, this.#scope);

@@ -1,14 +1,26 @@
-import { qualify } from '../../model/ids.ts';
+import { posix } from 'node:path';
+import { bare, qualify } from '../../model/ids.ts';
 import { folderOf } from '../../model/layout.ts';
 import type { Keys } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import type { Collection, Draft, Skipped } from '../draft.ts';
+import { type Collection, comparableText, type Draft, plainText, type Skipped } from '../draft.ts';
+import { INSTRUCTIONS } from '../formats/instructions.ts';
+import { RULES } from '../formats/rules.ts';
+import { parentFolder } from '../listing.ts';
 import { type AttachmentStep, type ImportAction, planAttachment } from './attachments.ts';
 import { assignIds, candidatesOf, IdPlan, type ImportCandidate, isSourceUnchanged, parentOf } from './candidates.ts';
-import { type EarlierImport, findImported, type Provenance, type RecordContent, render } from './content.ts';
+import {
+  type EarlierImport,
+  findImported,
+  type LinkContext,
+  type Provenance,
+  type RecordContent,
+  render,
+  renderBody,
+} from './content.ts';
 import { ImportLedger, markOf } from './ledger.ts';
-import { type ImportLocation, matchCollections } from './match.ts';
+import { type ImportLocation, matchCollections, noteFinder } from './match.ts';
 import { findObstacle, findUpdateRefusal, type ImportCaller, staysProposed } from './permission.ts';
 
 interface PlanRequest extends Omit<ImportLocation, 'place'>, ImportCaller {
@@ -16,6 +28,8 @@ interface PlanRequest extends Omit<ImportLocation, 'place'>, ImportCaller {
   readonly isAskedFor: (draft: Draft) => boolean;
   /** Whether the collections are complete, so that an item missing from one is gone. */
   readonly isWhole: boolean;
+  /** The source's root, relative to the project's. */
+  readonly base: string;
   readonly progress: (done: number, total: number) => void;
 }
 
@@ -35,6 +49,8 @@ export interface ImportStep {
 
 export interface ImportPlan {
   readonly steps: ImportStep[];
+  /** Drafts that say the same as the record `id`, and get none of their own. */
+  readonly copies: { readonly draft: Draft; readonly id: string; readonly body: string }[];
   readonly skipped: Skipped[];
   readonly gone: EarlierImport[];
   readonly ledger: ImportLedger;
@@ -49,13 +65,19 @@ interface Planning extends PlanRequest {
 export function planImport(workgraph: Workgraph, collections: readonly Collection[], request: PlanRequest): ImportPlan {
   const { place } = workgraph;
   const { scope } = request;
-  const matched = matchCollections(collections, findImported(workgraph, scope), { ...request, place });
-  const gone = request.isWhole ? matched.flatMap((each) => each.gone) : [];
-  const plan: ImportPlan = { steps: [], skipped: [], gone, ledger: new ImportLedger(place, scope) };
+  const imported = findImported(workgraph, scope);
+  const matched = matchCollections(collections, imported, { ...request, place });
+  // One instruction file is always read with the others of its folder.
+  const gone = matched.flatMap((each) => (request.isWhole || each.collection.format === INSTRUCTIONS ? each.gone : []));
+  const plan: ImportPlan = { steps: [], copies: [], skipped: [], gone, ledger: new ImportLedger(place, scope) };
   const planning = { ...request, workgraph, plan };
-  const candidates = matched
-    .flatMap((each) => candidatesOf(each, plan.ledger, scope))
+  const present = new Set(imported.map(({ record }) => bare(record.id)));
+  const asked = matched
+    .flatMap((each) => candidatesOf(each, plan.ledger, scope, present))
     .filter(({ draft }) => request.isAskedFor(draft));
+  leaveOutKnownNotes(asked, noteFinder(imported, { ...request, place }));
+  findOriginals(asked, imported);
+  const candidates = asked.filter(({ original }) => !original);
   for (const candidate of candidates) candidate.obstacle ??= findObstacle(candidate, planning);
   assignIds(candidates, new IdPlan(workgraph, scope));
   for (const [done, candidate] of candidates.entries()) {
@@ -63,7 +85,66 @@ export function planImport(workgraph: Workgraph, collections: readonly Collectio
     if (candidate.id !== undefined && !candidate.obstacle) plan.steps.push(stepFor(candidate, candidate.id, planning));
     else skip(plan, filesOf(candidate.draft), candidate.obstacle ?? 'its parent was left out');
   }
+  for (const copy of asked) addCopy(copy, planning);
   return plan;
+}
+
+/** A vault and one of its folders hold the same notes. Links to such a note still lead to its record. */
+function leaveOutKnownNotes(
+  candidates: readonly ImportCandidate[],
+  findNote: (draft: Draft) => EarlierImport | undefined,
+): void {
+  for (const candidate of candidates) {
+    const known = candidate.id === undefined && candidate.origin.format === 'notes' && findNote(candidate.draft);
+    if (!known) continue;
+    candidate.id = bare(known.record.id);
+    const folder = known.provenance.folder.replace(/@\w+$/, '');
+    candidate.obstacle = `already imported with the folder "${folder}": import that folder to update it`;
+  }
+}
+
+/** A new rule with the text and the reach of one from another folder is a copy that was kept for another tool. */
+function findOriginals(candidates: readonly ImportCandidate[], imported: readonly EarlierImport[]): void {
+  const isRule = ({ format }: Pick<Provenance, 'format'>): boolean => format === RULES || format === INSTRUCTIONS;
+  const identity = (text: string, { always, paths }: { always?: unknown; paths?: unknown }): string =>
+    `${always ? 'always' : [paths ?? []].flat().toSorted().join()}\n${text}`;
+  const placeOf = ({ format, folder }: Omit<Provenance, 'wrote'>): string => `${format} ${folder}`;
+  const originals = new Map<string, ImportCandidate | EarlierImport>();
+  const matched = new Set(candidates.map(({ earlier }) => earlier));
+  for (const each of imported.filter((one) => isRule(one.provenance) && !matched.has(one))) {
+    if (each.record.kind === 'decision') originals.set(identity(each.text, each.record), each);
+  }
+  const rules = candidates.filter(({ origin }) => isRule(origin));
+  for (const candidate of rules.toSorted((a, b) => Number(a.id === undefined) - Number(b.id === undefined))) {
+    const { draft, origin, id } = candidate;
+    const text = comparableText(plainText(draft.body));
+    const key = identity(text, { ...draft.keys, ...draft.derived });
+    const original = originals.get(key);
+    const isElsewhere =
+      original && placeOf('origin' in original ? original.origin : original.provenance) !== placeOf(origin);
+    if (id === undefined && text !== '' && isElsewhere) candidate.original = original;
+    else originals.set(key, candidate);
+  }
+}
+
+function addCopy(copy: ImportCandidate, planning: Planning): void {
+  const { draft, original } = copy;
+  if (!original) return;
+  const id = 'record' in original ? bare(original.record.id) : original.id;
+  const obstacle = 'record' in original ? undefined : original.obstacle;
+  if (id === undefined || obstacle) skip(planning.plan, draft.sources, obstacle ?? 'its original was left out');
+  else planning.plan.copies.push({ draft, id, body: renderBody(draft, linkContext(copy, planning)) });
+}
+
+function linkContext(
+  { draft, siblings }: ImportCandidate,
+  { workgraph: { graph }, scope, base }: Planning,
+): LinkContext {
+  return {
+    findId: (item) => siblings.get(item)?.id,
+    isInStore: (id) => graph.find(qualify(id, scope)) !== undefined || graph.hasTopic(id),
+    folder: posix.join(base, parentFolder(draft.sources[0] ?? '')),
+  };
 }
 
 function filesOf({ sources, attachments = [] }: Draft): string[] {
@@ -75,8 +156,8 @@ function skip(plan: ImportPlan, sources: readonly string[], reason: string): voi
 }
 
 function stepFor(candidate: ImportCandidate, id: string, planning: Planning): ImportStep {
-  const { draft, earlier, siblings, mark } = candidate;
-  const content = render(draft, (item) => siblings.get(item)?.id, addedKeys(candidate, planning));
+  const { draft, earlier, mark } = candidate;
+  const content = render(draft, linkContext(candidate, planning), addedKeys(candidate, planning));
   const provenance = { ...candidate.origin, wrote: content.fingerprint };
   const refusal = findUpdateRefusal(candidate, planning);
   const action = decide(candidate, content, refusal !== undefined, planning.isWhole);

@@ -21,16 +21,25 @@ export interface MarkdownDocument {
   /** What follows the front matter and that heading. */
   readonly body: string;
   readonly blocks: readonly MarkdownBlock[];
+  /** Where `body` starts in the file's text. Absent where it was put together from several places. */
+  readonly offset: number | undefined;
 }
 
 export function parseDocument(text: string): MarkdownDocument {
   const { values, body } = splitFrontMatter(text);
   const { blocks } = outlineOf(body);
   const first = blocks.find((block) => block.type !== 'html');
-  if (first?.heading?.depth !== 1) return { values, heading: undefined, body, blocks };
+  const offset = text.includes(body) ? text.lastIndexOf(body) : undefined;
+  if (first?.heading?.depth !== 1) return { values, heading: undefined, body, blocks, offset };
   // Blanks in the heading's place keep the offsets, and `tidy` removes them.
   const blanked = body.slice(0, first.start) + '\n'.repeat(first.end - first.start) + body.slice(first.end);
-  return { values, heading: first.heading.text, body: blanked, blocks: blocks.filter((block) => block !== first) };
+  return {
+    values,
+    heading: first.heading.text,
+    body: blanked,
+    blocks: blocks.filter((block) => block !== first),
+    offset,
+  };
 }
 
 /** Front matter that cannot be read in full, or that stands under a heading, is kept as text too. */

@@ -1,5 +1,6 @@
 import type { ItemMention, LinkedText } from '../draft.ts';
-import { type MarkdownLink, outlineOf, type Span } from './outline.ts';
+import { findLinkTarget, inlineLinksIn, type MarkdownLink, withInlineLinks } from './links.ts';
+import { outlineOf, type Span } from './outline.ts';
 
 /** How one format's texts name other items. A rule that returns nothing leaves the text as it is. */
 export interface MentionRules {
@@ -13,37 +14,25 @@ interface Splice extends Span {
   readonly parts: LinkedText;
 }
 
-const RELATIVE_LINK = /\]\((?!<?(?:[a-z][a-z0-9+.-]*:|[#/]))/i;
 /** A label that only repeats the target's id or file name. */
 const BARE_LABEL = /^(?:adr|t)?[\s#_-]*\d*(?:\.\w+)*$|\.md$/i;
 
 /** Finds the mentions in a markdown text. Code is left alone. */
-export function withMentions(text: string, { link, words }: MentionRules): LinkedText {
-  const mayLink = link !== undefined && RELATIVE_LINK.test(text);
-  if (!mayLink && (!words || text.search(words.pattern) < 0)) return [text];
-  const { links, prose } = outlineOf(text);
+export function withMentions(written: string, { link, words }: MentionRules): LinkedText {
+  const text = link ? withInlineLinks(written) : written;
+  const hasWords = words !== undefined && text.search(words.pattern) >= 0;
   const splices = [
-    ...(link ? links.flatMap((each) => spliceLink(text, each, link) ?? []) : []),
-    ...(words ? prose.flatMap((span) => spliceWords(text, span, words)) : []),
+    ...(link ? inlineLinksIn(text).flatMap((each) => spliceLink(text, each, link) ?? []) : []),
+    ...(hasWords ? outlineOf(text).prose.flatMap((span) => spliceWords(text, span, words)) : []),
   ].sort((a, b) => a.start - b.start);
   const parts: (string | ItemMention)[] = [];
   let done = 0;
   for (const splice of splices) {
+    if (splice.start < done) continue;
     parts.push(text.slice(done, splice.start), ...splice.parts);
     done = splice.end;
   }
   return [...parts, text.slice(done)];
-}
-
-/** The file that a relative link names. */
-function findLinkTarget(url: string): string | undefined {
-  if (/^(?:[a-z][a-z0-9+.-]*:|[#/]|$)/i.test(url)) return undefined;
-  const path = url.replace(/[#?].*/, '');
-  try {
-    return decodeURIComponent(path).normalize('NFC');
-  } catch {
-    return path;
-  }
 }
 
 function spliceLink(text: string, link: MarkdownLink, rule: NonNullable<MentionRules['link']>): Splice | undefined {

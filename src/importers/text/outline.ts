@@ -15,16 +15,10 @@ export interface MarkdownBlock extends Span {
   readonly items?: readonly Span[];
 }
 
-export interface MarkdownLink extends Span {
-  readonly url: string;
-  readonly label: string;
-  readonly isImage: boolean;
-}
-
 /** Where things are in a markdown text. Edits splice the text at these offsets, so nothing is ever reformatted. */
 interface Outline {
   readonly blocks: MarkdownBlock[];
-  readonly links: MarkdownLink[];
+
   /** Running text: neither code, nor markup, nor a link. */
   readonly prose: Span[];
 }
@@ -40,7 +34,7 @@ const HEADING = /^#{1,6} /;
 const parser = remark().freeze();
 
 export function outlineOf(text: string): Outline {
-  const outline: Outline = { blocks: [], links: [], prose: [] };
+  const outline: Outline = { blocks: [], prose: [] };
   let parsed = 0;
   for (const { start, end } of piecesOf(text)) {
     const piece = text.slice(start, end);
@@ -120,9 +114,7 @@ function addParsed(outline: Outline, piece: string, shift: number): void {
   }
   visit(tree, (node) => {
     if (node.type === 'text') outline.prose.push(spanOf(node));
-    if (node.type !== 'link' && node.type !== 'image') return undefined;
-    outline.links.push({ ...spanOf(node), url: node.url, label: wordsOf(node), isImage: node.type === 'image' });
-    return SKIP;
+    return node.type === 'link' || node.type === 'image' ? SKIP : undefined;
   });
 }
 

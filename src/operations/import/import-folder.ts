@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { UNKNOWN_FORMAT } from '../../importers/draft.ts';
 import type { ImportReport } from '../../importers/report.ts';
 import { defineOperation } from '../operation.ts';
-import { holdsNothingKnown, renderReport } from './render.ts';
 
 const input = z.object({
   path: z.string().min(1).describe('A file or a folder'),
@@ -12,6 +12,12 @@ const input = z.object({
     .enum(['decisions', 'topics', 'rules'])
     .optional()
     .describe('What to make of markdown with no format of its own'),
+  move: z
+    .boolean()
+    .optional()
+    .describe('Also take what is now sure to arrive out of the instruction files, after showing it'),
+  yes: z.boolean().optional().describe('With --move, do not ask'),
+  undo: z.boolean().optional().describe('Put back what the last --move took out'),
 });
 
 export const importFolder = defineOperation({
@@ -22,7 +28,7 @@ export const importFolder = defineOperation({
   tool: {
     toolset: 'core',
     description: 'Import a Task.list workspace, ADRs, rule files or AGENTS.md from the project. Safe to rerun.',
-    omit: ['host', 'global', 'as'],
+    omit: ['host', 'global', 'as', 'move', 'yes', 'undo'],
   },
   commands: [
     {
@@ -32,6 +38,7 @@ export const importFolder = defineOperation({
       examples: [
         'import docs/adr',
         'import . --dry-run',
+        'import . --move',
         'import ~/Workspace --host vps --global',
         'import ~/vault/Rules --as decisions',
       ],
@@ -41,6 +48,18 @@ export const importFolder = defineOperation({
     const { runImport } = await import('./run.ts');
     return runImport(request, session);
   },
-  render: renderReport,
-  foundProblems: holdsNothingKnown,
+  async render(report, session) {
+    const { renderReport } = await import('./render.ts');
+    return renderReport(report, session);
+  },
+  foundProblems: (report) => holdsNothingKnown(report) || (report.move?.state === 'shown' && !report.dry_run),
 });
+
+/** Whether no format recognised anything at the path. */
+function holdsNothingKnown({ records, skipped, restored }: ImportReport): boolean {
+  return (
+    !restored &&
+    records.length === 0 &&
+    skipped.every(({ source, reason }) => reason === UNKNOWN_FORMAT || !/\.(?:mdc?|list)$/i.test(source))
+  );
+}

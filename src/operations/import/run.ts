@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { followLinks } from '../../fs/disk.ts';
 import type { Graph } from '../../graph/graph.ts';
 import { applyPlan } from '../../importers/apply.ts';
 import { type ReadRequest, readSource, type SourceContents } from '../../importers/detect.ts';
@@ -12,6 +13,7 @@ import { createStore } from '../../store/write/create-store.ts';
 import { needsApproval } from '../decisions/authority.ts';
 import { takeVaultEdits, type VaultEdits, withNoteOutcomes } from '../export/vault-edits.ts';
 import type { Session } from '../session.ts';
+import { moveInstructions, undoMoves } from './move.ts';
 
 interface ImportRequest {
   readonly path: string;
@@ -19,11 +21,21 @@ interface ImportRequest {
   readonly host?: string | undefined;
   readonly global?: boolean | undefined;
   readonly as?: ReadRequest['as'];
+  readonly move?: boolean | undefined;
+  readonly yes?: boolean | undefined;
+  readonly undo?: boolean | undefined;
 }
 
 const FILES_BETWEEN_PROGRESS = 25;
 
 export async function runImport(request: ImportRequest, session: Session): Promise<ImportReport> {
+  if (request.move && request.undo)
+    throw new StoreError('usage', '--move and --undo do opposite things.', 'Give one of them.');
+  if (request.undo) {
+    // The path need not exist: a rule file that was moved whole is no longer there.
+    const path = followLinks(absolutePath(request.path, session));
+    return undoMoves(session, path, request.global ? 'global' : 'project', request.dry_run ?? false);
+  }
   const edits = await takeVaultEdits(session, getPath(request.path, session), request.dry_run ?? false);
   return withNoteOutcomes(await importNew(request, session, edits), edits.outcomes);
 }
@@ -32,6 +44,7 @@ async function importNew(request: ImportRequest, session: Session, edits: VaultE
   const caller = { isAgent: session.caller === 'agent', needsApproval: needsApproval(session) };
   if (caller.isAgent && !session.place.hasStore) throw noStoreError(session.place);
   const scope: Scope = request.global ? 'global' : 'project';
+  const isDryRun = request.dry_run ?? false;
   const progress = (verb: string) => (done: number, total: number) => {
     if (done % FILES_BETWEEN_PROGRESS === 0) session.progress(`${verb} ${done} of ${total}`);
   };
@@ -51,13 +64,16 @@ async function importNew(request: ImportRequest, session: Session, edits: VaultE
       ...caller,
       progress: progress('Comparing'),
     });
-  if (request.dry_run || isEmpty(found)) return reportOn(found, plan(), scope, request.dry_run ?? false);
-  if (scope === 'project' && !session.place.hasStore) {
+  const writes = !isDryRun && !isEmpty(found);
+  if (writes && scope === 'project' && !session.place.hasStore) {
     createStore(session.place);
     await session.relocate();
   }
-  const done = await session.write(scope, (writer) => applyPlan(writer, plan(), progress('Writing')));
-  return reportOn(found, done, scope, false);
+  const done = writes ? await session.write(scope, (writer) => applyPlan(writer, plan(), progress('Writing'))) : plan();
+  const report = reportOn(session.workgraph, found, done, scope, isDryRun);
+  return request.move
+    ? { ...report, move: await moveInstructions(session, found, done, { ...request, scope }) }
+    : report;
 }
 
 /** By its uid, or for a record written by hand, which has none, by its id and kind, and its title unless `isOwn`. */
@@ -76,9 +92,14 @@ function isEmpty({ collections, isAskedFor }: SourceContents): boolean {
 }
 
 /** A person's path is relative to where they stand, and an agent's to the project, which it may not leave. */
-function getPath(typed: string, { place, caller }: Session): string {
+function absolutePath(typed: string, { place, caller }: Session): string {
   const expanded = typed.replace(/^~(?=\/|$)/, () => place.env.HOME ?? '~');
-  const path = resolve(caller === 'agent' ? place.checkout : place.cwd, expanded);
+  return resolve(caller === 'agent' ? place.checkout : place.cwd, expanded);
+}
+
+function getPath(typed: string, session: Session): string {
+  const { place, caller } = session;
+  const path = absolutePath(typed, session);
   const exists = existsSync(path);
   if (caller === 'agent' && !isInside(place.checkout, exists ? realpathSync.native(path) : path)) {
     throw new StoreError(

@@ -8,9 +8,12 @@ interface TaskList {
   readonly tasks: Map<string, ListedTask>;
   /** The lines that state no task, each as "line 3: why". */
   readonly unread: string[];
+  /** The person's remarks between the tasks. */
+  readonly memo: string[];
 }
 
 const MOST_LINE_CHARACTERS = 2000;
+const MOST_TITLE_WORDS = 3;
 const QUOTED_CHARACTERS = 60;
 const HEADING = /^\s*(?:#+\s|\[.*\]\s*$|[=-]{2,}\s*\p{L})|[:：]\s*$/u;
 const FIELD = /^\s*(?:[-*+] +)?\**(?:(title|name|제목|작업명|タイトル)|status|state|상태|状態)\**\s*[:：]\**\s*(.+)/i;
@@ -28,6 +31,7 @@ interface ListLine {
 /** The tasks so far, and what the lines above mean for the next one. */
 interface ListState {
   readonly tasks: TaskList['tasks'];
+  readonly memo: string[];
   /** The ids of the lines that are not indented. */
   readonly outermost: ReadonlySet<string | undefined>;
   columns?: Columns | undefined;
@@ -48,7 +52,7 @@ function readLines(whole: string): TaskList {
   const texts = withQuotedCellsJoined(whole).split('\n');
   const unindented = texts.filter((text) => /^\S/.test(text) && text.length <= MOST_LINE_CHARACTERS);
   const outermost = new Set(unindented.map((text) => findListedTask(text, undefined)?.id));
-  const reading: ListState = { tasks: new Map(), outermost };
+  const reading: ListState = { tasks: new Map(), memo: [], outermost };
   const unread = texts.flatMap((text, index) => {
     if (!/[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text)) return [];
     const obstacle = text.length > MOST_LINE_CHARACTERS ? 'too long to be a task' : findSecret(text);
@@ -62,7 +66,7 @@ function readLines(whole: string): TaskList {
       : oneForEachId(text).map((each) => readLine({ ...layout, text: each }, reading));
     return reasons.flatMap((why) => (why ? `line ${index + 1}: ${why}` : []));
   });
-  return { tasks: reading.tasks, unread };
+  return { tasks: reading.tasks, unread, memo: reading.memo };
 }
 
 /** `T4~T6 Audit` and `T4, T5 Audit` state several tasks. */
@@ -119,7 +123,18 @@ function readHeading({ text, isUnderlined, followsBlank }: ListLine, reading: Li
   else if (opensGroup && !isSubheading) reading.heading = undefined;
   reading.columns = columns ?? reading.columns;
   reading.last = undefined;
-  return columns || status ? undefined : `no task id in ${quoted(text)}`;
+  if (columns || status) return undefined;
+  // A memo is reported too, since it may be a task that was not understood.
+  const isFirst = reading.tasks.size + reading.memo.length === 0;
+  if (!isTitle(text, isUnderlined || isFirst)) reading.memo.push(text.trim());
+  return `no task id in ${quoted(text)}`;
+}
+
+/** A few words that only name the list, or a group of its lines. */
+function isTitle(line: string, standsAsHeading: boolean): boolean {
+  const words = line.replace(/^\W*#+|[(（].*[)）]/g, '').trim();
+  const isSentence = /[:：]\s*\S|(?:[.。!다것함됨]|금지)$/.test(words);
+  return (standsAsHeading || HEADING.test(line)) && words.split(/\s+/).length <= MOST_TITLE_WORDS && !isSentence;
 }
 
 /** Where most lines have a status, one that has none may well state it in words that are not known. */

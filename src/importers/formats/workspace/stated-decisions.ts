@@ -40,6 +40,11 @@ const LABELLED_LINE = new RegExp(
   `^([ \\t]*)(?:> ?)?(?:[-*+•] +|\\d+[.)] +|(?:[-=]>|[※■□▶►●○◆★☆→·]|\\p{Extended_Pictographic}\\uFE0F?) *)?(?:\\[[ xX]\\] +)?(?:[*_]{0,2}(?:${DECISION}|${RULE})(?: ?\\d+)?[*_]{0,2}(?: ?[:：]| [-–—](?= ))[*_]{0,2}|[[【](?:${DECISION}|${RULE})[\\]】](?!\\()|[*_]{0,2}(?:${DECISION})[*_]{0,2}$)[ \\t]*(.*)$`,
   'iu',
 );
+/** Lines that often hold a rule, though nothing calls them one. */
+const WARNING_LINE =
+  /^[^\p{L}`]*(?:important|warning|caution|critical|주의(?: ?사항)?|중요|경고|금지|필수|注意(?:事項)?|重要|警告|禁止)[*_]*(?: ?[:：!]+|[\]】)]| [-–—] )[*_]* *(?=.*\p{L})(.+)/iu;
+const ORDER =
+  /^[^\p{L}`]*(?:never|always|do not|don['’]t)\s|\bmust(?: not| never)?\b|(?:지 ?(?:말 ?것|마라|말자|마세요|말기|마)|금지|[면선] ?안 ?(?:됨|된다|돼)|ないこと|ないで(?:ください)?|[てで]は(?:いけ|なら)ない|禁止)[*_]*(?:[.!。(（]|\s\(|\s*$)|(?:반드시|절대|必ず).*(?:것|한다|야 ?함|않는다|こと)[.!。]*\s*$/iu;
 const TABLE = /^\|.*\n[ |:]*-[ |:-]*\n/;
 const BULLET = /^\s*(?:[-*+•·]|\d+[.)])\s+/;
 const TRIGGER_LINE =
@@ -55,9 +60,10 @@ const HEDGE =
   /[?？]\s*(?:$|\))|\b(?:maybe|perhaps|probably|possibly|might|tbd|undecided|tentative(?:ly)?|not sure|not yet decided|consider(?:ing)?|whether|to be decided|should we)\b|아마|어쩌면|미정|고민|(?:검토|논의|확인|결정) ?(?:중|필요|예정)|(?:나중에|추후|다음에) ?(?:검토|논의|결정)|고려|잠정|[할갈쓸볼]까|[할쓸]지|듯|것 같|かも|検討|未定|たぶん|多分/im;
 /** A line so long that an editor wrapped it, in the middle of a sentence. */
 const WRAPPED = /^(.{40,400}[a-z,`])\n *(?=[a-z]|`[^`])(?!\w+:)/;
+const MOST_WARNING_CHARACTERS = 500;
 const NOTHING = /^(?:none|n\/a|nothing|tbd|없음|없다|미정|なし|特になし|[^\p{L}]*)(?: yet)?\.?$/iu;
 
-/** The decisions that a note states: in a section named for them, or on a line that starts with "Decision:". */
+/** The decisions that a note states: in a section named for them, on a line that starts with "Decision:", or as a warning. */
 export function findStatedDecisions(document: MarkdownDocument): StatedDecision[] {
   const sections = sectionsOf(document);
   const isWhole = SECTION_NAME.test(document.heading ?? '');
@@ -71,9 +77,11 @@ export function findStatedDecisions(document: MarkdownDocument): StatedDecision[
   const elsewhere = document.blocks.filter(
     (block) => block.type !== 'code' && block.type !== 'html' && !inNamed.has(block),
   );
+  const labelled = onLabelledLines(document.body, elsewhere);
   return [
     ...named.flatMap((section) => inSection(document, section, sections)),
-    ...onLabelledLines(document.body, elsewhere),
+    ...labelled,
+    ...onWarningLines(document.body, elsewhere, labelled),
   ]
     .sort((a, b) => a.start - b.start)
     .flatMap((statement) => toDecision(statement) ?? []);
@@ -159,6 +167,23 @@ function onLabelledLines(body: string, blocks: readonly MarkdownBlock[]): Statem
     if (items.length > 0) return asItems(items);
     const next = lines[at + 1];
     return next && !next.text.startsWith('#') ? { ...next, doubt: 'only a label on the line above marks it' } : [];
+  });
+}
+
+/** "주의: …" and "…하지 말 것", where they are no part of a decision that was found already. */
+function onWarningLines(body: string, blocks: readonly MarkdownBlock[], found: readonly Statement[]): Statement[] {
+  const lines = blocks.flatMap((block) =>
+    block.type === 'heading' || block.type === 'opaque' ? [] : linesOf(body, block),
+  );
+  return lines.flatMap(({ start, text }) => {
+    if (text.length > MOST_WARNING_CHARACTERS) return [];
+    const stated =
+      WARNING_LINE.exec(text)?.[1] ?? (ORDER.test(text) ? withoutBullet(text).replace(/^[>※ ]+/, '') : undefined);
+    const isKnown = (): boolean =>
+      LABELLED_LINE.test(text) || found.some((each) => each.text.includes(withoutBullet(text).trim()));
+    return stated === undefined || isKnown()
+      ? []
+      : { start, text: stated, doubt: 'it reads like a rule, but the note does not call it one' };
   });
 }
 

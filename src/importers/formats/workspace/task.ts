@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { fold } from '../../../model/ids.ts';
-import type { Draft, DraftAttachment, LinkedText } from '../../draft.ts';
-import { parentFolder } from '../../listing.ts';
+import { type Draft, type DraftAttachment, type LinkedText, plainText } from '../../draft.ts';
+import { parentFolder, type SourceFile } from '../../listing.ts';
 import type { ImportSource } from '../../source.ts';
 import {
   asComment,
@@ -13,6 +13,7 @@ import {
 } from '../../text/document.ts';
 import { type MentionRules, withMentions } from '../../text/mentions.ts';
 import { partNamer, stemOf, titleFromName, titleFromText } from '../../text/titles.ts';
+import { withNamedTriggers } from '../named-triggers.ts';
 import { taskIdentity } from '../task-ids.ts';
 import { findLeadingId } from './ids.ts';
 import type { ListedTask } from './list-line.ts';
@@ -58,7 +59,10 @@ export function draftTask(source: ImportSource, task: TaskSource, tasks: Readonl
     attachments,
     note: listed ? listed.note : 'the list has no line for it',
   };
-  return [draft, ...draftDecisions(draft, notes, tasks)];
+  const remarks = listed?.remarks.length
+    ? [{ name: '', source: listed.source, document: parseDocument(listed.remarks.join('\n\n')) }]
+    : [];
+  return [draft, ...draftDecisions(source, draft, [...notes, ...remarks], tasks)];
 }
 
 function sortFiles(
@@ -99,30 +103,74 @@ function findNotedStatus([first]: readonly TaskNote[]): string | undefined {
   return findBareStatus(findString(values, 'status') ?? STATUS_LINE.exec(body.slice(0, 500))?.[1] ?? '');
 }
 
-function draftDecisions(task: Draft, notes: readonly ReadNote[], tasks: ReadonlySet<string>): Draft[] {
-  const itemFor = partNamer(task.item);
-  const givenUp = task.keys.status === 'obsolete' ? 'its task was given up' : undefined;
+/** The remarks in a list that belong to no task, as a topic, and the decisions that they state. */
+export function draftMemo(
+  source: ImportSource,
+  list: SourceFile,
+  lines: readonly string[],
+  tasks: ReadonlySet<string>,
+): Draft[] {
+  if (lines.length === 0) return [];
+  const text = lines.map((line) => line.replace(/^(?:#+|\/\/) */, '')).join('\n\n');
+  const memo: Draft = {
+    kind: 'topic',
+    item: list.name,
+    wanted: 'task-list-memo',
+    sources: [list.path],
+    title: [`Memo in ${list.name}`],
+    keys: {},
+    body: linked(text, '', { tasks, attachments: new Set() }),
+  };
+  return [
+    memo,
+    ...draftDecisions(source, memo, [{ name: list.name, source: list.path, document: parseDocument(text) }], tasks),
+  ];
+}
+
+/** `owner` is the task, or the memo, whose notes these are. */
+function draftDecisions(
+  source: ImportSource,
+  owner: Draft,
+  notes: readonly ReadNote[],
+  tasks: ReadonlySet<string>,
+): Draft[] {
+  const itemFor = partNamer(owner.item);
+  const givenUp = owner.keys.status === 'obsolete' ? 'its task was given up' : undefined;
   // "Allow only the office" does not say what it is about, but the task under which it was written does.
-  const subject = task.title
-    .filter((part) => typeof part === 'string')
-    .join('')
-    .trim();
-  const when = subject === task.item || subject === '' ? [] : [subject];
+  const subject = owner.kind === 'task' ? subjectOf(plainText(owner.title)) : '';
+  const when = subject === '' ? [] : [subject];
   return notes.flatMap((note) =>
     findStatedDecisions(note.document).map(({ title, body, status, triggers, doubt }): Draft => {
       const anyDoubt = status === 'obsolete' ? undefined : (doubt ?? givenUp);
-      return {
+      return withNamedTriggers(source, {
         kind: 'decision',
         item: itemFor(title),
         sources: [note.source],
         title: linkedTitle(title, tasks),
         keys: { status: anyDoubt ? 'proposed' : status, when, ...triggers },
-        references: { from: [task.item] },
+        references: owner.kind === 'task' ? { from: [owner.item] } : {},
         body: linked(body, parentFolder(note.name), { tasks, attachments: new Set() }),
         note: anyDoubt,
-      };
+      });
     }),
   );
+}
+
+/** A task's title as a trigger. Nobody types another task's id in a request, so remarks on other tasks are left out. */
+function subjectOf(title: string): string {
+  const names = (text: string): boolean => text.search(MENTION) >= 0;
+  const clauses = title
+    .replace(/ ?[(（][^()（）]*[)）]/g, (aside) => (names(aside) ? '' : aside))
+    .split(/(?<=[.。;,]) +| [-–—] /);
+  if (!names(title)) return title;
+  const own = clauses.filter((clause) => !names(clause));
+  const text =
+    own.length > 0
+      ? own.join(' ')
+      : title
+          .replace(MENTION, '\0')
+          .replace(/(?:\b(?:of|for|from|in|to) )?\0(?:['’]s| ?(?:에서|의|을|를|은|는|와|과|에)(?= )|の)?/g, '');
+  return text.replace(/\s+/g, ' ').replace(/^[\s:：]+|[\s.。;,]+$/g, '');
 }
 
 export interface TaskNote {

@@ -6,7 +6,7 @@ import type { ImportSource } from '../../source.ts';
 import { withParents } from '../task-ids.ts';
 import { findLeadingId, findOwner, type OwningTask } from './ids.ts';
 import { parseTaskList } from './list.ts';
-import { draftTask, type TaskSource } from './task.ts';
+import { draftMemo, draftTask, type TaskSource } from './task.ts';
 
 export const LIST_NAME = /^tasks?[._ -]?list(?:\.(?:txt|md|csv|tsv))?$/i;
 
@@ -48,9 +48,8 @@ function readWorkspace(source: ImportSource, folder: string, homes: readonly str
     tasks.set(id, task);
     return task;
   };
-  for (const file of source.take((each) => each.folder === folder && LIST_NAME.test(each.name))) {
-    readList(source, file, taskWith);
-  }
+  const lists = source.take((each) => each.folder === folder && LIST_NAME.test(each.name));
+  const memos = lists.map((file) => ({ file, lines: readList(source, file, taskWith) }));
   const layout = { archives: archivesIn(source, folder, homes), listed: new Set(tasks.keys()) };
   const ownerOf = (path: string): OwningTask | undefined =>
     holds(folder, path) ? findOwner(pathWithin(folder, path), layout) : undefined;
@@ -58,9 +57,12 @@ function readWorkspace(source: ImportSource, folder: string, homes: readonly str
     const owner = ownerOf(`${path}/`);
     if (owner?.name === '') taskWith(owner.id).folder ??= { path, words: owner.words };
   }
-  const owned = source
-    .take(({ path }) => ownerOf(path) !== undefined)
-    .map((file) => ({ ...(ownerOf(file.path) as OwningTask), file }));
+  const owned: (OwningTask & { file: SourceFile })[] = [];
+  source.take((file) => {
+    const owner = ownerOf(file.path);
+    if (owner) owned.push({ ...owner, file });
+    return owner !== undefined;
+  });
   const names = new Set<string>();
   // T8 has the first claim to a name, before "T8 copy" and "T8.old".
   for (const { id, name, file } of owned.sort((a, b) => a.words.length - b.words.length)) {
@@ -75,18 +77,28 @@ function readWorkspace(source: ImportSource, folder: string, homes: readonly str
     drafts.filter(({ kind }) => kind === 'task'),
     drafts.filter(({ kind }) => kind !== 'task'),
   ];
-  return { format: 'workspace', folder, drafts: [...withParents(taskDrafts), ...decisions] };
+  return {
+    format: 'workspace',
+    folder,
+    drafts: [
+      ...withParents(taskDrafts),
+      ...decisions,
+      ...memos.flatMap(({ file, lines }) => draftMemo(source, file, lines, ids)),
+    ],
+  };
 }
 
-function readList(source: ImportSource, file: SourceFile, taskWith: (id: string) => TaskSource): void {
+/** Returns the lines that belong to no task. */
+function readList(source: ImportSource, file: SourceFile, taskWith: (id: string) => TaskSource): string[] {
   const text = source.findRawText(file);
-  if (text === undefined) return;
-  const { tasks, unread } = parseTaskList(text);
+  if (text === undefined) return [];
+  const { tasks, unread, memo } = parseTaskList(text);
   for (const reason of unread) source.skip(file.path, reason);
-  if (tasks.size + unread.length === 0) source.skip(file.path, 'it lists no task');
+  if (tasks.size + unread.length + memo.length === 0) source.skip(file.path, 'it lists no task');
   for (const listed of tasks.values()) {
     const task = taskWith(listed.id);
     if (task.listed) source.skip(file.path, `${listed.id} is already listed in ${task.listed.source}`);
     task.listed ??= { ...listed, source: file.path };
   }
+  return memo;
 }
