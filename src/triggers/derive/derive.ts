@@ -6,8 +6,7 @@ import {
   ALWAYS_HEADING,
   ANY_FILE,
   ARCHITECTURE,
-  CODE,
-  COMMANDS,
+  BROAD_KINDS, COMMANDS, CONVENTIONS,
   CONVERSATION,
   LANGUAGES,
   NOT_MARKDOWN,
@@ -16,7 +15,6 @@ import {
   RULE_KINDS,
   type RuleKind,
   SETUP,
-  STYLE_HEADING,
 } from './kinds.ts';
 import { commandsNamedIn, type NamedCommand, pathsNamedIn, patternsFor, programFamily } from './names.ts';
 
@@ -24,7 +22,8 @@ const MAX_NAMED = 12;
 const MAX_SENTENCE_CHARACTERS = 1000;
 const MAX_RULE_CHARACTERS = 20_000;
 /** A sentence that opens with its path is about those files: "In `api/`, …", "`dist/` is generated". */
-const OPENS_WITH_PATH = /^\W*?(?:(?:(?:all )?files |code |everything )?(?:in|under|inside) )?`/i;
+const OPENS_WITH_PATH =
+  /^\W*?(?:(?:(?:all )?files |code |everything )?(?:in|under|inside) `|`[^`]+` ?(?:is\b|are\b|holds|contains|[은는안]|아래|は|配下|内))/i;
 const SUBHEADING = /^#{1,6} (.*)/;
 const CHANGES_FILES = /\b(?:edit|modif|chang|touch|delet|writ|updat)|수정|편집|변경|삭제|건드|編集|変更|修正|削除|触/i;
 
@@ -85,7 +84,7 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   const named = firstFew([...headingPaths, ...sentences.flatMap(({ paths }) => paths)]);
   if (rule.folder) {
     // The whole folder brings it. The narrower paths only put it first for the files that it is about.
-    const narrower = [...headingPaths, ...foldersNamedBy(rule), ...named].filter((path) => !/^[/~]/.test(path));
+    const narrower = [...headingPaths, ...foldersNamedBy(rule), ...named.filter((path) => !/\/\*\*\/.*[^*]$/.test(path))].filter((path) => !/^[/~]/.test(path));
     const paths = [`${escapeGlob(rule.folder)}/**`, ...firstFew(narrower)];
     return { keywords: [], paths, commands: ofForbidden, isSure: true };
   }
@@ -107,13 +106,13 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   const kinds = new Set([...stated, ...sentences.flatMap(kindsOfSentence)]);
   // "Use pnpm" under "Setup" holds for every later command.
   if (kinds.has(SETUP) && rules.length > 0) kinds.add(COMMANDS);
-  const isDescription = kinds.has(ARCHITECTURE) && rules.length === 0 && named.length > 0;
+  const isDescription = kinds.has(ARCHITECTURE) && rules.length === 0 && isAboutItsPaths(prose);
   if (isDescription) kinds.delete(ARCHITECTURE);
   const ofKinds = [...kinds].flatMap(({ paths = [] }) => paths);
   const paths = [
     ...ofKinds.filter((path) => path !== ANY_FILE || languages.length === 0),
     ...languages,
-    ...(isDescription ? named.map(withFolder) : [...headingPaths, ...rules.flatMap((each) => each.paths)]),
+    ...(isDescription ? named.map(withFolder) : [...headingPaths, ...(hasSubject ? rules : sentences).flatMap((each) => each.paths)]),
   ];
   const commands = sentences.flatMap((sentence) => sentence.commands);
   const ownCommands = kinds.has(COMMANDS)
@@ -127,15 +126,22 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   };
 }
 
-/** The kinds of all the headings. Architecture and commands are broad, so a nearer heading's kind replaces them. */
+/** One path among many sentences is only an example. So is one in a sentence about "every" model or request. */
+function isAboutItsPaths(sentences: readonly RuleSentence[]): boolean {
+  const naming = sentences.filter(({ paths }) => paths.length > 0);
+  if (naming.length === 0 || sentences.some(({ text }) => /\b(?:all|every)\b|모든|すべて|全て/i.test(text))) return false;
+  return naming[0] === sentences[0] || naming.length * 2 >= sentences.length;
+}
+
+/** The kinds of all the headings. A nearer heading's kind replaces a broad one, such as "Conventions". */
 function kindsOfHeadings(headings: readonly string[]): RuleKind[] {
   let kinds: RuleKind[] = [];
   for (const heading of headings) {
     const words = heading.replace(/`[^`]*`|\b(?:claude|vs) code\b|\bcode review\b/gi, '');
     const found = RULE_KINDS.filter((kind) => kind.heading?.test(words));
-    const isStyle = STYLE_HEADING.test(words) && [...kinds, ...found].every((kind) => kind === ARCHITECTURE);
-    const own = isStyle ? [CODE] : found;
-    if (own.length > 0) kinds = [...kinds.filter((kind) => kind !== ARCHITECTURE && kind !== COMMANDS), ...own];
+    const isStyle = CONVENTIONS.heading?.test(words) && [...kinds, ...found].every((kind) => kind === ARCHITECTURE || kind === CONVENTIONS);
+    const own = isStyle ? [CONVENTIONS] : found;
+    if (own.length > 0) kinds = [...kinds.filter((kind) => !BROAD_KINDS.includes(kind)), ...own];
   }
   return kinds;
 }

@@ -26,12 +26,12 @@ const TEST_COMMANDS = [
   'tox',
 ];
 
-export const CODE: RuleKind = {
+const CODE: RuleKind = {
   heading:
     /\b(?:cod(?:e|ing)|lint\w*|error handling|errors|logging|imports|typ(?:es|ing)|comments|refactor\w*|implementation|performance|accessibility|i18n|locali[sz]ation|apis?|components?|front-?end|back-?end|ui|styling|animations?|state management|databases?|tdd)\b|코드|코딩|네이밍|명명|에러|예외|로깅|주석|리팩[터토]링|구현|컴포넌트|프론트|백엔드|데이터베이스|상태 ?관리|コード|コーディング|命名|エラー|例外|コメント|リファクタ|実装|コンポーネント|データベース/i,
   // A duty that comes with changing code, such as "add a test for every fix", is due at the edit.
   sentence:
-    /\b(?:(?:every|each|any|all|new|after(?: \w+)?|with(?: the| your)?) (?:code |behaviou?r )?(?:changes?|edits?|features?|functions?|fix(?:es)?|tasks?|code)|(?:before|when|whenever|after|if) (?:you(?:['’]re| are)? )?(?:start|finish|complet|done|mak|writ|add|chang|modif|edit|implement|touch|work)\w*|(?:write|add|update) (?:or \w+ )?(?:\w+ )?tests?|tests? first|tdd|docstrings?|jsdoc)\b|(?:작업|수정|변경|구현|추가|작성)(?: ?(?:시작|완료))? ?(?:[전후시]|할 때|하면|했으면)|(?:作業|修正|変更|実装|追加)(?:開始|着手|完了)?(?:[前後時]|した(?:ら|場合)|する(?:際|場合|とき))/i,
+    /\b(?:(?:every|each|any|all|new(?= \w+ (?:must|should|need|require))|after(?: \w+)?|with(?: the| your)?) (?:code |behaviou?r )?(?:changes?|edits?|features?|functions?|fix(?:es)?|tasks?|code)|(?:before|when|whenever|after|if) (?:you(?:['’]re| are)? )?(?:start|finish|complet|done|mak|writ|add|chang|modif|edit|implement|touch|work)\w*|(?:write|add|update) (?:or \w+ )?(?:\w+ )?tests?|tests? first|tdd|docstrings?|jsdoc)\b|(?:작업|수정|변경|구현|추가|작성)(?: ?(?:시작|완료))? ?(?:[전후시]|할 때|하면|했으면)|(?:作業|修正|変更|実装|追加)(?:開始|着手|完了)?(?:[前後時]|した(?:ら|場合)|する(?:際|場合|とき))/i,
   paths: [ANY_FILE],
 };
 
@@ -57,8 +57,12 @@ export const ARCHITECTURE: RuleKind = {
 };
 
 /** Words for code rules only where the heading names no other kind: "Commit style" is not about code. */
-export const STYLE_HEADING =
-  /\b(?:styles?|conventions?|naming|format(?:ting)?|patterns?|standards|best practices)\b|스타일|컨벤션|패턴|スタイル|規約|パターン/i;
+export const CONVENTIONS: RuleKind = {
+ heading: /\b(?:styles?|conventions?|naming|format(?:ting)?|patterns?|standards|best practices)\b|스타일|컨벤션|패턴|スタイル|規約|パターン/i,
+ paths: [ANY_FILE],
+};
+
+export const BROAD_KINDS: readonly RuleKind[] = [ARCHITECTURE, COMMANDS, CONVENTIONS];
 
 export const RULE_KINDS: readonly RuleKind[] = [
   CODE,

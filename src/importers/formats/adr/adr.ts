@@ -17,7 +17,7 @@ const RECORD_FOLDER = /(?:^|[/_.-])(?:adrs?|decisions?|decision-records?)$/i;
 const RECORD_SECTION = /^#{1,3} *(?:decision(?: outcome)?|considered options|결정|決定) *(?:[(（/].*)?$/im;
 const STATUS = /^(?:#{1,3} *|[-*|] +)?\**status\b/im;
 const NOT_A_RECORD =
-  /^(?:readme|index|toc)\.|^(?:adr[-_])?(?:\d+[-_])?(?:adr[-_])?template(?:[-_](?:bare|minimal))*\./i;
+  /^(?:readme|index|toc)\.|^(?:adr[-_])?(?:\d+[-_])?(?:adr[-_])?template(?:[-_](?:bare|minimal))*\.|^0+[-_](?:sample|example)(?:[-_]example)?\./i;
 
 interface LinkedAdr {
   readonly file: SourceFile;

@@ -73,7 +73,7 @@ export function readStatus(text: string): StatedStatus {
     saysMore,
     doubt: `${doubt}, so it stays in force`,
   });
-  const choices = new Set(first.split(/[|/,]/).flatMap((word) => findDecisionStatus(word) ?? []));
+  const choices = new Set(first.split(/[|/,()[\]]/).flatMap((word) => findDecisionStatus(word) ?? []));
   if (choices.size > 2) return inForce('its status lists several choices');
   const relations = relationsIn(lines.join('\n'));
   const holdsInPart = REST_HOLDS.test(text);
