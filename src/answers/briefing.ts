@@ -11,7 +11,7 @@ import { Budget } from './budget.ts';
 import { buildIndex, type DecisionIndex, indexLines } from './decision-index.ts';
 import { type Served, type ServedDecisions, serveDecisions, servedLines, servedText, withBody } from './decisions.ts';
 import { hostsInPlay } from './hosts.ts';
-import { headed, listed, oneLine, type Summary, summarise, summaryLine, warningLine } from './lines.ts';
+import { counted, headed, listed, oneLine, type Summary, summarise, summaryLine, warningLine } from './lines.ts';
 import { type Surroundings, surroundingsLines, surroundingsOf } from './task-brief.ts';
 import { decisionsForTask } from './task-decisions.ts';
 import { progressText } from './task-progress.ts';
@@ -42,6 +42,8 @@ export interface Briefing {
   readonly topics: readonly string[];
   readonly otherHosts: ReturnType<typeof otherHostsWork>;
   readonly tidy?: string | undefined;
+  /** How many decisions wait to be approved or rejected. */
+  readonly proposals: number;
   /** Says that hooks have not run, if so. */
   readonly hooks?: string | undefined;
   readonly problems: readonly Problem[];
@@ -67,6 +69,9 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     topics: graph.topicNames(),
     otherHosts: otherHostsWork(workgraph),
     tidy: findTidyMention(workgraph),
+    proposals: [...graph.records()].filter(
+      (record) => record.kind === 'decision' && standingOf(graph, record) === 'proposed',
+    ).length,
     hooks: request.hooks,
     problems: [...findUrgentSyncProblems(workgraph), ...workgraph.problems()],
   };
@@ -170,8 +175,10 @@ function currentLines(current: CurrentWork): string[] {
   ];
 }
 
-function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | 'hooks' | 'problems'>): string[] {
-  const { topics, otherHosts, tidy, hooks, problems } = briefing;
+function footLines(
+  briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | 'proposals' | 'hooks' | 'problems'>,
+): string[] {
+  const { topics, otherHosts, tidy, proposals, hooks, problems } = briefing;
   const work = otherHosts.slice(0, MAX_OTHER_HOSTS);
   return [
     ...(topics.length > 0 ? [oneLine(`Topics: ${listed(topics, MAX_TOPICS)}`, 600)] : []),
@@ -179,6 +186,9 @@ function footLines(briefing: Pick<Briefing, 'topics' | 'otherHosts' | 'tidy' | '
       oneLine(`Host ${host} is on ${task} since ${time.slice(0, 10)}: ${title}`, 160),
     ),
     ...(tidy ? [oneLine(tidy)] : []),
+    ...(proposals > 0
+      ? [`${counted(proposals, 'proposed decision')} waiting: \`ctxstore decision list --status proposed\`.`]
+      : []),
     ...(hooks ? [hooks] : []),
     ...problemTexts(problems).map(warningLine),
   ];

@@ -19,6 +19,7 @@ import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput } from './decision-input.ts';
 import { decisionKeys } from './decision-keys.ts';
 import { guardWarnings } from './guard-reports.ts';
+import { triggerAdvice } from './suggest-triggers.ts';
 
 const MAX_NEAREST = 3;
 const MAX_NEAREST_TOKENS = 450;
@@ -114,12 +115,8 @@ function change(session: Session, writer: Writer, old: Decision, input: Decision
 
 /** Says so where the saved decision will not do what the caller most likely meant. */
 function warnOfSurprises(session: Session, decision: Decision, input: DecisionInput, old: Decision | undefined): void {
-  const { id, when, keywords, paths, commands, always } = decision;
-  if (!old && !always && [when, keywords, paths, commands].every((triggers) => triggers.length === 0)) {
-    session.warn(
-      `${id} has no trigger, so only its own words will find it. Add when, in the words and languages that a person would use.`,
-    );
-  }
+  const { id } = decision;
+  if (!old) for (const text of triggerAdvice(session.workgraph, decision)) session.warn(text);
   if (input.enforce || input.commands || input.paths) for (const text of guardWarnings(decision)) session.warn(text);
   const successors = idsOf(directSuccessors(session.graph, decision, session.hosts()));
   if (input.status === 'active' && successors.length > 0) {

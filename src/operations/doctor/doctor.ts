@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findAlwaysOnOverflow, overflowText } from '../../answers/always-on.ts';
 import { counted, headed, oneLine } from '../../answers/lines.ts';
 import { describeProblem } from '../../model/problems.ts';
 import { KINDS } from '../../model/records.ts';
@@ -40,13 +41,26 @@ export const doctor = defineOperation({
       freshness: await probeWatching(place),
       clients: reportClients(workgraph),
       cost: contextCost(session),
+      always_on: findAlwaysOnOverflow(workgraph),
       guard_notes: guardNotes(session.graph),
       repaired,
       problems: await findProblems(workgraph),
       repairable: planRepairs(workgraph).map((each) => each.description),
     };
   },
-  async render({ root, host, records, freshness, clients, cost, guard_notes, repaired, problems, repairable }) {
+  async render({
+    root,
+    host,
+    records,
+    freshness,
+    clients,
+    cost,
+    always_on,
+    guard_notes,
+    repaired,
+    problems,
+    repairable,
+  }) {
     const { renderClients } = await import('../../clients/report.ts');
     const { costText } = await import('../tools/cost.ts');
     const counts = Object.entries(records).map(([kind, count]) => counted(count, kind));
@@ -59,6 +73,7 @@ export const doctor = defineOperation({
       `A server here sees edits ${FRESHNESS[freshness.mode]}${freshness.reason ? `: ${freshness.reason}` : ''}.`,
       renderClients(clients),
       costText(cost),
+      ...(always_on ? [overflowText(always_on)] : []),
       ...guard_notes.map((note) => oneLine(note)),
       ...headed('Repaired:', repaired.map(bullet)),
       ...headed(

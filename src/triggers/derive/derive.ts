@@ -6,7 +6,9 @@ import {
   ALWAYS_HEADING,
   ANY_FILE,
   ARCHITECTURE,
-  BROAD_KINDS, COMMANDS, CONVENTIONS,
+  BROAD_KINDS,
+  COMMANDS,
+  CONVENTIONS,
   CONVERSATION,
   LANGUAGES,
   NOT_MARKDOWN,
@@ -84,7 +86,11 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   const named = firstFew([...headingPaths, ...sentences.flatMap(({ paths }) => paths)]);
   if (rule.folder) {
     // The whole folder brings it. The narrower paths only put it first for the files that it is about.
-    const narrower = [...headingPaths, ...foldersNamedBy(rule), ...named.filter((path) => !/\/\*\*\/.*[^*]$/.test(path))].filter((path) => !/^[/~]/.test(path));
+    const narrower = [
+      ...headingPaths,
+      ...foldersNamedBy(rule),
+      ...named.filter((path) => !/\/\*\*\/.*[^*]$/.test(path)),
+    ].filter((path) => !/^[/~]/.test(path));
     const paths = [`${escapeGlob(rule.folder)}/**`, ...firstFew(narrower)];
     return { keywords: [], paths, commands: ofForbidden, isSure: true };
   }
@@ -112,7 +118,9 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   const paths = [
     ...ofKinds.filter((path) => path !== ANY_FILE || languages.length === 0),
     ...languages,
-    ...(isDescription ? named.map(withFolder) : [...headingPaths, ...(hasSubject ? rules : sentences).flatMap((each) => each.paths)]),
+    ...(isDescription
+      ? named.map(withFolder)
+      : [...headingPaths, ...(hasSubject ? rules : sentences).flatMap((each) => each.paths)]),
   ];
   const commands = sentences.flatMap((sentence) => sentence.commands);
   const ownCommands = kinds.has(COMMANDS)
@@ -129,7 +137,8 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
 /** One path among many sentences is only an example. So is one in a sentence about "every" model or request. */
 function isAboutItsPaths(sentences: readonly RuleSentence[]): boolean {
   const naming = sentences.filter(({ paths }) => paths.length > 0);
-  if (naming.length === 0 || sentences.some(({ text }) => /\b(?:all|every)\b|모든|すべて|全て/i.test(text))) return false;
+  if (naming.length === 0 || sentences.some(({ text }) => /\b(?:all|every)\b|모든|すべて|全て/i.test(text)))
+    return false;
   return naming[0] === sentences[0] || naming.length * 2 >= sentences.length;
 }
 
@@ -139,7 +148,9 @@ function kindsOfHeadings(headings: readonly string[]): RuleKind[] {
   for (const heading of headings) {
     const words = heading.replace(/`[^`]*`|\b(?:claude|vs) code\b|\bcode review\b/gi, '');
     const found = RULE_KINDS.filter((kind) => kind.heading?.test(words));
-    const isStyle = CONVENTIONS.heading?.test(words) && [...kinds, ...found].every((kind) => kind === ARCHITECTURE || kind === CONVENTIONS);
+    const isStyle =
+      CONVENTIONS.heading?.test(words) &&
+      [...kinds, ...found].every((kind) => kind === ARCHITECTURE || kind === CONVENTIONS);
     const own = isStyle ? [CONVENTIONS] : found;
     if (own.length > 0) kinds = [...kinds.filter((kind) => !BROAD_KINDS.includes(kind)), ...own];
   }

@@ -58,8 +58,9 @@ export const ARCHITECTURE: RuleKind = {
 
 /** Words for code rules only where the heading names no other kind: "Commit style" is not about code. */
 export const CONVENTIONS: RuleKind = {
- heading: /\b(?:styles?|conventions?|naming|format(?:ting)?|patterns?|standards|best practices)\b|스타일|컨벤션|패턴|スタイル|規約|パターン/i,
- paths: [ANY_FILE],
+  heading:
+    /\b(?:styles?|conventions?|naming|format(?:ting)?|patterns?|standards|best practices)\b|스타일|컨벤션|패턴|スタイル|規約|パターン/i,
+  paths: [ANY_FILE],
 };
 
 export const BROAD_KINDS: readonly RuleKind[] = [ARCHITECTURE, COMMANDS, CONVENTIONS];

@@ -75,6 +75,9 @@ export function readStatus(text: string): StatedStatus {
   });
   const choices = new Set(first.split(/[|/,()[\]]/).flatMap((word) => findDecisionStatus(word) ?? []));
   if (choices.size > 2) return inForce('its status lists several choices');
+  // "Superseded (이전 결정을 대체함)" is written by people who mean that this record replaces another.
+  if (REPLACED.test(first) && REPLACES.test(first) && !/\bby\b|\d/i.test(first))
+    return inForce('its status may mean that it replaces another');
   const relations = relationsIn(lines.join('\n'));
   const holdsInPart = REST_HOLDS.test(text);
   // adr-tools adds its line below the old status, and people leave that one in place.
