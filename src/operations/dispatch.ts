@@ -29,7 +29,7 @@ export function dispatch(operation: Operation, given: unknown, session: Session)
       return {
         text,
         // A briefing lists problems itself.
-        warnings: session.takeWarnings().filter((warning) => !text.includes(warningLine(warning))),
+        warnings: session.takeWarnings().filter((warning) => !text.includes(warning)),
         result,
         foundProblems: operation.foundProblems?.(result) ?? false,
       };

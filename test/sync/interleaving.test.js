@@ -1,13 +1,18 @@
 // A real sync changes the disk in the middle of a call. Here one cycle lands after each file call in turn.
+
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { findSyncProblems } from '../../src/store/sync/problems.ts';
+import { planRepairs } from '../../src/store/sync/repairs.ts';
 import { ctxstore, open } from '../support/drive.js';
 import { writeFiles } from '../support/scratch.js';
-import { later, MODES, twoHosts } from './two-hosts.js';
+import { later, MODES, printed, twoHosts } from './two-hosts.js';
 
 /** The quick run tries one moment of each story; the long one tries them all. */
 const IS_LONG = Boolean(process.env.CTXSTORE_LONG_TESTS);
+
+const FIRST_MOMENT = IS_LONG ? 0 : 20;
 
 const disk = vi.hoisted(() => ({ afterCall: undefined }));
 
@@ -23,7 +28,7 @@ vi.mock('node:fs', async (importOriginal) => {
         if (name === 'openSync') paths.set(result, path);
         return result;
       } finally {
-        disk.afterCall?.(path);
+        disk.afterCall?.(name, path, rest[0]);
       }
     };
   const names = Object.keys(fs).filter((name) => name.endsWith('Sync') && fs[name]);
@@ -48,7 +53,10 @@ function agentOn(host, expected) {
   return {
     host,
     ids,
-    look: () => agent.call('search_workgraph', { query: 'zebra' }),
+    async look() {
+      await agent.session.store.refresh();
+      await agent.session.store.reconcile();
+    },
     records: () => agent.session.workgraph,
     task: (title, parent) => write('create_tasks', { tasks: [{ title }], parent: ids[parent] }, made(title)),
     decision: (title) => write('save_decision', { title: 'Rule', body: title }, made(title)),
@@ -164,20 +172,41 @@ const STORIES = {
   },
 };
 
-/** Plays a story with a cycle after file call number `moment`, and returns how many file calls there were. */
+/** Whether it matters if a cycle that changed these paths comes before this file call or after it. */
+function mattersTo(changed, name, path, flags) {
+  const isOwnTemporary = path.endsWith('.tmp') && /^(?:writeFile|fchmod|lchown|fsync|close)/.test(name);
+  if (isOwnTemporary || /^(?:close|fsync|fdatasync|readSync)/.test(name)) return false;
+  const isRead =
+    /^(?:[fl]?stat|exists|access|realpath|read)/.test(name) || (name === 'openSync' && !/[wa]/.test(flags));
+  if (!isRead) return true;
+  return changed.some((each) => each === path || (each.startsWith(`${path}/`) && !name.startsWith('realpath')));
+}
+
+/**
+ * Plays a story with a cycle after file call number `moment`. Returns the next moment that could end differently, or
+ * nothing if there is none.
+ */
 async function play(story, mode, actor, moment) {
   const { mac, vps, sync } = twoHosts(mode);
   const expected = {};
   const agents = (actor === 'alpha' ? [mac, vps] : [vps, mac]).map((host) => agentOn(host, expected));
   const [we, they] = agents;
   const act = await story({ we, they, sync, expected });
-  let calls = 0;
-  disk.afterCall = (path) => {
-    if (path.startsWith(we.host.store) && !path.includes('/.local') && calls++ === moment) sync.flush();
+  let [calls, changed, next, isSyncing] = [0, undefined, undefined, false];
+  disk.afterCall = (name, path, flags) => {
+    if (isSyncing || !path.startsWith(we.host.store) || path.includes('/.local')) return;
+    if (changed && mattersTo(changed, name, path, flags)) next ??= calls;
+    if (calls++ !== moment) return;
+    isSyncing = true;
+    const changes = sync.pending();
+    for (const change of changes) sync.deliver(change);
+    changed = changes.filter(({ to }) => to === we.host).map((change) => join(we.host.store, change.path));
+    isSyncing = false;
   };
   await act().finally(() => {
     disk.afterCall = undefined;
   });
+  if (moment === FIRST_MOMENT) expect(changed).toBeDefined();
   for (let round = 0, isMoving = true; isMoving; round++) {
     expect(round).toBeLessThan(12);
     for (const agent of agents) await agent.look();
@@ -185,11 +214,12 @@ async function play(story, mode, actor, moment) {
   }
   expect(mac.files()).toEqual(vps.files());
   for (const agent of agents) {
-    expectAllKept(agent.records(), expected);
-    const { status, stdout } = await ctxstore(agent.host, ['doctor']);
-    expect(status, stdout).toBe(0);
+    const workgraph = agent.records();
+    expectAllKept(workgraph, expected);
+    expect([...workgraph.problems(), ...findSyncProblems(workgraph), ...planRepairs(workgraph)]).toEqual([]);
+    if (moment === FIRST_MOMENT) await printed(agent.host, 'doctor');
   }
-  return calls;
+  return next;
 }
 
 function expectAllKept(workgraph, expected) {
@@ -213,13 +243,14 @@ describe.each(MODES)('a %s cycle that lands during', (mode) => {
     ([, actor], index) => actor === 'beta' && (mode === 'two-way-resolved' || index % 8 === 1),
   );
   test.each(IS_LONG ? cases : quick)('%s on %s loses nothing', { timeout: 3_600_000 }, async (name, actor) => {
-    let calls = Number.POSITIVE_INFINITY;
-    for (let moment = IS_LONG ? 0 : 20; moment < calls; moment += IS_LONG ? 1 : calls) {
-      calls = await play(STORIES[name], mode, actor, moment).catch((error) => {
+    let [moment, plays] = [FIRST_MOMENT, 0];
+    do {
+      plays++;
+      moment = await play(STORIES[name], mode, actor, moment).catch((error) => {
         error.message = `After file call ${moment}: ${error.message}`;
         throw error;
       });
-    }
-    expect(calls).toBeGreaterThan(20);
+    } while (IS_LONG && moment !== undefined);
+    if (IS_LONG) console.info(`${plays} moments.`);
   });
 });

@@ -1,4 +1,6 @@
+import { expect } from 'vitest';
 import { Reconciler } from '../../src/store/sync/reconcile.ts';
+import { ctxstore } from '../support/drive.js';
 import { scratchHost } from '../writing/host.js';
 import { MutagenModel } from './mutagen-model.js';
 
@@ -41,4 +43,11 @@ export function later() {
 
 export function titlesById(host) {
   return Object.fromEntries([...host.workgraph.graph.records()].map(({ id, title }) => [id, title]));
+}
+
+/** Runs a command that must succeed, and gives all that it printed. */
+export async function printed(host, ...args) {
+  const { status, stdout, stderr } = await ctxstore(host, args);
+  expect(status, stdout + stderr).toBe(0);
+  return stdout + stderr;
 }

@@ -8,6 +8,7 @@ import { findOwnerId, roleOf, taskFolder } from '../../model/layout.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { type Claim, compareClaims, isHeld, isMoved, isRemoved } from '../hosts/claims.ts';
 import type { RecordIdentity } from '../hosts/entries.ts';
+import type { Workgraph } from '../workgraph.ts';
 import { type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import { findRecordIn } from '../write/record-files.ts';
 import { type SyncNotice, type SyncState, titleOf } from './state.ts';
@@ -45,6 +46,16 @@ export function diagnose(state: SyncState, id: string, isOurs: (claim: Claim) =>
 /** A host heals its own records. A repair, which a person asks for, also takes on any other host's that is here. */
 export function actsFor(state: SyncState, claim: Claim, isRepair: boolean): boolean {
   return claim.host === state.host || (isRepair && holderOf(state, claim) !== undefined);
+}
+
+/** Whether two records hold the id that this file belongs to. */
+export function isContested(workgraph: Workgraph, key: string): boolean {
+  return (
+    workgraph
+      .claims()
+      .on(findOwnerId(key) ?? '')
+      .filter(isHeld).length > 1
+  );
 }
 
 /** The record that a claim is about, if its file is at that id. */
@@ -87,8 +98,8 @@ function diagnosePresent(state: SyncState, claim: Claim, record: WorkRecord): He
 /** A sync can take a file away long after a collision looked settled, so any rival claim is enough to restore it. */
 function diagnoseAbsent(state: SyncState, claim: Claim): HealingStep | undefined {
   const { graph } = state.workgraph;
-  const isContested = rivalsOf(state, claim).length > 0;
-  if (graph.findByUid(claim.uid ?? '') || !(isContested || graph.find(claim.id))) return undefined;
+  const hasRival = rivalsOf(state, claim).length > 0;
+  if (graph.findByUid(claim.uid ?? '') || !(hasRival || graph.find(claim.id))) return undefined;
   const lost = findLastVersion(state, claim);
   if (!lost) return diagnoseDeadClaim(state, claim);
   if (lost.kept.event === 'removed') return undefined;
@@ -96,8 +107,8 @@ function diagnoseAbsent(state: SyncState, claim: Claim): HealingStep | undefined
   const occupant = graph.atKey(record.key);
   // Conflict markers, say: the record may well be in there.
   if (!occupant && state.workgraph.findFile(record.key)) return WAIT;
-  if (occupant && occupant.uid === undefined && !isContested) return diagnoseStranger(record, occupant);
-  if (!occupant && !isContested) return undefined;
+  if (occupant && occupant.uid === undefined && !hasRival) return diagnoseStranger(record, occupant);
+  if (!occupant && !hasRival) return undefined;
   const cause = findCauseToMove(state, claim, record);
   if (cause) return { action: 'move', record, kept, cause };
   if (!occupant) return { action: 'put-back', record, files: [kept] };

@@ -1,9 +1,10 @@
 // What syncs and worktrees have left that no single file shows.
+
 import { compareIds, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isHeld } from '../hosts/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
-import { holderOf } from './diagnosis.ts';
+import { holderOf, isContested } from './diagnosis.ts';
 import { findIncompleteRemoval, findRivalSuccessors, findSharedHostName } from './disagreements.ts';
 import { findForks } from './forks.ts';
 import { findLosses, goneRecordProblems, massLossProblem } from './losses.ts';
@@ -14,12 +15,15 @@ import { findSeparateStores, findWorktreeEdits } from './worktree.ts';
 /** All of them, for `doctor`. It reads the whole store's claims. */
 export function findSyncProblems(workgraph: Workgraph): Problem[] {
   const { place } = workgraph;
+  const inStores = syncStatesOf(workgraph).flatMap(problemsIn);
+  const isNew = ({ key, message }: Problem): boolean =>
+    !inStores.some((each) => each.key === key && each.message === message);
   return [
-    ...syncStatesOf(workgraph).flatMap(problemsIn),
+    ...inStores,
     ...findWorktreeEdits(place),
     ...findSeparateStores(place),
     ...findMutagenSetupProblems(place),
-    ...findMutagenSessionProblems(place),
+    ...withBetterAdvice(workgraph, findMutagenSessionProblems(place)).filter(isNew),
   ];
 }
 
@@ -32,10 +36,25 @@ export function findUrgentSyncProblems(workgraph: Workgraph): Problem[] {
   });
   return [
     ...inStores,
-    ...findMutagenSessionProblems(place, { isQuick: true }),
+    ...withBetterAdvice(workgraph, findMutagenSessionProblems(place, { isQuick: true })),
     ...findWorktreeEdits(place),
     ...findSeparateStores(place),
   ];
+}
+
+/**
+ * Mutagen's advice for a conflict is to give up this host's file. That is wrong for two records with one id, which heal
+ * by themselves, and for a fork, whose own advice may name the other host.
+ */
+function withBetterAdvice(workgraph: Workgraph, problems: Problem[]): Problem[] {
+  if (!problems.some(({ code }) => code === 'mutagen-conflict')) return problems;
+  const states = syncStatesOf(workgraph);
+  const forks = states.flatMap(findForks).filter(({ isOpen }) => isOpen);
+  return problems.flatMap((problem) => {
+    if (problem.code !== 'mutagen-conflict') return problem;
+    const fork = forks.find(({ record }) => record.key === problem.key);
+    return isContested(workgraph, problem.key) ? [] : { ...problem, ...(fork && { code: 'fork', message: fork.text }) };
+  });
 }
 
 function problemsIn(state: SyncState): Problem[] {

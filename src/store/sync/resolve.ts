@@ -3,6 +3,7 @@ import { StoreError } from '../../model/errors.ts';
 import { NO_FILE } from '../write/announce.ts';
 import { versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
+import { isContested } from './diagnosis.ts';
 import { findForks } from './forks.ts';
 import { hasMutagenConflict } from './mutagen.ts';
 import { syncStateOf } from './state.ts';
@@ -13,6 +14,13 @@ import { syncStateOf } from './state.ts';
  * the name of the version that was given up, or nothing if the sync had replaced it already.
  */
 export function resolveConflict(store: LockedStore, key: string): string | undefined {
+  if (isContested(store.workgraph, key)) {
+    throw new StoreError(
+      'refused',
+      `Two hosts issued the id of ${key}, so these are two records and both are kept.`,
+      'Run any ctxstore command on the other host, then let the sync finish.',
+    );
+  }
   const state = syncStateOf(store.workgraph, store.scope);
   const forks = findForks(state).filter((fork) => fork.record.key === key && fork.isOpen);
   const inMutagen = store.scope === 'project' ? hasMutagenConflict(store.workgraph.place, key) : undefined;
