@@ -7,7 +7,8 @@ import { estimateTokens } from '../model/tokens.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import { Budget } from './budget.ts';
 import { bodyText, type Served, servedText } from './decisions.ts';
-import { asText, headed, idsOf, oneLine, summarise } from './lines.ts';
+import { Doubts } from './doubts.ts';
+import { asText, headed, idsOf, oneLine } from './lines.ts';
 
 const WHOLE_HEADING = 'Other decisions in force:';
 const TITLES_HEADING = 'More decisions by topic, for read_records:';
@@ -99,8 +100,9 @@ function serveWhole(
   budget: Budget,
 ): Served[] | undefined {
   const served: Served[] = [];
+  const doubts = new Doubts(workgraph, hosts);
   for (const decision of decisions) {
-    const each = { ...summarise(workgraph.graph, decision, hosts), body: bodyText(workgraph, decision) };
+    const each = { ...doubts.summarise(decision), body: bodyText(workgraph, decision) };
     if (!budget.take(servedText(each))) return undefined;
     served.push(each);
   }

@@ -219,6 +219,8 @@ function isMemory(value: object): value is Memory {
     activated: optional(shape(identity)),
     alwaysOn: optional(listOf(isText)),
     transcriptBytes: optional(isNumber),
+    request: optional(shape({ text: isText, brought: listOf(isText) })),
+    correction: optional(shape({ text: isText, time: isNumber, decisions: isNumber })),
   })(value);
 }
 

@@ -1,8 +1,9 @@
 import { problemTexts } from '../answers/briefing.ts';
 import { Budget } from '../answers/budget.ts';
 import { bodyText, type Served, serveDecisions, servedLines } from '../answers/decisions.ts';
+import { Doubts } from '../answers/doubts.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
-import { headed, recordLine, warningLine } from '../answers/lines.ts';
+import { headed, recordLine, summaryLine, warningLine } from '../answers/lines.ts';
 import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { currentTaskFrom } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
@@ -133,7 +134,8 @@ export class Message implements HookContext {
     const { deliveries, workgraph } = this;
     const unnamed = decisions.filter((each) => !this.#named.has(each));
     const known = new Set(unnamed.filter((each) => deliveries.isCurrent(each)));
-    const lineOf = (decision: Decision): string => recordLine(workgraph.graph, decision, hosts);
+    const doubts = new Doubts(workgraph, hosts);
+    const lineOf = (decision: Decision): string => summaryLine(doubts.summarise(decision));
     const fromIndex = [...known].filter((each) => deliveries.find(each)?.isFromIndex);
     const reminded = this.budget.part(0.5).takeEach(fromIndex, lineOf);
     for (const decision of reminded) Object.assign(deliveries.find(decision) ?? {}, { isFromIndex: false });

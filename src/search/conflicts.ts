@@ -16,7 +16,7 @@ const MAX_HOLDERS = 40;
 /** A name that more titles have is a subject of the store, and not one decision's choice. */
 const MAX_TITLES_WITH_NAME = 3;
 /** Cosine similarities, from 0 to 1. */
-const SIMILARITY = { near: 0.2, related: 0.25, similarTitle: 0.4, sameOpening: 0.7, same: 0.8 };
+const SIMILARITY = { near: 0.2, similarTitle: 0.35, sameOpening: 0.7, same: 0.8 };
 
 /** Words that say how much, or that it is a rule, but not what it is about. */
 const FILLER =
@@ -163,7 +163,7 @@ export class ConflictIndex {
       b.when.filter((other) => this.#similarity(one, other) >= SIMILARITY.same),
     );
     // One word, such as "deploying", is the situation of many rules that agree.
-    if (similarity >= SIMILARITY.related && situations.some((each) => each.length > 1)) return 'same situation';
+    if (similarity >= SIMILARITY.near && situations.some((each) => each.length > 1)) return 'same situation';
     const sharesTrigger =
       situations.length > 0 || overlap(first.paths, second.paths) || overlap(first.commands, second.commands);
     return sharesTrigger && titles >= SIMILARITY.similarTitle && !overlap(a.amounts, b.amounts)

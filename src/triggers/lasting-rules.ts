@@ -21,6 +21,7 @@ const RULES = [
   String.raw`\b(?:from now on|going forward|henceforth|as a rule|make (?:it|this|that) a rule)\b|^(?:in (?:the )?future|next time)\b`,
   String.raw`(?:^|[,;] |please |and )remember(?:[:,]|[.!]*$| (?:this|that|to (?:always|never))\b)|^(?:new )?rule:`,
   `(?:다시는|절대로?) .*${KOREAN_PROHIBITION}`,
+  '(?:앞으로는|이제부터는?|다음부터는?) .*[어아여워려겨쳐꿔][.!~ ]*$',
   String.raw`(?:앞으로[는도]?(?! ?(?:\d|[한두세네몇일이삼] ?(?:시간|주|달|년|일)|며칠|[가와오]))|(?:이제|지금|다음|오늘)부터는?|항상|언제나|매번|무조건) .*${KOREAN_ORDER}`,
   '(?:기억|명심) ?(?:해|하세요|하도록|할 ?것)(?: ?(?:둬|줘|라|놔|두세요|주세요))?(?:[.!~ ]*$|[,:.] )',
   '(?:今後|これからは|二度と|常に|絶対に?).*(?:ないで|ください|こと|して|禁止|するな)[。!！]*$|覚えて(?:おいて|ください)',
