@@ -1,7 +1,7 @@
 // The chat model here writes nonsense. It tests the protocol, and what is done with whatever comes back.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,6 +17,16 @@ const home = mkdtempSync(join(tmpdir(), 'ctxstore-ollama-'));
 let address;
 let server;
 
+/** Ollama's import loses subfolders, so the pooling settings go into the model's own config. */
+function flatEmbeddingModel() {
+  const folder = join(home, 'flat');
+  cpSync(join(TOOLS, 'models/embed'), folder, { recursive: true });
+  const config = JSON.parse(readFileSync(join(folder, 'config.json'), 'utf8'));
+  writeFileSync(join(folder, 'config.json'), JSON.stringify({ ...config, pooling_mode_mean_tokens: true }));
+  writeFileSync(join(folder, 'modules.json'), '[{"type": "sentence_transformers.models.Pooling", "path": "."}]');
+  return folder;
+}
+
 beforeAll(async () => {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
@@ -25,8 +35,8 @@ beforeAll(async () => {
   const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: address, OLLAMA_NO_CLOUD: '1' };
   server = spawn(OLLAMA, ['serve'], { env, stdio: 'ignore' });
   await vi.waitFor(() => fetch(`http://${address}`), { timeout: 60_000, interval: 250 });
-  for (const name of ['chat', 'embed']) {
-    writeFileSync(join(home, name), `FROM ${join(TOOLS, 'models', name)}\nPARAMETER num_thread 1\n`);
+  for (const [name, folder] of Object.entries({ chat: join(TOOLS, 'models/chat'), embed: flatEmbeddingModel() })) {
+    writeFileSync(join(home, name), `FROM ${folder}\nPARAMETER num_thread 1\n`);
     await promisify(execFile)(OLLAMA, ['create', name, '--file', join(home, name)], { env });
   }
 }, 600_000);
