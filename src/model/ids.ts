@@ -38,7 +38,7 @@ export function topicName(text: string): string {
 
 /** An id as people type it (`t7.1`, `[[D012]]`, `Global:d3`) in its one spelling. Other names keep their case. */
 export function normaliseId(typed: string): string {
-  const text = typed.trim().replace(/^\[+|\]+$/g, '');
+  const text = typed.trim().replace(/^\[+|(?<!\])\]+$/g, '');
   const isGlobal = text.toLowerCase().startsWith(GLOBAL_PREFIX);
   const name = (isGlobal ? text.slice(GLOBAL_PREFIX.length) : text).trim();
   const id =

@@ -19,6 +19,8 @@ const ANY = '*';
 const PLAIN = /^[\w./-]+(?: [\w ./*=@-]*)?$/;
 /** With one of these, a command only says what it would do. */
 const PREVIEW_OPTIONS = ['--help', '-help', '--dry-run', '--dryrun'];
+/** A longer pattern matches only by its text: comparing arguments costs the product of the two lengths. */
+const MAX_PARSED_CHARACTERS = 500;
 const MAX_REMEMBERED_PATTERNS = 20_000;
 
 /** One simple command of a pattern. */
@@ -109,6 +111,7 @@ function matchesWord(pattern: string, word: string): boolean {
 
 /** A final `:*` is Claude Code's "and any arguments", but in `npm run test:*` it is part of a word. Both count. */
 function readingsOf(pattern: string): readonly PatternSteps[] {
+  if (pattern.length > MAX_PARSED_CHARACTERS) return [];
   let readings = parsedPatterns.get(pattern);
   if (!readings) {
     const text = shellTextOf(pattern);

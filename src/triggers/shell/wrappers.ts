@@ -208,7 +208,7 @@ const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|php|ruby)$/;
 export function findPackageCommand([name = '', ...args]: readonly string[]): readonly string[] | undefined {
   const words = INTERPRETER.test(name) ? findScript(args) : findRunBy(name, args);
   const [program, ...rest] = words ?? [];
-  return program ? [program.replace(/^npm:/, '').replace(/(?<=[^/])(?:@|==)[^/]*$/, ''), ...rest] : undefined;
+  return program ? [program.replace(/^npm:/, '').replace(/(?<=[^/])(?:@|==)[^/@=]*$/, ''), ...rest] : undefined;
 }
 
 function findScript(args: readonly string[]): readonly string[] | undefined {
