@@ -58,7 +58,9 @@ export class SemanticSearch {
     this.#workgraph = workgraph;
     this.#lifetime = lifetime;
     this.#stopFollowing = workgraph.onChange(() => {
-      if (lifetime === 'server' && this.#connection) void this.#index(this.#connection);
+      if (lifetime !== 'server' || !this.#connection || this.#connection.indexing) return;
+      this.warm();
+      if (this.#connection) void this.#index(this.#connection);
     });
   }
 
@@ -158,7 +160,8 @@ export class SemanticSearch {
     const run = async (): Promise<void> => {
       try {
         const index = await connection.index;
-        do await index.embedMissing();
+        // No more text goes to a model that the user has since removed.
+        do await index.embedMissing(() => this.warm());
         while (index.counts.missing > 0);
       } catch (error) {
         fail(connection, error);

@@ -21,7 +21,7 @@ const SLICE_MS = 10;
 /** A request says what it is about at its start, and time grows with its length. */
 const MAX_QUERY_CHARACTERS = 600;
 /** Calibration is repeated once this share of the records has changed. */
-const RECALIBRATE_SHARE = 0.05;
+const RECALIBRATE_SHARE = { whileIndexing: 0.3, atEnd: 0.02 };
 /** Below this cosine between two vectors of one text, another model has taken the name. */
 const SAME_MODEL_COSINE = 0.98;
 const FINGERPRINT = 'Which model is this?';
@@ -105,9 +105,12 @@ export class VectorIndex {
       await this.#fillCache(texts, 'document');
       for (const [record, each] of batch) this.#attach(record, each);
       onProgress?.();
+      if (this.#changesSinceCalibration > this.#vectors.all.size * RECALIBRATE_SHARE.whileIndexing) {
+        this.#calibration = await this.#calibrate();
+      }
       await this.#giveWay();
     }
-    if (this.#changesSinceCalibration > this.#vectors.all.size * RECALIBRATE_SHARE) {
+    if (this.#changesSinceCalibration > this.#vectors.all.size * RECALIBRATE_SHARE.atEnd) {
       this.#calibration = await this.#calibrate();
       this.#pruneCache();
     }
