@@ -17,6 +17,7 @@ const SEPARATOR = ' · ';
 const MAX_TITLE_CHARACTERS = 120;
 /** On rules, token estimates err high by about this much or more. A list that really fits should not be cut for that. */
 const ESTIMATE_MARGIN = 1.09;
+const MIN_DECISION_TOKENS = 10;
 const FAR = 3;
 
 /** The briefing's list of what exists: the decisions in force that it does not serve otherwise. */
@@ -63,9 +64,11 @@ export function buildIndex(workgraph: Workgraph, request: IndexRequest): Decisio
         each.kind === 'decision' && !request.hasText(each) && isInForce(standingOf(graph, each, hosts)),
     ),
   );
-  // A decision for another host is named, but not served.
-  const here = inForce.filter((each) => appliesOn(each, hosts));
-  const elsewhere = inForce.filter((each) => !appliesOn(each, hosts));
+  // A decision for another host is named, but not served. So is a rule that was imported to come with its files.
+  const mayFit = inForce.length <= tokens / MIN_DECISION_TOKENS;
+  const elsewhere = inForce.filter((each) => !appliesOn(each, hosts) || (mayFit && comesWithAction(workgraph, each)));
+  const named = new Set(elsewhere);
+  const here = inForce.filter((each) => !named.has(each));
   const served = serveWhole(workgraph, here, hosts, new Budget(tokens * ESTIMATE_MARGIN, Number.POSITIVE_INFINITY));
   const whole = served && { ...EMPTY_INDEX, whole: served, topics: byTopic(elsewhere, () => true) };
   const fitsWhole = whole !== undefined && fitsTokens(whole);
@@ -90,6 +93,13 @@ export function indexLines({ whole, topics, omitted }: DecisionIndex): string[] 
 
 function textOf(index: DecisionIndex): string {
   return indexLines(index).join('\n');
+}
+
+/** Served at the start, the rule of one package would be read as a rule for the whole repository. */
+function comesWithAction(workgraph: Workgraph, { key, paths, commands }: Decision): boolean {
+  return (
+    paths.length + commands.length > 0 && /^imported: *\{ *format: (?:rules|instructions)\b/m.test(workgraph.text(key))
+  );
 }
 
 /** Stops reading files at the first that does not fit. */

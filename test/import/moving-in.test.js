@@ -212,7 +212,8 @@ test('reStructuredText, AsciiDoc, dated names, Kiro specs, memories and skills a
   });
   await project.run();
   await project.run('.claude/skills', { as: 'rules' });
-  const lines = (kind) => project.all(kind).map(({ id, title, status, always }) => `${id} ${title} ${always || status}`);
+  const lines = (kind) =>
+    project.all(kind).map(({ id, title, status, always }) => `${id} ${title} ${always || status}`);
   expect(lines('decision')).toEqual([
     'D7 Old superseded',
     'D8 New active',
@@ -231,18 +232,17 @@ test('a backlog with several prefixes keeps its dependencies, parents and finish
     'backlog/tasks/done/api-9 - Setup.md': 'A',
   });
   await project.run();
-  expect(project.all('task').map(({ id, title, status, dependsOn }) => `${id} ${title} ${status} ${dependsOn}`)).toEqual([
-    'T1 Tokens todo T10',
-    'T9 Setup done ',
-    'T10 Login todo ',
-    'T10.1 Fields todo ',
-  ]);
+  expect(
+    project.all('task').map(({ id, title, status, dependsOn }) => `${id} ${title} ${status} ${dependsOn}`),
+  ).toEqual(['T1 Tokens todo T10', 'T9 Setup done ', 'T10 Login todo ', 'T10.1 Fields todo ']);
 });
 
 test("a Workspace's warnings are proposed, its memo is kept, and its triggers are readable", async () => {
   const project = importing({
-    'Task.list': 'T1 인증서\nT1.B [완료] certbot -> acme.sh 로 변경. T1 의 인증서 부분 폐기\n\n메모: 백업은 새벽에 돈다',
-    'T1.B/notes.md': '결정: docker compose down -v 금지\n\nIMPORTANT: keep /etc/ssl/site.pem\n\n타이머는 다시 켜지 말 것',
+    'Task.list':
+      'T1 인증서\nT1.B [완료] certbot -> acme.sh 로 변경. T1 의 인증서 부분 폐기\n\n메모: 백업은 새벽에 돈다',
+    'T1.B/notes.md':
+      '결정: docker compose down -v 금지\n\nIMPORTANT: keep /etc/ssl/site.pem\n\n타이머는 다시 켜지 말 것',
   });
   await project.run();
   expect(project.all('decision')).toMatchObject([

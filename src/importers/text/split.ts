@@ -45,6 +45,7 @@ export function splitLongText(text: string): string[] {
 function unitsOf(text: string): TextUnit[] {
   const { blocks } = outlineOf(text);
   let intro = '';
+  let lead = '';
   return blocks.flatMap((block, at) => {
     const end = blocks[at + 1]?.start ?? text.length;
     const start = at === 0 ? 0 : block.start;
@@ -56,10 +57,12 @@ function unitsOf(text: string): TextUnit[] {
     }
     const starts = [start, ...(block.items ?? []).slice(1).map((item) => item.start)];
     const units = starts.flatMap((from, index) => smallEnough(text.slice(from, starts[index + 1] ?? end)));
-    const lead = intro;
+    // A long list is parsed in pieces, which share one lead.
+    const goesOn = block.type === 'list' && blocks[at - 1]?.type === 'list';
+    if (!goesOn) lead = intro;
     intro = '';
     return units.map((unit, index) =>
-      index === 0 ? { ...unit, text: lead + unit.text } : { ...unit, lead: lead + unit.lead },
+      index === 0 && !goesOn ? { ...unit, text: lead + unit.text } : { ...unit, lead: lead + unit.lead },
     );
   });
 }
