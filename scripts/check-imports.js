@@ -28,6 +28,7 @@ const STORE_ORDER = [
   'read',
   'hosts',
   'workgraph.ts',
+  'conflict-cache.ts',
   'write',
   'sync',
 ];

@@ -1,6 +1,6 @@
 // The suspected conflicts of a store, as plain data. `search/conflicts.ts` compares the words. This file leaves out the
-// pairs that the store has settled, and caches the analysis so that a hook need not repeat it.
-import { hashName } from '../fs/hash.ts';
+// pairs that the store has settled.
+
 import { refinementsOf } from '../graph/applicable.ts';
 import { type Graph, inIdOrder } from '../graph/graph.ts';
 import {
@@ -11,21 +11,15 @@ import {
   NO_HOSTS,
   standingOf,
 } from '../graph/standing.ts';
-import { withoutComments } from '../markdown/sections.ts';
 import { fold } from '../model/ids.ts';
 import type { Decision } from '../model/records.ts';
-import { BUILD } from '../model/version.ts';
-import { conceptReader } from '../search/analysis/concepts.ts';
-import { ConflictIndex, type ConflictReason, type Gist, gistOf, type Neighbour } from '../search/conflicts.ts';
+import type { ConflictReason, Neighbour } from '../search/conflicts.ts';
 import type { Similarities } from '../search/similarities.ts';
-import { JsonLines } from '../store/json-lines.ts';
+import { compareDecisions, conflictIndexOf, type Suspect, suspectsOf } from '../store/conflict-cache.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 
 /** With more suspects than this, a decision is one of a series, such as one rule for each site. */
 const MAX_RIVALS = 3;
-/** After a large import, each call analyses only the newest few, so that none is slow. `tidy` analyses all. */
-const MAX_ANALYSED_A_CALL = 200;
-const MAX_BODY_CHARACTERS = 4000;
 /** On the scale of `Similarities`. Decisions of one store are far closer to each other than chance. */
 const MIN_SIMILARITY = 4;
 
@@ -35,15 +29,10 @@ export interface Conflict {
   readonly reason: ConflictReason | 'same predecessor';
 }
 
-interface CachedGist extends Gist {
-  /** Of the decision's file and of the vocabulary. */
-  readonly hash: string;
-}
-
 /** Every suspected pair, duplicates included. */
 export function findConflicts(workgraph: Workgraph): Conflict[] {
   const { graph } = workgraph;
-  graph.cached(indexHolder).index = buildIndex(workgraph, [], Number.POSITIVE_INFINITY);
+  compareDecisions(workgraph, 'all');
   const conflicts = graph.all('decision').flatMap((decision) => conflictsOf(workgraph, decision));
   return [...new Map(conflicts.map((each) => [each.pair.map(({ key }) => key).join('\n'), each])).values()];
 }
@@ -57,10 +46,9 @@ export function rivalsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts)
 
 /** The decisions in force that are nearest to this one, suspects first, without those that it is linked to. */
 export function neighboursOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO_HOSTS): Neighbour[] {
-  const { graph } = workgraph;
-  const holder = graph.cached(indexHolder);
-  if (!holder.index?.has(decision)) holder.index = buildIndex(workgraph, [decision], MAX_ANALYSED_A_CALL);
-  return holder.index.neighboursOf(decision, openPairTest(graph, decision, hosts));
+  // The index is loaded now anyway, so the next hook is spared the work.
+  compareDecisions(workgraph, 'new');
+  return conflictIndexOf(workgraph).neighboursOf(decision, openPairTest(workgraph.graph, decision, hosts));
 }
 
 /** The same by an embedding model, which also sees one rule in other words or in another language. */
@@ -80,13 +68,17 @@ export function neighboursByMeaning(
 function conflictsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO_HOSTS): Conflict[] {
   const { graph } = workgraph;
   if (!isInForce(standingOf(graph, decision, hosts))) return [];
-  const suspectsOf = (each: Decision): Neighbour[] =>
-    neighboursOf(workgraph, each, hosts).filter(({ reason }) => reason);
-  const suspects = suspectsOf(decision);
-  const isClear = (other: Decision): boolean => suspects.length <= MAX_RIVALS && suspectsOf(other).length <= MAX_RIVALS;
+  const openSuspectsOf = (each: Decision): Suspect[] => {
+    const all = suspectsOf(workgraph, each);
+    const isOpen = all.length > 0 && openPairTest(graph, each, hosts);
+    return isOpen ? all.filter((suspect) => isOpen(suspect.decision)) : [];
+  };
+  const suspects = openSuspectsOf(decision);
+  const isNoSeries = (other: Decision): boolean =>
+    suspects.length <= MAX_RIVALS && openSuspectsOf(other).length <= MAX_RIVALS;
   const reasons = new Map<Decision, Conflict['reason']>();
   for (const { decision: other, reason } of suspects.slice(0, MAX_RIVALS)) {
-    if (reason && (reason === 'duplicate' || isClear(other))) reasons.set(other, reason);
+    if (reason === 'duplicate' || isNoSeries(other)) reasons.set(other, reason);
   }
   const siblings = directPredecessors(graph, decision).flatMap((old) => directSuccessors(graph, old, hosts));
   for (const other of siblings.filter(openPairTest(graph, decision, hosts)).slice(0, MAX_RIVALS)) {
@@ -112,47 +104,4 @@ function openPairTest(graph: Graph, decision: Decision, hosts: Hosts): (other: D
   const sharesHost = ({ hosts }: Decision): boolean =>
     own.length === 0 || hosts.length === 0 || hosts.some((host) => own.includes(fold(host)));
   return (other) => !settled.has(other) && sharesHost(other) && isInForce(standingOf(graph, other, hosts));
-}
-
-/** The graph drops it at every change. */
-function indexHolder(): { index?: ConflictIndex } {
-  return {};
-}
-
-function buildIndex(workgraph: Workgraph, wanted: readonly Decision[], most: number): ConflictIndex {
-  const { graph, place, vocabulary, config } = workgraph;
-  const file = new JsonLines<CachedGist>(place, 'gists', isCachedGist);
-  const language = hashName(JSON.stringify([BUILD, config.glossary, vocabulary]));
-  const hashOf = ({ hash, id }: Decision): string => `${hash} ${id} ${language}`;
-  const rows = file.read();
-  const cached = new Map(rows.map((row) => [row.hash, row]));
-  const decisions = [...graph.records()].filter((record) => record.kind === 'decision');
-  const missing = inIdOrder(decisions.filter((each) => !cached.has(hashOf(each))));
-  const due = new Set([...missing.slice(-most), ...wanted.filter((each) => missing.includes(each))]);
-  const read = due.size > 0 ? conceptReader(workgraph) : undefined;
-  const fresh = read
-    ? [...due].map((each) => ({ hash: hashOf(each), ...gistOf(each, bodyOf(workgraph, each), read) }))
-    : [];
-  for (const row of fresh) cached.set(row.hash, row);
-  const gists = new Map<Decision, CachedGist>();
-  for (const decision of decisions) {
-    const gist = cached.get(hashOf(decision));
-    if (gist) gists.set(decision, gist);
-  }
-  if (rows.length > 2 * gists.size) file.replace([...gists.values()]);
-  else file.append(fresh);
-  return new ConflictIndex(gists);
-}
-
-function isCachedGist({ title, when, keywords, opening, amounts, rejects }: Partial<CachedGist>): boolean {
-  return [title, when, keywords, opening, amounts, rejects].every(Array.isArray);
-}
-
-function bodyOf(workgraph: Workgraph, decision: Decision): string {
-  try {
-    return withoutComments(workgraph.body(decision)).slice(0, MAX_BODY_CHARACTERS);
-  } catch {
-    // The file has just gone or broken, which must not stop other decisions from being served.
-    return '';
-  }
 }

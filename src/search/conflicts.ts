@@ -122,10 +122,6 @@ export class ConflictIndex {
     }
   }
 
-  has(decision: Decision): boolean {
-    return this.#gists.has(decision);
-  }
-
   /** The accepted decisions that are near this one or may conflict with it: suspects first, then the nearest. */
   neighboursOf(decision: Decision, accept: (other: Decision) => boolean): Neighbour[] {
     const gist = this.#gists.get(decision);

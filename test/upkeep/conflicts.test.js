@@ -96,3 +96,13 @@ test('an imported change of tool conflicts with the earlier rule that chose it',
   const [conflict] = await findings(project, 'conflict');
   expect(conflict.text).toMatch(/certbot 으로 갱신.*쓰지 말 것.*rejected choice/);
 });
+
+test('a hand edit makes a conflict, and another ends it, between two calls', async () => {
+  const project = pairOf({ title: 'upload limit is 64m', paths: ['nginx.conf'] }, 'Back up nightly');
+  const served = async () => (await open(project).call('get_context', { paths: ['nginx.conf'] })).ids;
+  expect(await served()).toEqual(['D1']);
+  project.write({ 'decisions/D2.md': decision('max upload size is 256m') });
+  expect(await served()).toEqual(['D1', 'D2']);
+  project.write({ 'decisions/D2.md': decision('max upload size is 64 MB') });
+  expect(await served()).toEqual(['D1']);
+});
