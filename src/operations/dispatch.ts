@@ -1,6 +1,9 @@
 import { asText, warningLine } from '../answers/lines.ts';
+import { quietly } from '../fs/disk.ts';
 import { findCredential } from '../markdown/secrets.ts';
 import { type StoreError, toStoreError } from '../model/errors.ts';
+import { hostName } from '../store/host.ts';
+import { isHeld } from '../store/hosts/claims.ts';
 import { isFolder, noStoreError, storeFolder } from '../store/place.ts';
 import { readArguments } from './arguments.ts';
 import type { Operation } from './operation.ts';
@@ -25,7 +28,7 @@ export function dispatch(operation: Operation, given: unknown, session: Session)
       if (operation.effect !== 'read' && input.dry_run !== true) session.store.backUp();
       session.warnOfProblems();
       const text = await operation.render(result, session);
-      rememberUids(text, session);
+      rememberUids(text, session, operation.effect !== 'read');
       return {
         text,
         // A briefing lists problems itself.
@@ -70,10 +73,15 @@ function warnOfCredential(input: Record<string, unknown>, session: Session): voi
     );
 }
 
-function rememberUids(text: string, session: Session): void {
+function rememberUids(text: string, session: Session, isWrite: boolean): void {
   for (const [, id = ''] of text.matchAll(/^\[([^\]\s]+)\]/gm)) {
-    const uid = session.graph.find(id)?.uid;
-    if (uid && !session.knownUids.has(id)) session.knownUids.set(id, uid);
+    if (session.knownUids.has(id)) continue;
+    // A sync may have replaced a new record already. The caller still means the one that it made.
+    const claims = isWrite ? (quietly(() => session.workgraph.claims().on(id)) ?? []) : [];
+    const uid =
+      claims.find((claim) => isHeld(claim) && claim.host === hostName(session.place))?.uid ??
+      session.graph.find(id)?.uid;
+    if (uid) session.knownUids.set(id, uid);
   }
 }
 

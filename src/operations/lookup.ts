@@ -34,12 +34,13 @@ export function getForWrite<K extends Kind = Kind>(session: Session, typed: stri
   const record = getAsKnown(session, typed, kind);
   const held = session.workgraph.claims().on(record.id).filter(isHeld);
   const [host, owner] = [hostName(session.place), held.find(({ uid }) => uid === record.uid)];
-  const isSafe = owner === held[0] && held.every((claim) => claim.host !== host);
-  if (held.length < 2 || !owner || owner.host === host || isSafe) return record;
+  const hasOwnRival = record.uid !== undefined && held.some((claim) => claim.host === host && claim !== owner);
+  const mustMove = owner !== undefined && owner !== held[0];
+  if (owner?.host === host || !(hasOwnRival || mustMove)) return record;
   throw new StoreError(
     'refused',
-    `Two hosts issued ${record.id}, and one of the two records ("${record.title}" is ${owner.host}'s) is about to get a new id. Nothing was written.`,
-    `Try again after the next ctxstore call on ${held[1]?.host} and a sync, or run \`ctxstore doctor --fix\` here.`,
+    `Two hosts issued ${record.id}, and one of the two records is about to get a new id. Nothing was written to "${record.title}".`,
+    'Try again after a ctxstore call on the other host and a sync, or run `ctxstore doctor --fix` here.',
   );
 }
 

@@ -3,6 +3,7 @@ import { chmodSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { answerHook } from '../../src/hooks/run.ts';
+import { getForWrite } from '../../src/operations/lookup.ts';
 import { ctxstore, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { scratchHost } from '../writing/host.js';
@@ -260,4 +261,15 @@ test('a list is shielded from Prettier from its first entry that looks like mark
   await mac.workgraph.refresh();
   expect(mac.workgraph.log(mac.find('T1')).map(({ text }) => text)).toEqual(['plain_name', '__init__', '*.log']);
   expect(mac.workgraph.vocabulary).toEqual([{ term: '__init__', aliases: ['constructor'] }]);
+});
+
+test("no write goes to the other host's task in the place of ours, even before its claim has come", async () => {
+  const { mac, vps, sync } = twoHosts('two-way-resolved');
+  await mac.task('Theirs');
+  await vps.task('Ours');
+  const { session } = open(vps);
+  sync.flush((path) => path.startsWith('tasks/'));
+  // As when the sync lands after a call's healing and before its write.
+  await session.store.refresh();
+  expect(() => getForWrite(session, 'T1')).toThrow('Two hosts issued T1');
 });
