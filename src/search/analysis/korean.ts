@@ -8,8 +8,8 @@ const FINALS = ' ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇ
 const UNCONTRACTED: Record<string, string> = { ㅝ: 'ㅜ', ㅕ: 'ㅣ', ㅘ: 'ㅗ', ㅙ: 'ㅚ' };
 
 const MORE_ENDINGS =
-  '[어아었았겠으고지게기는은을다면며서도야요죠줘줬주줄래세자까나니냐네데려러라봐봤보볼싶습시던든거건걸것때있없않놔놓둬두가만에를로음해하할돼되될]*';
-const VERB_ENDING = `(?:[어아었았겠으고지게기는은을음다면며서도야요죠줘주줄봐보볼자니나냐습네까래라던세거놔둬]|려[고면는다]|버[려렸리린])${MORE_ENDINGS}`;
+  '[어아었았겠으고지게기는은을다면며서도야요죠줘줬주줄래세자까나니냐네데려러라봐봤보볼싶습시던든거건걸것때있없않놔놓둬두가만에를로음해하할돼되될록오]*';
+const VERB_ENDING = `(?:[어아었았겠으고지게기는은을음다면며서도야요죠줘주줄봐보볼자니나냐습네까래라던세거놔둬]|려[고면는다]|버[려렸리린]|도록|십시오)${MORE_ENDINGS}`;
 const PARTICLE =
   '(?:에서|에게|한테|으?로[서써]?|부터|까지|처럼|보다|마다|밖에|대로|조차|마저|이?든지?|이?랑|이?라[는고도서면]|이나|이란|[에엔와과])?(?:[은는도만의이가을를]|만[을이은])?(?:요|좀)?';
 const COPULA = `(?:인[데지가]|이[야다고면며지]|이에요|예요|입니[다까]|이었|였)${MORE_ENDINGS}`;
@@ -31,6 +31,8 @@ const STOP_WORDS = new Set(
     /\s+/,
   ),
 );
+/** Nouns that are only grammar, with any particle: 때는, 것은, 중에. */
+const BOUND_NOUNS = new Set('것 때 곳 중 둘 뭐 뭘'.split(' '));
 /** Stems, as `verbStemOf` spells them, of verbs that say nothing by themselves: 있다, 하다, 주다, 알려주다. */
 const STOP_VERBS = new Set(
   '이 있 없 않 하 해 되 주 보 싶 같 아 아니 알리 그러 그래 어때 어떡 안되 안하 못하 마'.split(' '),
@@ -46,6 +48,21 @@ const COMMON_WORDS = new Set(
 
 export function isCommonKoreanWord(noun: string): boolean {
   return COMMON_WORDS.has(noun);
+}
+
+/** The syllables that Chinese characters are read as, and a few native suffixes. Most loanwords have some other. */
+const SINO_KOREAN = new RegExp(
+  `^[${`가각간갈감갑값강개객갱거건걸검겁게격견결겸경계고곡곤골공과곽관괄광괴교구국군굴궁권궐궤귀규균극근글금급긍기긴길나낙난날남납낭내냉녀년념녕노녹논농뇌누능
+  다단달담답당대덕도독돈돌동두둔득등라락란람랑래랭략량려력련렬렴렵령례로록론롱뢰료룡루류륙륜률륭릉리린림립마막만말망매맥맹면멸명모목몰몽묘무묵문물미민밀박반발방
+  배백번벌범법벽변별병보복본봉부북분불붕비빈빙사삭산살삼삽상새색생서석선설섬섭성세소속손솔송쇄쇠수숙순술숭습승시식신실심십쌍씨아악안알암압앙애액야약양어억언엄업여
+  역연열염엽영예오옥온옹와완왕왜외요욕용우욱운울웅원월위유육윤율융은음읍응의이익인일임입잉자작잔잠잡장재쟁저적전절점접정제조족존졸종좌죄주죽준중즉즐증지직진질집징
+  차착찬찰참창채책처척천철첨첩청체초촉촌총최추축춘출충취측층치칙친칠침칭쾌타탁탄탈탐탑탕태택토통퇴투특파판팔패편평폐포폭표품풍피필하학한할함합항해핵행향허헌험혁현혈
+  혐협형혜호혹혼홀홍화확환활황회획횟횡효후훈훼휘휴흉흑흔흡흥희`.replace(/\s/g, '')}]*$`,
+);
+
+/** Whether this looks like part of a loanword, such as 프로 or 폴리오, and not like a Sino-Korean noun such as 원본. */
+export function looksForeign(syllables: string): boolean {
+  return !SINO_KOREAN.test(syllables);
 }
 
 function jamoOf(syllable: string): [initial: string, vowel: string, final: string] {
@@ -97,5 +114,5 @@ export function isKoreanStopWord(word: string): boolean {
   if (STOP_WORDS.has(word)) return true;
   const noun = nounOf(word);
   // One syllable and a particle may be a word of its own: 제도, 등가.
-  return (noun.length > 1 && STOP_WORDS.has(noun)) || STOP_VERBS.has(verbStemOf(word) ?? word);
+  return (noun.length > 1 ? STOP_WORDS : BOUND_NOUNS).has(noun) || STOP_VERBS.has(verbStemOf(word) ?? word);
 }

@@ -1,5 +1,5 @@
 import { scriptOf, withoutLongVowel } from './chunks.ts';
-import { isKoreanStopWord, isNounEnding, nounOf, verbStemOf } from './korean.ts';
+import { isKoreanStopWord, isNounEnding, looksForeign, nounOf, verbStemOf } from './korean.ts';
 import type { Dictionary } from './phrases.ts';
 
 /** A piece of an unspaced run. */
@@ -40,7 +40,12 @@ export function segmentsOf(text: string, dictionary: Dictionary): RunPiece[] {
   });
   // One stray syllable in front makes another word of it: 리포트 is no 포트.
   const isAnotherWord = pieces.length > 1 && isLoose(0, 'before') && pieces[0]?.text.length === 1;
-  return isAnotherWord ? [{ text, isKnown: false, isWhole: true }] : segments;
+  // So does an unknown piece of a loanword: 프로파일러 is no 파일.
+  const isLoanword =
+    isKorean &&
+    pieces.length > 1 &&
+    pieces.some(({ text }, at) => isLoose(at, at === 0 ? 'before' : 'after') && looksForeign(nounOf(text).slice(0, 2)));
+  return isAnotherWord || isLoanword ? [{ text, isKnown: false, isWhole: true }] : segments;
 }
 
 type Side = 'before' | 'after';

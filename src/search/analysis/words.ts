@@ -2,7 +2,7 @@ import { QUERY } from '../constants.ts';
 import { bigramsOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { findCommonRank, stemOf } from './english.ts';
-import { isCommonKoreanWord, isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
+import { isCommonKoreanWord, isKoreanStopWord, looksForeign, nounOf, verbStemOf } from './korean.ts';
 import { type Dictionary, koreanPhraseWord, spellingOf } from './phrases.ts';
 import { type RunPiece, segmentsOf } from './segments.ts';
 import { verbTerm, wordTerms } from './terms.ts';
@@ -79,7 +79,8 @@ function unspacedWords(chunk: string, lexicon: Lexicon): Word[] {
   return segmentsOf(chunk, lexicon).flatMap((segment) => {
     const word = script === 'hangul' ? koreanWord(segment) : uninflectedWord(segment);
     if (segment.isKnown || script === 'katakana' || isHeld(word, lexicon)) return word;
-    // An unknown compound may still share a word with the store.
+    // An unknown compound may still share a word with the store. A loanword has no such parts.
+    if (script === 'hangul' && looksForeign(word.text)) return word;
     const bigrams = (word.forms[0] ?? []).filter((term) => lexicon.isIndexed(term));
     return [word, ...bigrams.map((bigram) => fragment(bigram, [bigram]))];
   });
