@@ -1,42 +1,53 @@
-// Scores the built server's get_context on fixtures/ops, beside plain MiniSearch. docs/search.md has the method.
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+// Scores the built server's get_context beside plain MiniSearch: npm run eval [-- FOLDER...]. With no folder it uses
+// fixtures/ops. docs/search.md has the method.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import MiniSearch from 'minisearch';
-import { OPS_STORE, play, readDecisions, score } from './score.js';
+import { decisionsOf, OPS, play, score } from './score.js';
+import { readSet } from './sets.js';
 
 const BIN = fileURLToPath(new URL('../../bin/ctxstore.js', import.meta.url));
 
-/** `alter` may change the copy of the store before the server starts. */
-async function playServer(set, alter = () => {}) {
+async function playServer(set, { sendsTerms = false } = {}) {
   const scratch = mkdtempSync(join(tmpdir(), 'ctxstore-eval-'));
-  const root = join(scratch, 'ops');
-  cpSync(OPS_STORE, join(root, '.workgraph'), { recursive: true });
-  alter(join(root, '.workgraph'));
+  const root = join(scratch, 'project');
+  for (const [name, text] of set.files) {
+    const path = join(root, '.workgraph', name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
   const client = new Client({ name: 'eval', version: '1' });
   const env = { CTXSTORE_HOME: join(scratch, 'home'), CTXSTORE_HOST: 'eval' };
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [BIN, '--root', root, 'mcp'], env }),
   );
   try {
-    return await play(async ({ query, paths }) => {
-      const { content, isError } = await client.callTool({ name: 'get_context', arguments: { query, paths } });
+    return await play(set, async ({ query, paths, terms }) => {
+      const input = { query, paths, terms: sendsTerms ? terms : undefined };
+      const { content, isError } = await client.callTool({ name: 'get_context', arguments: input });
       if (isError) throw new Error(`get_context failed: ${content[0].text}`);
-      return [...content[0].text.matchAll(/^\[([^\]\s]+)\]/gm)].map((match) => match[1]);
-    }, set);
+      return content[0].text;
+    });
   } finally {
     await client.close();
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function playMiniSearch(set, options) {
+function playMiniSearch(set) {
   const index = new MiniSearch({ fields: ['title', 'when', 'keywords', 'topics', 'body'] });
-  index.addAll(readDecisions());
-  return play(({ query }) => index.search(query, options).map(({ id }) => id), set);
+  index.addAll(decisionsOf(set));
+  return play(set, ({ query }) =>
+    index
+      .search(query)
+      .map(({ id }) => `[${id}]`)
+      .join('\n'),
+  );
 }
 
 function print(rows) {
@@ -47,18 +58,25 @@ function print(rows) {
   console.table(Object.fromEntries(rows.map(([name, runs]) => [name, Object.fromEntries(rounded(runs))])));
 }
 
-const withoutGlossary = (store) => writeFileSync(join(store, 'config.yaml'), 'glossary: false\n');
-const withoutVocabulary = (store) => rmSync(join(store, 'vocabulary.md'));
-
-for (const set of ['queries', 'unseen']) {
-  console.log(`${set}.jsonl`);
+async function evaluate(folder, queries) {
+  const set = readSet(folder, { queries });
   const runs = await playServer(set);
-  print([
-    ['ctxstore', runs],
-    ['  glossary off', await playServer(set, withoutGlossary)],
-    ['  no vocabulary', await playServer(set, withoutVocabulary)],
-    ['MiniSearch', await playMiniSearch(set, {})],
-    ['MiniSearch, prefix and fuzzy', await playMiniSearch(set, { prefix: true, fuzzy: 0.2 })],
-  ]);
-  print([...new Set(runs.map((run) => run.kind))].map((kind) => [kind, runs.filter((run) => run.kind === kind)]));
+  const kinds = [...new Set(runs.flatMap((run) => run.kind ?? []))];
+  const rows = [['ctxstore', runs], ...kinds.map((kind) => [`  ${kind}`, runs.filter((run) => run.kind === kind)])];
+  if (runs.some((run) => run.terms)) rows.push(['with terms', await playServer(set, { sendsTerms: true })]);
+  if (folder === OPS) rows.push(['with asks', await playServer(readSet(OPS, { queries, asks: true }))]);
+  console.log(`${set.name}, ${queries}`);
+  print([...rows, ['plain MiniSearch', await playMiniSearch(set)]]);
+}
+
+try {
+  // npm runs a script in the package's root, and names the caller's folder in INIT_CWD.
+  const folders = parseArgs({ allowPositionals: true }).positionals.map((each) =>
+    resolve(process.env.INIT_CWD ?? '', each),
+  );
+  for (const folder of folders) await evaluate(folder, 'queries.jsonl');
+  if (folders.length === 0) for (const queries of ['queries.jsonl', 'unseen.jsonl']) await evaluate(OPS, queries);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
 }

@@ -1,34 +1,32 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
+import { decisionIdOf } from './sets.js';
 
-export const OPS_STORE = fileURLToPath(new URL('../../fixtures/ops/.workgraph', import.meta.url));
+/** The ranking is tuned on its `queries.jsonl`. Never tune it on `unseen.jsonl`, which shows what carries over. */
+export const OPS = fileURLToPath(new URL('../../fixtures/ops', import.meta.url));
+export const OPS_STORE = `${OPS}/.workgraph`;
 const FIRST = 5;
 
-/** The ranking was tuned on the set `queries`. Never tune it on `unseen`, which shows what carries over. */
-export function readRequests(set) {
-  const lines = readFileSync(join(OPS_STORE, `../${set}.jsonl`), 'utf8')
-    .trim()
-    .split('\n');
-  return lines.map((line) => JSON.parse(line));
-}
-
 /** Read without the product's parser, so that a fault in it cannot flatter the figures. */
-export function readDecisions() {
-  return readdirSync(join(OPS_STORE, 'decisions')).map((name) => {
-    const [, keys, body] = /^---\n(.*?)\n---\n(.*)$/s.exec(readFileSync(join(OPS_STORE, 'decisions', name), 'utf8'));
-    return { id: /^D\d+/.exec(name)[0], ...parse(keys), body };
-  });
+export function decisionsOf({ files }) {
+  return [...files]
+    .filter(([path]) => decisionIdOf(path))
+    .map(([path, text]) => {
+      const [, keys = '', body = text] = /^---\n(.*?)\n---\n(.*)$/s.exec(text) ?? [];
+      return { ...parse(keys), id: decisionIdOf(path), body };
+    });
 }
 
-/** `ask` gives the ids of an answer, best first. Always-on decisions are in every briefing, so they do not count. */
-export async function play(ask, set = 'queries') {
-  const decisions = new Map(readDecisions().map((decision) => [decision.id, decision]));
+/** `ask` gives the text of the answer to a request. Always-on decisions are in every briefing, so they do not count. */
+export async function play(set, ask) {
+  const decisions = new Map(decisionsOf(set).map((decision) => [decision.id, decision]));
+  const counted = (ids) => ids.flatMap((id) => decisions.get(id) ?? []).filter(({ always }) => !always);
   const runs = [];
-  for (const request of readRequests(set)) {
-    const served = (await ask(request)).flatMap((id) => decisions.get(id) ?? []).filter(({ always }) => !always);
-    runs.push({ ...request, served });
+  for (const request of set.requests) {
+    const text = await ask(request);
+    const served = [...text.matchAll(/^\[([^\]\s]+)\]/gm)].map((match) => match[1]);
+    const maybe = (/^Maybe: (.*)/m.exec(text)?.[1].split(' · ') ?? []).map((item) => item.split(' ')[0]);
+    runs.push({ ...request, served: counted(served), maybe: counted(maybe) });
   }
   return runs;
 }
@@ -38,14 +36,15 @@ function mean(values) {
 }
 
 export function score(runs) {
-  const firstOf = (run) => run.served.slice(0, FIRST).map(({ id }) => id);
-  const recallOf = (run) =>
-    firstOf(run).filter((id) => run.relevant.includes(id)).length / Math.min(FIRST, run.relevant.length);
-  const judge = (run) => firstOf(run).map((id) => run.relevant.includes(id) || run.acceptable.includes(id));
+  const firstOf = (decisions) => decisions.slice(0, FIRST).map(({ id }) => id);
+  const recallOf = ({ relevant }, decisions) =>
+    firstOf(decisions).filter((id) => relevant.includes(id)).length / Math.min(FIRST, relevant.length);
+  const judge = (run) => firstOf(run.served).map((id) => run.relevant.includes(id) || run.acceptable.includes(id));
   const answerable = runs.filter((run) => run.relevant.length > 0);
   const isRetired = ({ status }) => status === 'superseded' || status === 'obsolete';
   return {
-    recall: mean(answerable.map(recallOf)),
+    recall: mean(answerable.map((run) => recallOf(run, run.served))),
+    seen: mean(answerable.map((run) => recallOf(run, [...run.served, ...run.maybe]))),
     precision: mean(answerable.flatMap(judge)),
     silent: mean(runs.filter((run) => run.relevant.length === 0).map((run) => run.served.length === 0)),
     retired: runs.filter((run) => run.served.slice(0, FIRST).some(isRetired)).length,

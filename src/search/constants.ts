@@ -6,6 +6,8 @@ export interface Profile {
   readonly minConfidence: number;
   /** A decision that no trigger brings must score this share of the best score. */
   readonly shareOfBest: number;
+  /** The same for one with no `when`, as most imported ones are. Its score says less about when it applies. */
+  readonly shareWithoutWhen: number;
   /** Words fill the answer only up to this many decisions. Triggers have no limit. */
   readonly maxRanked: number;
   /** One ordinary word that a record has only in these fields is no match. */
@@ -19,7 +21,8 @@ export interface Profile {
 export const PROFILES = {
   tool: {
     minConfidence: 1,
-    shareOfBest: 0.5,
+    shareOfBest: 0.47,
+    shareWithoutWhen: 0.3,
     maxRanked: 5,
     weakFields: ['body'],
     answersLookups: true,
@@ -27,8 +30,9 @@ export const PROFILES = {
     maxTasks: 3,
   },
   hook: {
-    minConfidence: 1.5,
+    minConfidence: 1.25,
     shareOfBest: 0.7,
+    shareWithoutWhen: 0.7,
     maxRanked: 3,
     weakFields: ['body', 'title'],
     answersLookups: false,
@@ -43,6 +47,7 @@ export const SIGNAL_WEIGHTS = {
   action: 1,
   keyword: 0.3,
   bundle: 0.3,
+  title: 0.5,
   taskTopic: 1,
   relatedTopic: 0.2,
   sharedTopic: 1,
@@ -58,19 +63,24 @@ export const QUERY = {
   lightWord: 0.5,
   /** Korean, Japanese and Chinese nouns, for which there is no frequency list. */
   cjkWord: 0.8,
+  /** A file name or a quoted value in the request's text. */
+  value: 0.5,
   correctedTypo: 0.8,
   /** A word that only starts with what was typed, in `search`. */
   completion: 0.5,
 };
 
 /** Beside 1 for the query's own word. */
-export const SYNONYM_WEIGHTS = { vocabulary: 0.9, alias: 0.9, glossary: 0.8 };
+export const SYNONYM_WEIGHTS = { vocabulary: 0.9, alias: 0.9, glossary: 0.65 };
 
-export const FIELD_BOOSTS = { title: 3, when: 2, keywords: 2, topics: 1.5, body: 1 };
+/** The body must stay last: a match's first field tells whether it is only there. */
+export const FIELD_BOOSTS = { title: 1.7, when: 3, keywords: 2, topics: 1.5, body: 1 };
 
 export const SCORING = {
-  /** The BM25 term weight at which a match has half its full strength. */
-  halfStrength: 2,
+  /** The BM25 score that gives half the full strength, as a multiple of the idf of a word in one record. */
+  halfStrength: 1.2,
+  /** Below 1, since a strength includes BM25's idf already. This one is shared by a word and its synonyms. */
+  idfPower: 0.7,
   /** Added to the number of records. Without it, a word in two records of three would count as common. */
   idfSmoothing: 20,
   /** The words of a replaced decision say less about its successor than the successor's own. */
@@ -81,30 +91,42 @@ export const SCORING = {
   topicVoters: 3,
 };
 
+/** The logistic regression of ranking/confidence.ts. `node bench/eval/fit.js` fits it again after a change to scoring. */
+export const CONFIDENCE_WEIGHTS = {
+  bias: 14.7,
+  /** The record's score by words (log). */
+  score: 0.7,
+  /** How many of the request's words it has, by weight (log). */
+  matchedWords: 4.01,
+  /** How often the request's words stand in the titles and triggers of the store. */
+  topicality: 4.44,
+  /** The weight of the request's words that no record has (log). */
+  unknownWords: -1.63,
+  /** More records, and longer ones, match by chance more often (log). */
+  storeSize: -1.89,
+  recordLength: -1.18,
+};
+
 export const CONFIDENCE = {
-  /** The score times coverage that gives a confidence of 1 in a store of a hundred records. */
-  needed: 0.09,
+  /** Confidence is this root of the odds, so that it grows about as the score does. */
+  root: 4,
+  sizeSmoothing: 20,
+  lengthSmoothing: 10,
+  largestStore: 400,
+  /** The least that an unknown word counts, when no record is in its script. */
+  foreignScript: 0.25,
+  /** The share of records in a script at which its unknown words count in full. */
+  fullScriptShare: 0.25,
   /** A word that weighs less than this is an ordinary one. */
   distinctiveWord: 0.8,
-  /** The query weight past which chance matches add up. */
-  shortQuery: 4,
-  /** A query with less coverage is about something else, however small the store. */
-  minCoverage: 0.15,
-  /** Counted as unknown in every query, so that one word alone never gives full coverage. */
-  coverageSmoothing: 0.5,
-  /** A decision with no `when`, as most imported ones are, has one field less in which to match. */
-  withoutWhen: 1.5,
-  /** A decision with a `when` follows a better match only with this many times the confidence needed. */
-  following: 1.5,
-  /** Taken off the cut-off score, because the order of weak matches is less sure. */
-  slack: 0.05,
-  /** Below this, the best matches are chance and their topics no help. */
-  nearestTopics: 0.25,
+  /** In words, stop words aside. */
+  shortRequest: 4,
+  fewRecords: 3,
 };
 
 export const NEAR_MISSES = {
   /** Below this confidence, the best matches are chance. */
-  minConfidence: 0.4,
+  minConfidence: 0.5,
   shareOfBest: 0.4,
   /** More than a line holds, so that a hook can leave out those it has named before. */
   most: 8,
@@ -151,7 +173,7 @@ export interface Effort {
 }
 
 export const EFFORT = {
-  decisions: { concepts: 16, postings: 1500 },
+  decisions: { concepts: 16, postings: 1000 },
   tasks: { concepts: 6, postings: 400 },
   duplicates: { concepts: 12, postings: 500 },
   /** A list must be complete, however common its words. */
@@ -161,6 +183,7 @@ export const EFFORT = {
 export const LIMITS = {
   /** Decisions that only their words bring. */
   candidates: 24,
+  keywordHits: 200,
   nearestTopics: 3,
   completions: 16,
   /** Finding a word's neighbours is slow. A longer text has other words to go by, and a log has no typos. */

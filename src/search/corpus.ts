@@ -1,35 +1,35 @@
 import { bare } from '../model/ids.ts';
 import { MAX_INDEXED_CHARACTERS } from '../model/limits.ts';
 import type { Topic, WorkRecord } from '../model/records.ts';
+import { type Script, scriptsIn } from './analysis/chunks.ts';
 import { termsOf } from './analysis/terms.ts';
 import { FIELD_BOOSTS, SCORING } from './constants.ts';
 import type { ByteSource } from './postings/segment.ts';
 import { type TextHit, TextIndex } from './text-index.ts';
 
-/** `steps` is only a mark: the record is a routine. */
-type SearchField = keyof typeof FIELD_BOOSTS | 'steps';
-const FIELDS = [...Object.keys(FIELD_BOOSTS), 'steps'] as SearchField[];
+/** `marks` holds facts about a record, as terms that no text can spell. */
+type SearchField = keyof typeof FIELD_BOOSTS | 'marks';
+export type FieldTexts = Partial<Record<SearchField, string>>;
+const FIELDS = [...Object.keys(FIELD_BOOSTS), 'marks'] as SearchField[];
 
-/** Shared by most matches, to save their memory. */
-const BODY: readonly SearchField[] = ['body'];
 /** What never reaches the agent should not bring a record to it. */
 const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 /** Two numbered or ticked items make a topic a routine. */
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
-/** A term that no text can spell. */
-const HAS_STEPS = ' steps';
+const ROUTINE_MARK = ' routine';
 /** The matches that are kept, over all terms. Common words come up again and again, and cost the most to score. */
-const CACHED_PER_RECORD = 12;
-const MIN_CACHED = 2000;
+const CACHED_PER_RECORD = 20;
+const MIN_CACHED = 50_000;
 
-/** How strongly a record matches a term, from 0 to 1, and in which fields. */
-export interface TermMatch {
-  readonly strength: number;
-  readonly fields: readonly SearchField[];
+/** The records that have a term or a phrase, by key. */
+export interface TermMatches {
+  /** From 0 to 1. */
+  readonly strengths: ReadonlyMap<string, number>;
+  /** Only of the records that have it in a headline field: any field but the body. */
+  readonly headlineFields: ReadonlyMap<string, readonly string[]>;
 }
 
-/** By record key. */
-type TermMatches = ReadonlyMap<string, TermMatch>;
+const NO_MATCHES: TermMatches = { strengths: new Map(), headlineFields: new Map() };
 
 /** The searchable text of a set of records. */
 export class Corpus {
@@ -39,15 +39,24 @@ export class Corpus {
   #cachedMatches = 0;
 
   constructor(saved?: ByteSource) {
-    this.#index = new TextIndex(FIELDS, (text, field) => (field === 'steps' ? [text] : termsOf(text)), saved);
+    this.#index = new TextIndex(FIELDS, (text, field) => (field === 'marks' ? text.split('\n') : termsOf(text)), saved);
   }
 
   get size(): number {
     return this.#index.size;
   }
 
-  set(record: WorkRecord, text: string): void {
-    this.#index.set(record.key, fieldsOf(record, text.slice(0, MAX_INDEXED_CHARACTERS).replace(COMMENT, ' ')));
+  /** The number of different terms in an average body. */
+  get averageLength(): number {
+    return this.#index.averageLength('body');
+  }
+
+  has(key: string): boolean {
+    return this.#index.has(key);
+  }
+
+  set(key: string, texts: FieldTexts): void {
+    this.#index.set(key, texts);
     this.#clearCache();
   }
 
@@ -67,8 +76,13 @@ export class Corpus {
     return least;
   }
 
+  /** The share of the records that have some text in this script. */
+  shareIn(script: Script): number {
+    return this.#index.frequency(scriptMark(script)) / Math.max(1, this.size);
+  }
+
   isRoutine(topic: Topic): boolean {
-    return this.#index.keysWith(HAS_STEPS).includes(topic.key);
+    return this.#index.keysWith(ROUTINE_MARK).includes(topic.key);
   }
 
   withPrefix(prefix: string): string[] {
@@ -80,36 +94,34 @@ export class Corpus {
    * as strongly as its weakest term.
    */
   search(phrases: readonly (readonly string[])[]): (terms: readonly string[]) => TermMatches {
-    const terms = [...new Set(phrases.flat())];
+    const terms = [...new Set(phrases.filter((phrase) => this.frequency(phrase) > 0).flat())];
     const found = new Map(terms.map((term) => [term, this.#cache.get(term)]));
     const missing = terms.filter((term) => !found.get(term));
     const hits = missing.length > 0 ? this.#index.search(missing, FIELD_BOOSTS) : [];
     for (const [at, term] of missing.entries()) found.set(term, this.#toMatches(hits[at] ?? []));
     for (const [term, matches] of found) if (matches) this.#remember(term, matches);
-    return (phrase) => intersect(phrase.map((term) => found.get(term) ?? new Map()));
+    return (phrase) => intersect(phrase.map((term) => found.get(term) ?? NO_MATCHES));
   }
 
+  /** BM25 scores have no upper limit and grow with the store. Strengths can be compared with a fixed threshold. */
   #toMatches(hits: readonly TextHit<SearchField>[]): TermMatches {
-    // BM25's own idf is divided out: it means nothing in a small store, and synonyms must share one.
-    const idf = Math.log(1 + (this.size - hits.length + 0.5) / (hits.length + 0.5));
-    const matches = new Map<string, TermMatch>();
+    const half = SCORING.halfStrength * Math.log(1 + (this.size - 0.5) / 1.5);
+    const strengths = new Map<string, number>();
+    const headlineFields = new Map<string, readonly string[]>();
     for (const { key, score, fields } of hits) {
-      const isInBodyOnly = fields.length === 1 && fields[0] === 'body';
-      matches.set(key, {
-        strength: score / (score + idf * SCORING.halfStrength),
-        fields: isInBodyOnly ? BODY : fields,
-      });
+      strengths.set(key, score / (score + half));
+      if (fields[0] !== 'body') headlineFields.set(key, fields);
     }
-    return matches;
+    return { strengths, headlineFields };
   }
 
   #remember(term: string, matches: TermMatches): void {
-    if (!this.#cache.delete(term)) this.#cachedMatches += matches.size + 1;
+    if (!this.#cache.delete(term)) this.#cachedMatches += matches.strengths.size + 1;
     this.#cache.set(term, matches);
-    for (const [oldest, { size }] of this.#cache) {
+    for (const [oldest, { strengths }] of this.#cache) {
       if (this.#cachedMatches <= Math.max(MIN_CACHED, CACHED_PER_RECORD * this.size)) return;
       this.#cache.delete(oldest);
-      this.#cachedMatches -= size + 1;
+      this.#cachedMatches -= strengths.size + 1;
     }
   }
 
@@ -119,15 +131,17 @@ export class Corpus {
   }
 }
 
-function fieldsOf(record: WorkRecord, body: string): Partial<Record<SearchField, string>> {
+/** What a record is indexed by. `text` is its body. */
+export function fieldsOf(record: WorkRecord, text: string): FieldTexts {
   const { title } = record;
-  if (record.kind === 'task') return { title, body, topics: record.topics.join('\n') };
-  if (record.kind === 'topic') {
-    const steps = (body.match(STEP)?.length ?? 0) > 1 ? HAS_STEPS : undefined;
-    return { title, body, steps, topics: [bare(record.id), ...record.aliases].join('\n') };
-  }
+  const body = text.slice(0, MAX_INDEXED_CHARACTERS).replace(COMMENT, ' ');
+  const marks = scriptsIn(`${title} ${record.kind === 'decision' ? record.when : ''} ${body}`).map(scriptMark);
+  if (record.kind === 'topic' && (body.match(STEP)?.length ?? 0) > 1) marks.push(ROUTINE_MARK);
+  const texts = { title, body, marks: marks.join('\n') };
+  if (record.kind === 'task') return { ...texts, topics: record.topics.join('\n') };
+  if (record.kind === 'topic') return { ...texts, topics: [bare(record.id), ...record.aliases].join('\n') };
   return {
-    title,
+    ...texts,
     when: record.when.join('\n'),
     keywords: record.keywords.join('\n'),
     topics: record.topics.join('\n'),
@@ -135,16 +149,20 @@ function fieldsOf(record: WorkRecord, body: string): Partial<Record<SearchField,
   };
 }
 
-function intersect([first = new Map(), ...others]: readonly TermMatches[]): TermMatches {
+function scriptMark(script: Script): string {
+  return ` ${script}`;
+}
+
+function intersect([first = NO_MATCHES, ...others]: readonly TermMatches[]): TermMatches {
   if (others.length === 0) return first;
-  const common = new Map<string, TermMatch>();
-  for (const [key, match] of first) {
-    let weakest: TermMatch | undefined = match;
-    for (const other of others) {
-      const next = other.get(key);
-      if (!next || (weakest && next.strength < weakest.strength)) weakest = next;
-    }
-    if (weakest) common.set(key, weakest);
+  const strengths = new Map<string, number>();
+  const headlineFields = new Map<string, readonly string[]>();
+  for (const [key, strength] of first.strengths) {
+    const weakest = others.reduce((least, other) => Math.min(least, other.strengths.get(key) ?? 0), strength);
+    if (weakest === 0) continue;
+    strengths.set(key, weakest);
+    const fields = first.headlineFields.get(key);
+    if (fields && others.every((other) => other.headlineFields.has(key))) headlineFields.set(key, fields);
   }
-  return common;
+  return { strengths, headlineFields };
 }

@@ -32,7 +32,12 @@ export class KeywordIndex implements Dictionary {
   }
 
   hasPrefix(prefix: string): boolean {
-    return this.#index.withPrefix(prefix).length > 0;
+    return this.#index.hasPrefix(prefix);
+  }
+
+  /** How many decisions have this keyword. */
+  frequency(key: string): number {
+    return this.#index.frequency(key);
   }
 
   /** The keys of the decisions that have this keyword. */

@@ -30,10 +30,11 @@ export function findRecords(
   const { concepts } = analyzeText(query, analyzer);
   const scores = new Map<string, number>();
   for (const corpus of [indexes.decisions, indexes.others]) {
+    const asks = corpus === indexes.decisions ? indexes.asks.corpus : undefined;
     const wanted = concepts.map((concept, at) =>
       at < EFFORT.listing.concepts ? withCompletions(concept, corpus) : concept,
     );
-    for (const [key, score] of scoreText(wanted, corpus, EFFORT.listing).byKey) scores.set(key, score);
+    for (const [key, score] of scoreText(wanted, corpus, EFFORT.listing, asks).byKey) scores.set(key, score);
   }
   if (similarities) addMeaning(scores, similarities);
   const found = [...bestFirst(scores)].flatMap(([key]) => graph.atKey(key) ?? []);

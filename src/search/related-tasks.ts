@@ -2,7 +2,7 @@ import { isSupersededTask } from '../graph/task-relations.ts';
 import type { Task, WorkRecord } from '../model/records.ts';
 import { EFFORT, RELATED_TASKS } from './constants.ts';
 import type { ParsedQuery } from './query/parse.ts';
-import { confidenceOf, isCoincidence } from './ranking/confidence.ts';
+import { Confidence } from './ranking/confidence.ts';
 import { bestFirst, scoreText } from './ranking/text-scores.ts';
 import type { Indexes } from './search-index.ts';
 
@@ -14,12 +14,13 @@ export function findRelatedTasks(query: ParsedQuery, { graph, others }: Indexes)
   const stillStands = (record: WorkRecord | undefined): record is Task =>
     record?.kind === 'task' && record.status !== 'obsolete' && !isSupersededTask(graph, record);
   const text = scoreText(query.concepts, others, EFFORT.tasks);
+  const confidence = new Confidence(text, query);
   let best = 0;
   for (const [key, score] of bestFirst(text.byKey)) {
-    const isWeak = best === 0 && confidenceOf(score, text, query) < 1;
+    const isWeak = best === 0 && confidence.of(key) < 1;
     if (isWeak || score < best * RELATED_TASKS.shareOfBest || tasks.size >= maxTasks) break;
     const record = graph.atKey(key);
-    if (!stillStands(record) || isCoincidence(key, text, query)) continue;
+    if (!stillStands(record) || confidence.of(key) === 0) continue;
     best ||= score;
     tasks.add(record);
   }

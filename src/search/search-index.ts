@@ -1,16 +1,17 @@
 import type { Graph } from '../graph/graph.ts';
 import type { Decision, WorkRecord } from '../model/records.ts';
 import { spellingsOf } from './analysis/typos.ts';
-import { CONFIDENCE, LIMITS } from './constants.ts';
-import { Corpus } from './corpus.ts';
+import { AskIndex } from './ask-index.ts';
+import { LIMITS, NEAR_MISSES } from './constants.ts';
+import { Corpus, fieldsOf } from './corpus.ts';
 import { KeywordIndex } from './keyword-index.ts';
 import { findRecords } from './listing.ts';
 import type { ByteSource } from './postings/segment.ts';
 import { Analyzer } from './query/analyzer.ts';
-import { parseQuery } from './query/parse.ts';
+import { type ParsedQuery, parseQuery } from './query/parse.ts';
 import { SynonymMap, type SynonymSources } from './query/synonyms.ts';
 import { type DecisionOutcome, explainDecision } from './ranking/explain.ts';
-import { rankDecisions } from './ranking/rank.ts';
+import { type Ranking, rankDecisions } from './ranking/rank.ts';
 import { findRelatedTasks } from './related-tasks.ts';
 import type { Context, ContextRequest } from './request.ts';
 import { findStrongMatches, type MachineText } from './strong-matches.ts';
@@ -24,12 +25,13 @@ export interface Indexes {
   readonly decisions: Corpus;
   /** Tasks and topics. Kept apart, so that a thousand tasks about nginx do not make it a common word in decisions. */
   readonly others: Corpus;
+  readonly asks: AskIndex;
   readonly keywords: KeywordIndex;
   /** The words of titles and triggers as they are written, for correcting typos. */
   readonly spellings: TextIndex<'words'>;
 }
 
-const SAVED_INDEXES = ['decisions', 'others', 'keywords', 'spellings'] as const;
+const SAVED_INDEXES = ['decisions', 'others', 'asks', 'keywords', 'spellings'] as const;
 
 /** Finds records by the words of a request. Its answers depend on what the graph holds, never on how it got there. */
 export class SearchIndex {
@@ -45,6 +47,7 @@ export class SearchIndex {
       graph,
       decisions: new Corpus(saved?.('decisions')),
       others: new Corpus(saved?.('others')),
+      asks: new AskIndex(saved?.('asks')),
       keywords: new KeywordIndex(saved?.('keywords')),
       spellings: new TextIndex(['words'], spellingsOf, saved?.('spellings')),
     };
@@ -52,11 +55,11 @@ export class SearchIndex {
 
   /** Call it after `graph.set`. `text` is the body, and for a task the text of its attachments and logs too. */
   set(record: WorkRecord, text: string): void {
-    const { decisions, others, keywords, spellings } = this.#indexes;
+    const { decisions, others, asks, keywords, spellings } = this.#indexes;
     const isDecision = record.kind === 'decision';
-    (isDecision ? decisions : others).set(record, text);
-    if (isDecision) keywords.set(record);
-    const triggers = isDecision ? [...record.when, ...record.keywords] : [];
+    (isDecision ? decisions : others).set(record.key, fieldsOf(record, text));
+    if (isDecision) for (const index of [asks, keywords]) index.set(record);
+    const triggers = isDecision ? [...record.when, ...record.asks, ...record.keywords] : [];
     spellings.set(record.key, { words: [record.title, ...triggers].join('\n') });
     this.#analyzer = undefined;
   }
@@ -78,9 +81,9 @@ export class SearchIndex {
 
   /** What applies to a request, and nothing when nothing does. It throws for a query past the limit. */
   findContext(request: ContextRequest): Context {
-    const query = parseQuery(request, this.#indexes, this.#currentAnalyzer());
-    const { served, nearMisses, topics, confidence } = rankDecisions(query, this.#indexes);
-    const near = [...query.text.topics.keys(), ...(confidence >= CONFIDENCE.nearestTopics ? topics : [])];
+    const { query, ranking } = this.rank(request);
+    const { served, nearMisses, topics, confidence } = ranking;
+    const near = [...query.text.topics.keys(), ...(confidence >= NEAR_MISSES.minConfidence ? topics : [])];
     return {
       decisions: served,
       nearMisses,
@@ -98,8 +101,14 @@ export class SearchIndex {
 
   /** Why this decision comes for the request, or why it does not. */
   explain(request: ContextRequest, decision: Decision): DecisionOutcome {
+    const { query, ranking } = this.rank(request);
+    return explainDecision(this.#indexes.graph, query, ranking, decision);
+  }
+
+  /** The whole ranking, with the candidates that are not served. */
+  rank(request: ContextRequest): { query: ParsedQuery; ranking: Ranking } {
     const query = parseQuery(request, this.#indexes, this.#currentAnalyzer());
-    return explainDecision(this.#indexes.graph, query, rankDecisions(query, this.#indexes), decision);
+    return { query, ranking: rankDecisions(query, this.#indexes) };
   }
 
   /** Records of every kind and status that share a word with the query, best first. */

@@ -45,6 +45,15 @@ export class TextIndex<Field extends string> {
     return this.#postings.size;
   }
 
+  /** The number of different terms that the field has in an average document. */
+  averageLength(field: Field): number {
+    return this.#postings.averageLengths[this.#options.fields.indexOf(field)] || 0;
+  }
+
+  has(key: string): boolean {
+    return this.#batch?.has(key) || this.#cache.has(key);
+  }
+
   set(key: string, texts: Partial<Record<Field, string>>): void {
     this.delete(key);
     this.#batch ??= new MiniSearch(this.#options);
@@ -77,6 +86,11 @@ export class TextIndex<Field extends string> {
         .search(term, { boost: boost as Record<string, number> })
         .map(({ id, score, match }) => ({ key: id, score, fields: match[term] as Field[] })),
     );
+  }
+
+  hasPrefix(prefix: string): boolean {
+    this.#mergeAfter(this.#postings.addedCount);
+    return this.#cache.hasPrefix(prefix);
   }
 
   /** Indexed terms, sorted. */

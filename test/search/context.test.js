@@ -1,7 +1,8 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { OPS_STORE, play, score } from '../../bench/eval/score.js';
+import { OPS, OPS_STORE, play, score } from '../../bench/eval/score.js';
+import { readSet } from '../../bench/eval/sets.js';
 import { checkExamples } from '../../src/operations/context/examples.ts';
 import { cli, open } from '../support/drive.js';
 import { markdown, scratchProject } from '../support/scratch.js';
@@ -11,7 +12,7 @@ test('the figures on the ops requests hold', async () => {
   cpSync(OPS_STORE, project.store, { recursive: true });
   const agent = open(project);
   const figures = score(
-    await play(async ({ query, paths }) => (await agent.call('get_context', { query, paths })).ids),
+    await play(readSet(OPS), async ({ query, paths }) => (await agent.call('get_context', { query, paths })).text),
   );
   expect(figures.recall).toBeGreaterThanOrEqual(0.77);
   expect(figures.precision).toBeGreaterThanOrEqual(0.7);

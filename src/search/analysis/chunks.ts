@@ -1,6 +1,6 @@
 import { isNounEnding } from './korean.ts';
 
-type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
+export type Script = 'alphabet' | 'hangul' | 'katakana' | 'han';
 
 // Ranges, because Unicode property classes take milliseconds to compile and a hook compiles them at every start.
 const LETTER = '[0-9A-Za-z_\\u00c0-\\u00d6\\u00d8-\\u00f6\\u00f8-\\u10ff\\u1200-\\u1fff]';
@@ -34,6 +34,17 @@ export function scriptOf(chunk: string): Script {
   if (code < 0x3000) return 'alphabet';
   if (code >= 0xac00) return 'hangul';
   return code >= 0x30a0 && code < 0x3100 ? 'katakana' : 'han';
+}
+
+const SCRIPTS: [Script, RegExp][] = [
+  ['alphabet', /[A-Za-z]{3}/],
+  ['hangul', /[가-힣\u1100-\u11ff]/],
+  ['katakana', /[ァ-ヺ]/],
+  ['han', /[\u3400-\u9fff]/],
+];
+
+export function scriptsIn(text: string): Script[] {
+  return SCRIPTS.filter(([, pattern]) => pattern.test(text)).map(([script]) => script);
 }
 
 /** Overlapping pairs of characters, which find a word inside unspaced text without a dictionary. */

@@ -2,6 +2,7 @@ import { bigramsOf, chunksOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { isStopWord, uninflected } from './english.ts';
 import { nounOf, verbStemOf } from './korean.ts';
+import { nounTerms } from './loanwords.ts';
 import { remember } from './remember.ts';
 import { verbTerm, wordTerms } from './terms.ts';
 
@@ -39,7 +40,7 @@ export function spellingOf(word: string): string {
 export function koreanPhraseWord(word: string): PhraseWord {
   const noun = /..[을를]$|..[하되]다$/.test(word) ? nounOf(word) : word;
   const stem = noun.endsWith('다') ? verbStemOf(noun) : undefined;
-  return stem ? { spelling: verbTerm(stem), terms: [verbTerm(stem)] } : { spelling: noun, terms: bigramsOf(noun) };
+  return stem ? { spelling: verbTerm(stem), terms: [verbTerm(stem)] } : { spelling: noun, terms: nounTerms(noun) };
 }
 
 /** The key of words that have been joined. Only the last one may be inflected. */

@@ -2,6 +2,7 @@ import { bigramsOf, chunksOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { isStopWord, stemOf } from './english.ts';
 import { isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
+import { nounTerms } from './loanwords.ts';
 import { remember } from './remember.ts';
 
 /** Indexing a store meets the same words again and again. */
@@ -38,7 +39,8 @@ function koreanTerms(word: string): string[] {
   const noun = nounOf(word);
   const verb = verbStemOf(word);
   // The first syllable of the ending stays, in case it is the noun's last: 정확도, 게이트웨이.
-  const terms = bigramsOf(word.slice(0, noun.length + 1));
+  const terms = noun.length > 1 ? nounTerms(noun) : [];
+  if (noun.length < word.length || noun.length === 1) terms.push(word.slice(noun.length - 1, noun.length + 1));
   if (noun.length === 1 && word.length > 1) terms.push(noun);
   if (verb) terms.push(verbTerm(verb));
   return terms;

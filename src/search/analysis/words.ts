@@ -3,6 +3,7 @@ import { bigramsOf, scriptOf, withoutLongVowel } from './chunks.ts';
 import { readCodeWord } from './code-words.ts';
 import { findCommonRank, stemOf } from './english.ts';
 import { isCommonKoreanWord, isKoreanStopWord, looksForeign, nounOf, verbStemOf } from './korean.ts';
+import { nounTerms } from './loanwords.ts';
 import { type Dictionary, koreanPhraseWord, spellingOf } from './phrases.ts';
 import { type RunPiece, segmentsOf } from './segments.ts';
 import { verbTerm, wordTerms } from './terms.ts';
@@ -36,6 +37,8 @@ export function isHeld(word: Word, lexicon: Lexicon): boolean {
 }
 
 function contentOf(term: string): number {
+  // HTTP errors and ports are as specific as names.
+  if (/^(?:[45]\d[1-9]|[1-9]\d\d\d?[1-9])$/.test(term)) return 1;
   if (/^[\d.]+$/.test(term) || term.length === 1) return QUERY.lightWord;
   if (scriptOf(term) !== 'alphabet') return QUERY.cjkWord;
   return QUERY.commonestWord + (1 - QUERY.commonestWord) * (findCommonRank(term) ?? 1);
@@ -79,10 +82,12 @@ function unspacedWords(chunk: string, lexicon: Lexicon): Word[] {
   return segmentsOf(chunk, lexicon).flatMap((segment) => {
     const word = script === 'hangul' ? koreanWord(segment) : uninflectedWord(segment);
     if (segment.isKnown || script === 'katakana' || isHeld(word, lexicon)) return word;
-    // An unknown compound may still share a word with the store. A loanword has no such parts.
-    if (script === 'hangul' && looksForeign(word.text)) return word;
-    const bigrams = (word.forms[0] ?? []).filter((term) => lexicon.isIndexed(term));
-    return [word, ...bigrams.map((bigram) => fragment(bigram, [bigram]))];
+    // An unknown compound may still share a word with the store. Inside a loanword, two syllables are only chance.
+    const terms = word.forms[0] ?? [];
+    const isIndexed = (at: number): boolean => terms[at] !== undefined && lexicon.isIndexed(terms[at]);
+    const needsThree = script === 'hangul' && looksForeign(word.text) && !verbStemOf(segment.text);
+    const shared = terms.filter((_, at) => isIndexed(at) && (!needsThree || isIndexed(at - 1) || isIndexed(at + 1)));
+    return [word, ...shared.map((bigram) => fragment(bigram, [bigram]))];
   });
 }
 
@@ -104,7 +109,7 @@ function koreanWord({ text, isKnown, isWhole, ending = '' }: RunPiece): Word {
     text: noun.length > 1 ? noun : text,
     // A phrase keeps most particles (서버가 느려요), and takes a noun that ends in 다 (람다) for a verb.
     spellings: [...new Set([text, text + ending, noun, koreanPhraseWord(noun).spelling, ...verbs])],
-    forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(bigramsOf), ...verbs.map((verb) => [verb])],
+    forms: !isKnown && isKoreanStopWord(text) ? [] : [...nouns.map(nounTerms), ...verbs.map((verb) => [verb])],
     share: isWhole ? 1 : QUERY.part,
     content: stem || noun.length === 1 || isCommonKoreanWord(noun) ? QUERY.lightWord : QUERY.cjkWord,
     isWhole,

@@ -51,6 +51,15 @@ export class PostingsCache {
     return this.#removed.size;
   }
 
+  /** By field. */
+  get averageLengths(): number[] {
+    return this.#fieldTotals.map((total) => total / this.size);
+  }
+
+  has(key: string): boolean {
+    return this.#numberOf(key) !== undefined;
+  }
+
   /** Takes in a serialised MiniSearch index, none of whose documents is here or was removed from it. */
   add({ documentCount, documentIds, fieldLength, index }: AsPlainObject): void {
     const first = this.#nextNumber;
@@ -72,8 +81,8 @@ export class PostingsCache {
   }
 
   remove(key: string): void {
-    const number = this.#addedNumbers.get(key) ?? this.segment.keys.find(key);
-    if (number === undefined || this.#removed.has(number)) return;
+    const number = this.#numberOf(key);
+    if (number === undefined) return;
     if (!this.#addedNumbers.delete(key))
       for (const term of this.segment.termsOf(number)) this.#losses.set(term, (this.#losses.get(term) ?? 0) + 1);
     this.#removed.add(number);
@@ -108,7 +117,7 @@ export class PostingsCache {
       documentCount: this.size,
       nextId: ids.size,
       fieldIds: Object.fromEntries(fields.map((name, id) => [name, id])),
-      averageFieldLength: this.#fieldTotals.map((total) => total / this.size),
+      averageFieldLength: this.averageLengths,
       storedFields: {},
       documentIds,
       fieldLength,
@@ -128,6 +137,11 @@ export class PostingsCache {
     const documents = new Set<number>();
     this.#forEachLivePosting(term, (packed) => documents.add(documentOf(packed)));
     return [...documents].map((document) => this.#keyOf(document));
+  }
+
+  hasPrefix(prefix: string): boolean {
+    for (const term of this.segment.terms.withPrefix(prefix)) if (this.frequency(term) > 0) return true;
+    return this.#addedTerms.some((term) => term.startsWith(prefix) && this.frequency(term) > 0);
   }
 
   withPrefix(prefix: string): string[] {
@@ -172,6 +186,11 @@ export class PostingsCache {
     return postings;
   }
 
+  #numberOf(key: string): number | undefined {
+    const number = this.#addedNumbers.get(key) ?? this.segment.keys.find(key);
+    return number === undefined || this.#removed.has(number) ? undefined : number;
+  }
+
   #keyOf(number: number): string {
     const at = number - this.segment.documentCount;
     return at < 0 ? this.segment.keys.at(number) : (this.#added[at]?.key ?? '');
@@ -196,7 +215,7 @@ export class PostingsCache {
       const document = newNumbers[documentOf(packed)] ?? -1;
       if (document >= 0) postings[end++] = posting(document, fieldOf(packed), countOf(packed));
     };
-    const saved = this.segment.terms.withPrefix('');
+    const saved = [...this.segment.terms.withPrefix('')];
     const unsaved = this.#addedTerms.filter((term) => this.segment.terms.find(term) === undefined);
     let nextSaved = 0;
     for (const term of saved.concat(unsaved).sort()) {

@@ -51,12 +51,9 @@ export class SortedStrings {
     return undefined;
   }
 
-  withPrefix(prefix: string): string[] {
-    const found: string[] = [];
+  *withPrefix(prefix: string): Generator<string> {
     const first = bisect(this.count, (index) => this.at(index), prefix);
-    for (let index = first; index < this.count && this.at(index).startsWith(prefix); index++)
-      found.push(this.at(index));
-    return found;
+    for (let index = first; index < this.count && this.at(index).startsWith(prefix); index++) yield this.at(index);
   }
 }
 

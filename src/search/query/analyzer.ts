@@ -44,7 +44,8 @@ export class Analyzer implements Lexicon, Speller {
   }
 
   isIndexed(term: string): boolean {
-    return this.#indexes.decisions.frequency([term]) > 0 || this.#indexes.others.frequency([term]) > 0;
+    const { decisions, others, asks } = this.#indexes;
+    return [decisions, others, asks.corpus].some((corpus) => corpus.frequency([term]) > 0);
   }
 
   isWord(text: string): boolean {

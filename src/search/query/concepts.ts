@@ -22,6 +22,10 @@ export interface Concept {
   readonly variants: Variant[];
   /** It is an inner part of a compound, or a compound whose words count too. */
   readonly isPart: boolean;
+  /** It comes from a file name or a quoted value. */
+  readonly isValue?: boolean;
+  /** A term of the field and no everyday word: it is uncommon, an error code, or in the glossary or vocabulary. */
+  isTechnical: boolean;
 }
 
 /** A phrase of the request that leads to a keyword or names a topic. */
@@ -62,8 +66,11 @@ export function analyzeText(text: string, analyzer: Analyzer, { correctTypos = t
       if (!concept) continue;
       covered.add(concept);
       concept.variants.push(...expansion.synonyms.filter((synonym) => synonym.terms.length > 0));
-      // However common it is elsewhere, a word that the owner singled out says much here.
+      // However common it is elsewhere, a word that the owner wrote down says much here.
       if (analyzer.isOwn(key)) concept.weight = Math.max(concept.weight, shareOf(word));
+      // No list ranks Korean and Japanese words, so there the glossary tells which are technical.
+      if (span.length === 1 && isWhole && (analyzer.isOwn(key) || word.content === QUERY.cjkWord))
+        concept.isTechnical = true;
     }
     const mention = { text: said, words: covered.size, weight: 1 };
     for (const topic of expansion.topics) keepStronger(topics, topic, mention);
@@ -85,6 +92,7 @@ function conceptOf(word: QueryWord, concepts: Map<string, Concept>): Concept | u
       text: word.text,
       typo: word.typo,
       isPart: word.spellings.length === 0,
+      isTechnical: word.isWhole && word.content === 1,
       weight: 0,
       variants: word.forms.map((terms) => ({ terms, weight: 1 })),
     };

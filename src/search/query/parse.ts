@@ -4,7 +4,7 @@ import { StoreError } from '../../model/errors.ts';
 import { bare } from '../../model/ids.ts';
 import { MAX_QUERY_CHARACTERS } from '../../model/limits.ts';
 import type { Topic, WorkRecord } from '../../model/records.ts';
-import { LIMITS, PROFILES, type Profile } from '../constants.ts';
+import { LIMITS, PROFILES, type Profile, QUERY } from '../constants.ts';
 import type { ContextRequest } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
 import type { Analyzer } from './analyzer.ts';
@@ -19,6 +19,10 @@ export interface ParsedQuery {
   readonly text: AnalyzedText;
   /** What is ranked: the concepts of the text, of the terms, of the names of the files and of the command. */
   readonly concepts: readonly Concept[];
+  /** Of the text, stop words aside. */
+  readonly wordCount: number;
+  /** A one-word request, which asks for every record that has the word. */
+  readonly isLookup: boolean;
   /** The records whose ids the text has. */
   readonly named: readonly WorkRecord[];
   /** The files of the routines that the text names, and of the topic that is the whole text. */
@@ -31,6 +35,9 @@ export interface ParsedQuery {
 }
 
 const PATH_OR_WORD = /[\w./~-]+/g;
+const QUOTE_OR_WORD = /"[^"\n]{0,200}"|(?<!\w)'[^'\n]{0,200}'(?!\w)|[!#-~]+/g;
+/** Quoted, a path, a variable, or a name with an extension. */
+const VALUE = /^["']|[/$]\w|\w\.[a-z]/;
 
 export function refuseLongQuery(query: string): void {
   if (query.length <= MAX_QUERY_CHARACTERS) return;
@@ -58,7 +65,9 @@ export function parseQuery(request: ContextRequest, { graph, others }: Indexes, 
     request,
     profile,
     text,
-    concepts: withExtraWords(text.concepts, request, analyzer),
+    concepts: conceptsOf(request, text, analyzer),
+    wordCount,
+    isLookup: profile.answersLookups && wordCount === 1 && !request.terms && /^\S+$/.test(query.trim()),
     named: recordsIn(query, graph),
     routines,
     bundles: [...new Set([...wholeTopics, ...routines.map((file) => bare(file.id))])],
@@ -74,16 +83,21 @@ function topicsOutsidePaths(query: string, text: AnalyzedText, analyzer: Analyze
   return [...(prose ? analyzeText(prose, analyzer) : text).topics.keys()];
 }
 
-/** "Append these" says nothing, but `redirects.map` does, even to a decision that has no `paths`. */
-function withExtraWords(
-  typed: readonly Concept[],
-  { paths = [], command = '', terms = '' }: ContextRequest,
-  analyzer: Analyzer,
-): Concept[] {
+/** "Append these" says nothing, but the path `redirects.map` does, even to a decision that has no `paths`. */
+function conceptsOf(request: ContextRequest, text: AnalyzedText, analyzer: Analyzer): Concept[] {
+  const { query, terms = '', paths = [], command = '' } = request;
+  const read = (words: string): readonly Concept[] =>
+    words.trim() ? analyzeText(words, analyzer, { correctTypos: false }).concepts : [];
+  const prose = query.replace(QUOTE_OR_WORD, (word) => (VALUE.test(word) ? ' ' : word));
+  const inProse = prose === query ? undefined : new Set(analyzeText(prose, analyzer).concepts.map((each) => each.text));
+  const typed = text.concepts.map((each) =>
+    inProse && !inProse.has(each.text) ? { ...each, isValue: true, weight: each.weight * QUERY.value } : each,
+  );
   const action = [...paths.map((path) => path.split('/').at(-1)), command].join(' ').slice(0, LIMITS.actionCharacters);
-  const text = `${terms}\n${action}`;
-  const concepts = new Map(typed.map((concept) => [concept.text, concept]));
-  for (const concept of text.trim() ? analyzeText(text, analyzer, { correctTypos: false }).concepts : [])
-    if (!concepts.has(concept.text)) concepts.set(concept.text, concept);
+  const concepts = new Map<string, Concept>();
+  for (const concept of [...typed, ...read(terms), ...read(action).map((each) => ({ ...each, isValue: true }))]) {
+    const name = concept.variants[0]?.terms.join(' ') ?? '';
+    if (concept.weight > (concepts.get(name)?.weight ?? 0)) concepts.set(name, concept);
+  }
   return [...concepts.values()];
 }

@@ -1,35 +1,100 @@
-import { CONFIDENCE } from '../constants.ts';
+import { scriptOf } from '../analysis/chunks.ts';
+import { CONFIDENCE, CONFIDENCE_WEIGHTS } from '../constants.ts';
+import type { Concept } from '../query/concepts.ts';
 import type { ParsedQuery } from '../query/parse.ts';
-import type { TextScores } from './text-scores.ts';
+import { findMatch, type ScoredConcept, type TextScores } from './text-scores.ts';
+
+type Features = Record<keyof typeof CONFIDENCE_WEIGHTS, number>;
 
 /**
- * How sure it is that a record with this score answers the request, where 1 is sure enough to serve it.
- *
- * One rare word in common proves little: almost any sentence shares one with some record. So the score is
- * discounted by how foreign the rest of the request is to the store, and more is asked where chance matches are
- * likelier: in a larger store, and of a longer request.
+ * Decides between an answer and silence. Almost any sentence shares a rare word with some record, so a good score
+ * proves little alone. A logistic regression weighs it against what the request and the store are like.
  */
-export function confidenceOf(score: number, text: TextScores, query: ParsedQuery): number {
-  const { coverage, queryWeight, size } = text;
-  if (score === 0) return 0;
-  // It is 1 at a hundred records, 0.6 at three, and 2 at ten thousand.
-  const forSize = Math.log10(size + 10) / 2;
-  const forLength = Math.sqrt(Math.max(1, queryWeight / CONFIDENCE.shortQuery));
-  const evidence = (score * coverage) / (CONFIDENCE.needed * forSize * forLength);
-  const capped = coverage < CONFIDENCE.minCoverage ? Math.min(evidence, coverage / CONFIDENCE.minCoverage) : evidence;
-  const confidence = capped / query.profile.minConfidence;
-  return isLookup(text, query) ? Math.max(1, confidence) : confidence;
+export class Confidence {
+  readonly #text: TextScores;
+  readonly #query: ParsedQuery;
+  readonly #ofRequest: Omit<Features, 'score' | 'matchedWords'>;
+
+  constructor(text: TextScores, query: ParsedQuery) {
+    const { concepts, corpus } = text;
+    const unknown = sum(text.unknown.filter(isProse), (concept) => {
+      // An English store lacks most Korean words whatever they are about, so there they say less.
+      const share = corpus.shareIn(scriptOf(concept.text)) / CONFIDENCE.fullScriptShare;
+      return concept.weight * Math.min(1, CONFIDENCE.foreignScript + share);
+    });
+    // The weights were fitted on stores up to this size. A larger one is judged like a sample of that size.
+    const size = Math.min(corpus.size, CONFIDENCE.largestStore);
+    const topical = sum(concepts, (each) => {
+      const count = headlineCount(each);
+      return count && each.concept.weight * Math.log1p(Math.max(1, (count * size) / corpus.size));
+    });
+    this.#text = text;
+    this.#query = query;
+    this.#ofRequest = {
+      bias: 1,
+      topicality: topical / (sum(concepts, (each) => each.concept.weight) + unknown + 0.5),
+      unknownWords: Math.log1p(unknown),
+      storeSize: Math.log(size + CONFIDENCE.sizeSmoothing),
+      recordLength: Math.log(corpus.averageLength + CONFIDENCE.lengthSmoothing),
+    };
+  }
+
+  /** How sure it is that this record answers the request, where 1 is sure enough to serve it. */
+  of(key: string): number {
+    const matched = this.#matched(key);
+    if (matched.length === 0) return 0;
+    const { profile, isLookup } = this.#query;
+    const features = this.featuresOf(key);
+    const names = Object.keys(features) as (keyof Features)[];
+    const logOdds = sum(names, (name) => CONFIDENCE_WEIGHTS[name] * features[name]);
+    const confidence = Math.exp(logOdds / CONFIDENCE.root) / profile.minConfidence;
+    if (isLookup || matched.some((each) => this.#isDecisive(each, key))) return Math.max(1, confidence);
+    return matched.length === 1 && matched.every((each) => this.#isCoincidence(each, key)) ? 0 : confidence;
+  }
+
+  featuresOf(key: string): Features {
+    return {
+      ...this.#ofRequest,
+      score: Math.log(this.#text.byKey.get(key) ?? 0),
+      matchedWords: Math.log(
+        sum(this.#matched(key), (each) => each.concept.weight * (findMatch(each, key)?.variant.weight ?? 0)),
+      ),
+    };
+  }
+
+  #matched(key: string): ScoredConcept[] {
+    return this.#text.concepts.filter(({ strengths }) => strengths.has(key));
+  }
+
+  /** In a short request, a technical word that few records have is enough, whatever stands beside it: `인증서 만료`. */
+  #isDecisive(scored: ScoredConcept, key: string): boolean {
+    const { concept, strengths } = scored;
+    if (!concept.isTechnical || this.#query.wordCount > CONFIDENCE.shortRequest) return false;
+    const match = findMatch(scored, key);
+    const isFew = strengths.size <= CONFIDENCE.fewRecords;
+    const isInHeadline = match?.fields[0] !== 'body';
+    return match?.variant.source === 'glossary' ? isFew && isInHeadline : isFew || isInHeadline;
+  }
+
+  /** One ordinary word, used in passing: "logs eat the disk". */
+  #isCoincidence(scored: ScoredConcept, key: string): boolean {
+    const fields = findMatch(scored, key)?.fields ?? [];
+    const { weakFields } = this.#query.profile;
+    return scored.concept.weight < CONFIDENCE.distinctiveWord && fields.every((field) => weakFields.includes(field));
+  }
 }
 
-/** A one-word request asks for every record that has the word. */
-export function isLookup({ queryWeight }: TextScores, { request, profile }: ParsedQuery): boolean {
-  return profile.answersLookups && queryWeight <= 1 && /^\S+$/.test(request.query.trim());
+/** File names, values and identifiers are new in every request, so it says nothing that no record has them. */
+function isProse({ isValue, isPart, text }: Concept): boolean {
+  return !isValue && !isPart && !/[\d_]/.test(text);
 }
 
-/** Whether all that a record shares with the request is one ordinary word, used in passing: "logs eat the disk". */
-export function isCoincidence(key: string, text: TextScores, query: ParsedQuery): boolean {
-  const [only, second] = text.concepts.filter(({ matches }) => matches.has(key));
-  if (!only || second || only.concept.weight >= CONFIDENCE.distinctiveWord || isLookup(text, query)) return false;
-  const fields = only.matches.get(key)?.term.fields ?? [];
-  return fields.every((field) => query.profile.weakFields.includes(field));
+/** How many records are about the concept: they have it in a title, a trigger or a topic, and not only in the body. */
+function headlineCount({ variants, inAsks }: ScoredConcept): number {
+  const count = new Set(variants.flatMap((each) => [...each.headlineFields.keys()])).size;
+  return count || Math.min(1, inAsks.size);
+}
+
+function sum<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((total, item) => total + amountOf(item), 0);
 }

@@ -6,7 +6,7 @@ import type { RankedDecision, Reason } from '../request.ts';
 import type { Similarities } from '../similarities.ts';
 import type { Candidate, Ranking } from './rank.ts';
 import { meaningReasons } from './semantic.ts';
-import { type ConceptMatch, matchStrength, type ScoredConcept, type TextScores } from './text-scores.ts';
+import { type ConceptMatch, findMatch, type ScoredConcept, type TextScores } from './text-scores.ts';
 
 /** What became of one decision. */
 export interface DecisionOutcome {
@@ -63,14 +63,15 @@ export function explainDecision(
 function wordReasons(text: TextScores, key: string): Reason[] {
   const found: { reason: Reason; score: number }[] = [];
   for (const scored of text.concepts) {
-    const match = scored.matches.get(key);
-    if (match) found.push({ reason: wordReason(scored, match), score: scored.weight * matchStrength(match) });
+    const match = findMatch(scored, key);
+    if (match)
+      found.push({ reason: wordReason(scored, match), score: scored.weight * (scored.strengths.get(key) ?? 0) });
   }
   return found.sort((a, b) => b.score - a.score).map(({ reason }) => reason);
 }
 
-function wordReason({ concept }: ScoredConcept, { variant, term }: ConceptMatch): Reason {
-  const where = `in ${term.fields.toSorted().join(', ')}`;
+function wordReason({ concept }: ScoredConcept, { variant, fields }: ConceptMatch): Reason {
+  const where = `in ${fields.toSorted().join(', ')}`;
   const typed = concept.typo ?? concept.text;
   if (variant.source) return { kind: 'synonym', detail: `${typed} → ${variant.text} (${variant.source}) ${where}` };
   return concept.typo

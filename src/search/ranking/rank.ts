@@ -3,11 +3,11 @@ import { MultiMap } from '../../graph/multi-map.ts';
 import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
 import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
-import { CONFIDENCE, EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
+import { EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
 import type { ParsedQuery } from '../query/parse.ts';
 import type { RankedDecision, Reason } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
-import { confidenceOf, isCoincidence, isLookup } from './confidence.ts';
+import { Confidence } from './confidence.ts';
 import { withReasons } from './explain.ts';
 import { findNearMisses } from './near-misses.ts';
 import { type Shortlist, withMeaning } from './semantic.ts';
@@ -17,22 +17,18 @@ import { idTrigger } from './signals/id.ts';
 import { keywordTrigger } from './signals/keyword.ts';
 import { relatedTopicBoost } from './signals/related-topic.ts';
 import { sharedTopicBoost, topicShares } from './signals/shared-topic.ts';
-import type { Boost, Trigger, TriggerHit } from './signals/signal.ts';
+import type { Boost, BoostInput, ScoredDecision, Trigger, TriggerHit } from './signals/signal.ts';
 import { taskTopicBoost } from './signals/task-topic.ts';
+import { titleBoost } from './signals/title.ts';
 import { bestFirst, scoreText, type TextScores } from './text-scores.ts';
 
 const TRIGGERS: readonly Trigger[] = [idTrigger, actionTrigger, keywordTrigger, bundleTrigger];
-const BOOSTS: readonly Boost[] = [taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
+const BOOSTS: readonly Boost[] = [titleBoost, taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
 
 /** A decision that may be served. */
-export interface Candidate {
-  readonly decision: Decision;
-  /** The decision whose words and triggers matched: itself, or one that it replaced. */
-  readonly matched: Decision;
+export interface Candidate extends ScoredDecision {
   readonly hosts: Hosts;
   readonly triggerHits: readonly TriggerHit[];
-  readonly triggerScore: number;
-  readonly textScore: number;
   /** The text score times its boosts. */
   readonly boostedScore: number;
   readonly boostReasons: readonly Reason[];
@@ -55,33 +51,17 @@ export interface Ranking {
 
 /** The ranking pipeline. Before it, `parseQuery` reads the request; after it, explain.ts says why each decision came. */
 export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
-  const text = scoreText(query.concepts, indexes.decisions, EFFORT.decisions);
+  // Gather signals.
+  const text = scoreText(query.concepts, indexes.decisions, EFFORT.decisions, indexes.asks.corpus);
   const triggerHits = gatherTriggerHits(query, indexes);
+  // Combine them into one order.
   const combined = combine(text, triggerHits, query, indexes);
-  const leaders = combined.map((each) => ({ decision: each.decision, score: totalOf(each) }));
-  const candidates = applyBoosts(
-    combined,
-    BOOSTS.map((each) => ({ ...each, hitFor: each.prepare(query, indexes, leaders) })),
-  );
-  const confidenceIn = ({ matched }: Candidate, score: number): number =>
-    confidenceOf(score * (matched.when.length > 0 ? 1 : CONFIDENCE.withoutWhen), text, query);
-  const best = combined
-    .toSorted((a, b) => b.textScore - a.textScore)
-    .find(({ matched }) => !isCoincidence(matched.key, text, query));
-  const confidence = best ? confidenceIn(best, best.textScore) : 0;
-  const cutOff = confidence < 1 ? Number.POSITIVE_INFINITY : cutOffScore(candidates, query);
-  const isEnough = (each: Candidate, follows: boolean): boolean =>
-    each.boostedScore >= cutOff &&
-    (!follows || each.matched.when.length === 0 || confidenceIn(each, each.boostedScore) >= CONFIDENCE.following);
-  const byWords: Shortlist = {
-    candidates,
-    confidence,
-    isEnough,
-    nearMisses: (served) => findNearMisses(candidates, served, confidence),
-  };
+  const candidates = applyBoosts(combined, { query, indexes, text, candidates: combined });
+  // Select those that are sure enough, by words and, if the user has a model, by meaning.
+  const byWords = shortlistByWords(candidates, new Confidence(text, query), query);
   const { similarities } = query.request;
   const shortlist = similarities?.nearest.length
-    ? withMeaning(byWords, similarities, query, indexes.graph, isLookup(text, query))
+    ? withMeaning(byWords, similarities, query, indexes.graph, query.isLookup)
     : byWords;
   const served = select(shortlist, text, query, indexes);
   return {
@@ -89,9 +69,9 @@ export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
     nearMisses: shortlist.nearMisses(served),
     text,
     candidates,
-    confidence,
-    isSilencedByMeaning: confidence >= 1 && shortlist.confidence < 1,
-    topics: [...topicShares(leaders).keys()],
+    confidence: byWords.confidence,
+    isSilencedByMeaning: byWords.confidence >= 1 && shortlist.confidence < 1,
+    topics: [...topicShares(combined).keys()],
   };
 }
 
@@ -138,16 +118,14 @@ function combine(text: TextScores, hits: MultiMap<TriggerHit>, query: ParsedQuer
   return candidates.sort(byTotal);
 }
 
-function applyBoosts(
-  candidates: readonly Candidate[],
-  boosts: readonly (Boost & { hitFor: ReturnType<Boost['prepare']> })[],
-): Candidate[] {
+function applyBoosts(candidates: readonly Candidate[], input: BoostInput): Candidate[] {
+  const boosts = BOOSTS.map(({ name, prepare }) => ({ name, hitFor: prepare(input) }));
   return candidates
     .map((candidate) => {
       let factor = 1;
       const boostReasons: Reason[] = [];
       for (const { name, hitFor } of boosts) {
-        const hit = hitFor(candidate.decision);
+        const hit = hitFor(candidate);
         factor += SIGNAL_WEIGHTS[name] * (hit?.strength ?? 0);
         if (hit?.reason) boostReasons.push(hit.reason);
       }
@@ -156,12 +134,27 @@ function applyBoosts(
     .sort(byTotal);
 }
 
-/** The score that a decision with no trigger hit needs. A trigger that fires raises it: the answer is found. */
-function cutOffScore(candidates: readonly Candidate[], { profile }: ParsedQuery): number {
+function shortlistByWords(
+  candidates: readonly Candidate[],
+  confidences: Confidence,
+  { profile }: ParsedQuery,
+): Shortlist {
+  const leader = candidates.reduce(
+    (most, each) => (most && most.boostedScore >= each.boostedScore ? most : each),
+    candidates[0],
+  );
+  const confidence = leader ? confidences.of(leader.matched.key) : 0;
+  // A trigger that fires raises the score to compare with: the answer has been found.
   const [first] = candidates;
-  const withTrigger = first ? first.boostedScore + Math.min(1, first.triggerScore) : 0;
-  const best = candidates.reduce((most, each) => Math.max(most, each.boostedScore), withTrigger);
-  return best * profile.shareOfBest - CONFIDENCE.slack;
+  const best = Math.max(leader?.boostedScore ?? 0, first ? first.boostedScore + Math.min(1, first.triggerScore) : 0);
+  return {
+    candidates,
+    confidence,
+    isEnough: ({ boostedScore, matched }) =>
+      confidence >= 1 &&
+      boostedScore >= best * (matched.when.length > 0 ? profile.shareOfBest : profile.shareWithoutWhen),
+    nearMisses: (served) => findNearMisses(candidates, served, confidence),
+  };
 }
 
 /** Each decision is followed by its refinements. Proposed and rejected ones come last. */
@@ -173,8 +166,7 @@ function select(
 ): RankedDecision[] {
   const served = new Map<Decision, RankedDecision>();
   for (const candidate of candidates) {
-    const isDue =
-      candidate.triggerHits.length > 0 || (served.size < profile.maxRanked && isEnough(candidate, served.size > 0));
+    const isDue = candidate.triggerHits.length > 0 || (served.size < profile.maxRanked && isEnough(candidate));
     if (!isDue || served.has(candidate.decision)) continue;
     served.set(candidate.decision, withReasons(candidate, text, request.similarities));
     for (const { decision, via, relation } of refinementsOf(graph, candidate.decision, candidate.hosts)) {

@@ -16,8 +16,8 @@ export interface Shortlist {
   /** Best first. */
   readonly candidates: readonly Candidate[];
   readonly confidence: number;
-  /** Whether a candidate with no trigger hit is served. `follows` says that a better one has been. */
-  isEnough(candidate: Candidate, follows: boolean): boolean;
+  /** Whether a candidate with no trigger hit is served. */
+  isEnough(candidate: Candidate): boolean;
   nearMisses(served: readonly RankedDecision[]): Decision[];
 }
 
@@ -57,10 +57,10 @@ export function withMeaning(
   return {
     candidates,
     confidence,
-    isEnough(candidate, follows) {
+    isEnough(candidate) {
       if (!leader || confidence < 1) return false;
       const gap = scoreOf(leader) - scoreOf(candidate);
-      if (words.isEnough(candidate, follows)) {
+      if (words.isEnough(candidate)) {
         return isLookup || gap <= SEMANTIC.gapToDrop || similarityOf(candidate) === undefined;
       }
       const share = candidate.boostedScore / best;

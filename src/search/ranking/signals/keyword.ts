@@ -1,15 +1,29 @@
+import { compareText } from '../../../model/ids.ts';
+import { LIMITS } from '../../constants.ts';
 import type { Reason } from '../../request.ts';
 import { idf } from '../text-scores.ts';
-import type { Trigger } from './signal.ts';
+import type { Trigger, TriggerHit } from './signal.ts';
 
-/** `keywords`. One is stronger when it has more words, and when fewer decisions share it. */
+/**
+ * `keywords`. One is stronger when it has more words, and when fewer decisions share it. In a very large store a long
+ * prompt has keywords of thousands of decisions, far more than an answer can name, so the rarest keywords go first.
+ */
 export const keywordTrigger: Trigger = {
   name: 'keyword',
-  find: ({ text }, { keywords, decisions }) =>
-    [...text.keywords].flatMap(([keyword, { text, weight, words }]) => {
-      const keys = keywords.decisionsWith(keyword);
-      const strength = weight * Math.max(1, words) * idf(keys.length, decisions.size);
-      const reason: Reason = { kind: 'keyword', detail: weight < 1 ? `a synonym of ${text}` : text };
-      return keys.map((key) => ({ key, strength, reason }));
-    }),
+  find({ text }, { keywords, decisions }) {
+    const rarestFirst = [...text.keywords]
+      .map(([keyword, mention]) => ({ keyword, mention, frequency: keywords.frequency(keyword) }))
+      .sort((a, b) => a.frequency - b.frequency || compareText(a.keyword, b.keyword));
+    const hits: TriggerHit[] = [];
+    for (const { keyword, mention, frequency } of rarestFirst) {
+      if (hits.length > 0 && hits.length + frequency > LIMITS.keywordHits) break;
+      const strength = mention.weight * Math.max(1, mention.words) * idf(frequency, decisions.size);
+      const reason: Reason = {
+        kind: 'keyword',
+        detail: mention.weight < 1 ? `a synonym of ${mention.text}` : mention.text,
+      };
+      for (const key of frequency > 0 ? keywords.decisionsWith(keyword) : []) hits.push({ key, strength, reason });
+    }
+    return hits;
+  },
 };

@@ -3,12 +3,12 @@ import type { Boost, SignalHit } from './signal.ts';
 /** Decisions in a topic that is `related` to one of the request or of the current task. */
 export const relatedTopicBoost: Boost = {
   name: 'relatedTopic',
-  prepare({ text, taskTopics }, { graph }) {
+  prepare({ query: { text, taskTopics }, indexes: { graph } }) {
     const hits = new Map<string, SignalHit>();
     for (const topic of [...text.topics.keys(), ...taskTopics]) {
       for (const related of graph.topicFiles(topic).flatMap((file) => file.related))
         hits.set(related, { strength: 1, reason: { kind: 'topic', detail: `${related}, related to ${topic}` } });
     }
-    return ({ topics }) => topics.map((topic) => hits.get(topic)).find(Boolean);
+    return ({ decision }) => decision.topics.map((topic) => hits.get(topic)).find(Boolean);
   },
 };

@@ -4,6 +4,7 @@ import type { SIGNAL_WEIGHTS } from '../../constants.ts';
 import type { ParsedQuery } from '../../query/parse.ts';
 import type { Reason } from '../../request.ts';
 import type { Indexes } from '../../search-index.ts';
+import type { TextScores } from '../text-scores.ts';
 
 /** What a signal says for one decision. The strength, usually from 0 to 1, is multiplied by the signal's weight. */
 export interface SignalHit {
@@ -25,18 +26,26 @@ export interface Trigger {
   find(query: ParsedQuery, indexes: Indexes): TriggerHit[];
 }
 
+/** A decision that a signal has found. */
 export interface ScoredDecision {
   readonly decision: Decision;
-  readonly score: number;
+  /** The decision whose words and triggers matched: itself, or one that it replaced. */
+  readonly matched: Decision;
+  readonly textScore: number;
+  readonly triggerScore: number;
+}
+
+export interface BoostInput {
+  readonly query: ParsedQuery;
+  readonly indexes: Indexes;
+  readonly text: TextScores;
+  /** Before any boost, best first. */
+  readonly candidates: readonly ScoredDecision[];
 }
 
 /** A signal that multiplies the score by words, so it reorders decisions but brings none by itself. */
 export interface Boost {
   readonly name: keyof typeof SIGNAL_WEIGHTS;
-  /** `leaders` are the candidates before any boost, best first. The result is called for each candidate. */
-  prepare(
-    query: ParsedQuery,
-    indexes: Indexes,
-    leaders: readonly ScoredDecision[],
-  ): (decision: Decision) => SignalHit | undefined;
+  /** Called once for a request. Its result is called for each candidate. */
+  prepare(input: BoostInput): (candidate: ScoredDecision) => SignalHit | undefined;
 }

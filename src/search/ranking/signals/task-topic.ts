@@ -4,9 +4,9 @@ import type { Boost } from './signal.ts';
 export const taskTopicBoost: Boost = {
   name: 'taskTopic',
   prepare:
-    ({ taskTopics }) =>
-    ({ topics }) => {
-      const topic = topics.find((each) => taskTopics.includes(each));
+    ({ query }) =>
+    ({ decision }) => {
+      const topic = decision.topics.find((each) => query.taskTopics.includes(each));
       return topic ? { strength: 1, reason: { kind: 'topic', detail: `${topic}, of the current task` } } : undefined;
     },
 };

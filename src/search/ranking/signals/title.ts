@@ -1,0 +1,16 @@
+import { termsOf } from '../../analysis/terms.ts';
+import { findMatch } from '../text-scores.ts';
+import type { Boost } from './signal.ts';
+
+/** The share of its title that the request matches. A request that says the whole title means that decision. */
+export const titleBoost: Boost = {
+  name: 'title',
+  prepare:
+    ({ text }) =>
+    ({ matched: { key, title } }) => {
+      const inTitle = text.concepts.filter(
+        (each) => each.strengths.has(key) && findMatch(each, key)?.fields.includes('title'),
+      ).length;
+      return inTitle > 0 ? { strength: Math.min(1, inTitle / new Set(termsOf(title)).size) } : undefined;
+    },
+};
