@@ -80,7 +80,18 @@ function smallStoreExamples({ name, files, requests }, unrelated, size) {
 
 const dot = (weights, features) => Object.entries(features).reduce((sum, [name, x]) => sum + weights[name] * x, 0);
 
-/** Newton's method, solving each step by Gauss-Jordan elimination. */
+/** Gauss-Jordan elimination. Each row ends with its right-hand side. */
+function solve(rows) {
+  for (const [i, pivot] of rows.entries()) {
+    for (const row of rows.filter((each) => each !== pivot)) {
+      const factor = row[i] / pivot[i];
+      for (const j of row.keys()) row[j] -= factor * pivot[j];
+    }
+  }
+  return rows.map((row, i) => row.at(-1) / row[i]);
+}
+
+/** Logistic regression, by Newton's method. */
 function fit(examples) {
   const names = Object.keys(examples[0].features);
   const weights = Object.fromEntries(names.map((name) => [name, 0]));
@@ -92,13 +103,7 @@ function fit(examples) {
       for (const [i, row] of rows.entries())
         for (const [j, x] of terms.entries()) row[j] += cost * features[names[i]] * x;
     }
-    for (const [i, pivot] of rows.entries()) {
-      for (const row of rows.filter((each) => each !== pivot)) {
-        const factor = row[i] / pivot[i];
-        for (const j of row.keys()) row[j] -= factor * pivot[j];
-      }
-    }
-    for (const [i, name] of names.entries()) weights[name] += rows[i].at(-1) / rows[i][i];
+    for (const [i, change] of solve(rows).entries()) weights[names[i]] += change;
   }
   return weights;
 }

@@ -22,7 +22,7 @@ export const PROFILES = {
   tool: {
     minConfidence: 1,
     shareOfBest: 0.47,
-    shareWithoutWhen: 0.3,
+    shareWithoutWhen: 0.25,
     maxRanked: 5,
     weakFields: ['body'],
     answersLookups: true,
@@ -45,12 +45,12 @@ export const PROFILES = {
 export const SIGNAL_WEIGHTS = {
   id: 100,
   action: 1,
-  keyword: 0.3,
+  keyword: 0.4,
   bundle: 0.3,
   title: 0.5,
   taskTopic: 1,
   relatedTopic: 0.2,
-  sharedTopic: 1,
+  sharedTopic: 1.5,
 };
 
 /** How much each word of a query counts. A whole, uncommon word counts 1. */
@@ -74,11 +74,11 @@ export const QUERY = {
 export const SYNONYM_WEIGHTS = { vocabulary: 0.9, alias: 0.9, glossary: 0.65 };
 
 /** The body must stay last: a match's first field tells whether it is only there. */
-export const FIELD_BOOSTS = { title: 1.7, when: 3, keywords: 2, topics: 1.5, body: 1 };
+export const FIELD_BOOSTS = { title: 1.7, when: 3, keywords: 2, topics: 1, body: 1 };
 
 export const SCORING = {
   /** The BM25 score that gives half the full strength, as a multiple of the idf of a word in one record. */
-  halfStrength: 1.2,
+  halfStrength: 2.2,
   /** Below 1, since a strength includes BM25's idf already. This one is shared by a word and its synonyms. */
   idfPower: 0.7,
   /** Added to the number of records. Without it, a word in two records of three would count as common. */
@@ -93,18 +93,18 @@ export const SCORING = {
 
 /** The logistic regression of ranking/confidence.ts. `node bench/eval/fit.js` fits it again after a change to scoring. */
 export const CONFIDENCE_WEIGHTS = {
-  bias: 14.7,
+  bias: 13.1,
   /** The record's score by words (log). */
-  score: 0.7,
+  score: 0.98,
   /** How many of the request's words it has, by weight (log). */
-  matchedWords: 4.01,
+  matchedWords: 3.75,
   /** How often the request's words stand in the titles and triggers of the store. */
-  topicality: 4.44,
+  topicality: 4.33,
   /** The weight of the request's words that no record has (log). */
-  unknownWords: -1.63,
+  unknownWords: -1.55,
   /** More records, and longer ones, match by chance more often (log). */
-  storeSize: -1.89,
-  recordLength: -1.18,
+  storeSize: -1.66,
+  recordLength: -0.89,
 };
 
 export const CONFIDENCE = {
@@ -122,6 +122,10 @@ export const CONFIDENCE = {
   /** In words, stop words aside. */
   shortRequest: 4,
   fewRecords: 3,
+  /** A request with a smaller share of known words is about something else, however small the store. */
+  minKnownShare: 0.2,
+  /** A decision with a `when` has said when it applies, so it needs this confidence of its own. */
+  withWhen: 1,
 };
 
 export const NEAR_MISSES = {
@@ -156,14 +160,16 @@ export const SEMANTIC = {
 
 export const RELATED_TASKS = { shareOfBest: 0.6 };
 
-export const DUPLICATES = {
-  /** The share of a text's weight that another decision must match. */
-  share: 0.45,
-  /** One shared word, however rare, makes no duplicate. */
-  minWeight: 1.5,
-  /** A decision states its point first. */
-  bodyCharacters: 200,
+/** For errors, commands and paths. A technical word in a decision's title or triggers is 1 of evidence. */
+export const STRONG_MATCH = {
+  needed: { error: 1.3, action: 0.75 },
+  /** A word in more records than this counts less. */
+  fewRecords: 4,
+  inBody: 0.75,
+  ordinaryWord: 0.7,
+  shareOfBest: 0.8,
   most: 3,
+  characters: 2000,
 };
 
 /** Time follows the postings read, so a query is cut down to its most distinctive concepts. The first always counts. */
@@ -175,7 +181,6 @@ export interface Effort {
 export const EFFORT = {
   decisions: { concepts: 16, postings: 1000 },
   tasks: { concepts: 6, postings: 400 },
-  duplicates: { concepts: 12, postings: 500 },
   /** A list must be complete, however common its words. */
   listing: { concepts: 16, postings: Number.POSITIVE_INFINITY },
 } satisfies Record<string, Effort>;

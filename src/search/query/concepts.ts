@@ -66,17 +66,21 @@ export function analyzeText(text: string, analyzer: Analyzer, { correctTypos = t
       if (!concept) continue;
       covered.add(concept);
       concept.variants.push(...expansion.synonyms.filter((synonym) => synonym.terms.length > 0));
-      // However common it is elsewhere, a word that the owner wrote down says much here.
-      if (analyzer.isOwn(key)) concept.weight = Math.max(concept.weight, shareOf(word));
-      // No list ranks Korean and Japanese words, so there the glossary tells which are technical.
-      if (span.length === 1 && isWhole && (analyzer.isOwn(key) || word.content === QUERY.cjkWord))
-        concept.isTechnical = true;
+      weighKnownWord(concept, word, analyzer.isOwn(key), span.length === 1 && isWhole);
     }
     const mention = { text: said, words: covered.size, weight: 1 };
     for (const topic of expansion.topics) keepStronger(topics, topic, mention);
     if (isWhole) noteKeywords(keywords, key, expansion, mention);
   }
   return { concepts: [...concepts.values()], keywords, topics };
+}
+
+/** For a word of a phrase in the glossary, or in the owner's own keywords, topics or vocabulary. */
+function weighKnownWord(concept: Concept, word: QueryWord, isOwn: boolean, isWholePhrase: boolean): void {
+  // However common it is elsewhere, a word that the owner wrote down says much here.
+  if (isOwn) concept.weight = Math.max(concept.weight, shareOf(word));
+  // No list ranks Korean and Japanese words, so there the glossary tells which are technical.
+  if (isWholePhrase && (isOwn || word.content === QUERY.cjkWord)) concept.isTechnical = true;
 }
 
 function shareOf(word: QueryWord): number {

@@ -35,9 +35,9 @@ export interface ParsedQuery {
 }
 
 const PATH_OR_WORD = /[\w./~-]+/g;
-const QUOTE_OR_WORD = /"[^"\n]{0,200}"|(?<!\w)'[^'\n]{0,200}'(?!\w)|[!#-~]+/g;
-/** Quoted, a path, a variable, or a name with an extension. */
-const VALUE = /^["']|[/$]\w|\w\.[a-z]/;
+const ASCII_RUN = /[!-~]+/g;
+/** One quoted word, a path, a variable, or a name with an extension. */
+const VALUE = /^(["']).*\1|[/$]\w|\w\.[a-z]/;
 
 export function refuseLongQuery(query: string): void {
   if (query.length <= MAX_QUERY_CHARACTERS) return;
@@ -88,7 +88,7 @@ function conceptsOf(request: ContextRequest, text: AnalyzedText, analyzer: Analy
   const { query, terms = '', paths = [], command = '' } = request;
   const read = (words: string): readonly Concept[] =>
     words.trim() ? analyzeText(words, analyzer, { correctTypos: false }).concepts : [];
-  const prose = query.replace(QUOTE_OR_WORD, (word) => (VALUE.test(word) ? ' ' : word));
+  const prose = query.replace(ASCII_RUN, (word) => (VALUE.test(word) ? ' ' : word));
   const inProse = prose === query ? undefined : new Set(analyzeText(prose, analyzer).concepts.map((each) => each.text));
   const typed = text.concepts.map((each) =>
     inProse && !inProse.has(each.text) ? { ...each, isValue: true, weight: each.weight * QUERY.value } : each,

@@ -13,6 +13,7 @@ type Features = Record<keyof typeof CONFIDENCE_WEIGHTS, number>;
 export class Confidence {
   readonly #text: TextScores;
   readonly #query: ParsedQuery;
+  readonly #limit: number;
   readonly #ofRequest: Omit<Features, 'score' | 'matchedWords'>;
 
   constructor(text: TextScores, query: ParsedQuery) {
@@ -28,11 +29,16 @@ export class Confidence {
       const count = headlineCount(each);
       return count && each.concept.weight * Math.log1p(Math.max(1, (count * size) / corpus.size));
     });
+    const known = sum(concepts, (each) => each.concept.weight);
+    this.#limit =
+      known < (known + unknown) * CONFIDENCE.minKnownShare
+        ? known / (known + unknown) / CONFIDENCE.minKnownShare
+        : Number.POSITIVE_INFINITY;
     this.#text = text;
     this.#query = query;
     this.#ofRequest = {
       bias: 1,
-      topicality: topical / (sum(concepts, (each) => each.concept.weight) + unknown + 0.5),
+      topicality: topical / (known + unknown + 0.5),
       unknownWords: Math.log1p(unknown),
       storeSize: Math.log(size + CONFIDENCE.sizeSmoothing),
       recordLength: Math.log(corpus.averageLength + CONFIDENCE.lengthSmoothing),
@@ -47,7 +53,7 @@ export class Confidence {
     const features = this.featuresOf(key);
     const names = Object.keys(features) as (keyof Features)[];
     const logOdds = sum(names, (name) => CONFIDENCE_WEIGHTS[name] * features[name]);
-    const confidence = Math.exp(logOdds / CONFIDENCE.root) / profile.minConfidence;
+    const confidence = Math.min(this.#limit, Math.exp(logOdds / CONFIDENCE.root)) / profile.minConfidence;
     if (isLookup || matched.some((each) => this.#isDecisive(each, key))) return Math.max(1, confidence);
     return matched.length === 1 && matched.every((each) => this.#isCoincidence(each, key)) ? 0 : confidence;
   }
