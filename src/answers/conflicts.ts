@@ -17,6 +17,7 @@ import type { ConflictReason, Neighbour } from '../search/conflicts.ts';
 import type { Similarities } from '../search/similarities.ts';
 import { compareDecisions, conflictIndexOf, type Suspect, suspectsOf } from '../store/conflict-cache.ts';
 import type { Workgraph } from '../store/workgraph.ts';
+import { findRuleFile } from './rule-file.ts';
 
 /** With more suspects than this, a decision is one of a series, such as one rule for each site. */
 const MAX_RIVALS = 3;
@@ -71,7 +72,10 @@ function conflictsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO
   const openSuspectsOf = (each: Decision): Suspect[] => {
     const all = suspectsOf(workgraph, each);
     const isOpen = all.length > 0 && openPairTest(graph, each, hosts);
-    return isOpen ? all.filter((suspect) => isOpen(suspect.decision)) : [];
+    if (!isOpen) return [];
+    // Sections of one file share words and triggers, and were written to hold together.
+    const file = findRuleFile(workgraph, each);
+    return all.filter(({ decision: other }) => isOpen(other) && (!file || findRuleFile(workgraph, other) !== file));
   };
   const suspects = openSuspectsOf(decision);
   const isNoSeries = (other: Decision): boolean =>

@@ -9,6 +9,7 @@ import { Budget } from './budget.ts';
 import { bodyText, type Served, servedText } from './decisions.ts';
 import { Doubts } from './doubts.ts';
 import { asText, headed, idsOf, oneLine } from './lines.ts';
+import { findRuleFile } from './rule-file.ts';
 
 const WHOLE_HEADING = 'Other decisions in force:';
 const TITLES_HEADING = 'More decisions by topic, for read_records:';
@@ -96,10 +97,8 @@ function textOf(index: DecisionIndex): string {
 }
 
 /** Served at the start, the rule of one package would be read as a rule for the whole repository. */
-function comesWithAction(workgraph: Workgraph, { key, paths, commands }: Decision): boolean {
-  return (
-    paths.length + commands.length > 0 && /^imported: *\{ *format: (?:rules|instructions)\b/m.test(workgraph.text(key))
-  );
+function comesWithAction(workgraph: Workgraph, decision: Decision): boolean {
+  return decision.paths.length + decision.commands.length > 0 && findRuleFile(workgraph, decision) !== undefined;
 }
 
 /** Stops reading files at the first that does not fit. */

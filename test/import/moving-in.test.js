@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { findConflicts } from '../../src/answers/conflicts.ts';
 import { estimateTokens } from '../../src/model/tokens.ts';
 import { matchAction } from '../../src/triggers/actions.ts';
 import { ctxstore, open } from '../support/drive.js';
@@ -258,4 +259,13 @@ test("another program's .workgraph is neither adopted nor written into", async (
   const { status, stderr } = await ctxstore(project, ['import', 'app', '--root', 'app']);
   expect([status, stderr]).toEqual([1, expect.stringContaining('belongs to another program')]);
   expect(existsSync(join(project.root, 'app/.workgraph/decisions'))).toBe(false);
+});
+
+test("a package's imported rules are only named in the briefing, and parts of one file are no conflict", async () => {
+  const rule = (word) => `Always ${word} the invoice totals with \`round_total\` before sending invoices.`;
+  const project = importing({ 'web/AGENTS.md': `## Invoices\n${rule('round')}\n## Invoice totals\n${rule('check')}` });
+  await project.run();
+  const { stdout } = await ctxstore(project, ['status']);
+  expect([stdout.includes('Invoice totals (web)'), stdout.includes('round_total')]).toEqual([true, false]);
+  expect(findConflicts(project.session.workgraph)).toEqual([]);
 });

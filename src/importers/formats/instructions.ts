@@ -122,8 +122,7 @@ function draftsOf(source: ImportSource, file: SourceFile): { drafts: Draft[]; to
   const drafts = stated.flatMap(({ headings, text: whole, spans, included = [] }) =>
     splitLongText(whole).map((part, at): Draft => {
       const { isSure, ...triggers } = deriveTriggers({ headings, text: part, folder, exists: source.exists });
-      const name =
-        headings.join(': ') || (heading && !INSTRUCTION_FILE.test(heading) ? heading : 'General instructions');
+      const name = titleOf(headings) || (heading && !INSTRUCTION_FILE.test(heading) ? heading : 'General instructions');
       const remarks = [folder, at > 0 && `part ${at + 1}`].filter(Boolean).join(', ');
       return {
         kind: 'decision',
@@ -140,6 +139,14 @@ function draftsOf(source: ImportSource, file: SourceFile): { drafts: Draft[]; to
   );
   const included = stated.filter((section) => section.included?.length).map((section) => section.text);
   return { drafts, tokens: estimateTokens([text, ...included].join('\n')) };
+}
+
+/** Every delivery pays for the title, so it has only the nearest two headings, without their numbers. */
+function titleOf(headings: readonly string[]): string {
+  return headings
+    .slice(-2)
+    .map((heading) => heading.replace(/^\d+(?:(?:\.\d+)+\.?|[.)]) +/, ''))
+    .join(': ');
 }
 
 function sectionsIn(text: string): {

@@ -199,7 +199,9 @@ export class Writer {
       const { file, record } = this.#prepare(keyOf(id), draft, begun?.uid ?? newUid());
       // The claim comes first: a crash may then waste an id, but never leaves a record that no host answers for.
       if (!begun) store.claim(record, [], { isNew: true });
-      return createClaimed(store, record, file) ? writtenRecord<R>(store, file) : undefined;
+      // A caller that can resume keeps its claim when the write fails, so that its next run gets the same id.
+      const isCreated = draft.resume ? store.create(record, file) : createClaimed(store, record, file);
+      return isCreated ? writtenRecord<R>(store, file) : undefined;
     });
   }
 

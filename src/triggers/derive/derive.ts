@@ -109,7 +109,8 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
     return { keywords: [], paths, commands: ofForbidden, isSure: false };
   }
   const rules = sentences.filter(({ isRule }) => isRule);
-  const kinds = new Set([...stated, ...sentences.flatMap(kindsOfSentence)]);
+  const isRare = stated.length > 0 && stated.every((kind) => kind.isRare);
+  const kinds = new Set([...stated, ...(isRare ? rules : sentences).flatMap(kindsOfSentence)]);
   // "Use pnpm" under "Setup" holds for every later command.
   if (kinds.has(SETUP) && rules.length > 0) kinds.add(COMMANDS);
   const isDescription = kinds.has(ARCHITECTURE) && rules.length === 0 && isAboutItsPaths(prose);

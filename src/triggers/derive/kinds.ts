@@ -5,6 +5,8 @@ export interface RuleKind {
   readonly heading?: RegExp;
   /** Words by which one sentence is of this kind, whatever its heading. */
   readonly sentence?: RegExp;
+  /** Its sections describe a rare step, and mention commits and changes only in passing. */
+  readonly isRare?: true;
   readonly paths?: readonly string[];
   readonly commands?: readonly string[];
   readonly keywords?: readonly string[];
@@ -91,18 +93,25 @@ export const RULE_KINDS: readonly RuleKind[] = [
   {
     heading: /\b(?:pull requests?|merge requests?|prs?|ci)\b|풀 ?리퀘스트|プルリク/i,
     sentence: /\b(?:pull requests?|prs?|before pushing)\b|풀 ?리퀘스트|プルリク/i,
+    isRare: true,
     commands: ['git push', 'gh pr'],
     keywords: ['pull request', 'PR'],
   },
   { heading: /\bci\b|github actions/i, paths: ['.github/workflows/**', '.gitlab-ci.yml'] },
-  { heading: /\b(?:github issues?|issue (?:conventions?|templates?))\b/i, commands: ['gh issue'], keywords: ['issue'] },
+  {
+    heading: /\b(?:github issues?|issue (?:conventions?|templates?))\b/i,
+    isRare: true,
+    commands: ['gh issue'],
+    keywords: ['issue'],
+  },
   {
     heading: /\b(?:releas(?:es?|ing)|publish(?:ing)?|versioning)\b|릴리[스즈]|リリース/i,
+    isRare: true,
     paths: ['CHANGELOG*'],
     commands: ['* release*', '* publish*', 'git tag', 'npm version'],
     keywords: ['release', 'publish'],
   },
-  { heading: /\bdeploy\w*|배포|デプロイ/i, commands: ['*deploy*'], keywords: ['deploy'] },
+  { heading: /\bdeploy\w*|배포|デプロイ/i, isRare: true, commands: ['*deploy*'], keywords: ['deploy'] },
   {
     heading: /\bmigrations?\b|마이그레이션|マイグレーション/i,
     paths: ['*{migrat,Migrat,schema}*', '*.sql'],
@@ -141,4 +150,4 @@ export const PROHIBITION =
   /\b(?:never|do not|don['’]t|must not|mustn['’]t|should not|avoid|forbidden|prohibited|not allowed)\b|금지|지 ?(?:말|마[라세]|마\b|마$|않는다)|[면선] ?안 ?[된됨돼]|禁止|(?:ては|では)(?:いけ|なら)|ない(?:こと|で)|しない|❌|🚫/i;
 
 export const OBLIGATION =
-  /\b(?:must|always|should|required?|prefer|only|instead|ensure|make sure)\b|(?:^|[.:] |[-*] )(?:use|run|keep|put|add|follow|write)\b|반드시|항상|해야|[할쓸] ?것|사용한다|필수|必ず|常に|すること|べき|使う|使用する/i;
+  /\b(?:must|always|should|required?|prefer|only|instead|ensure|make sure)\b|(?:^|[.:] |[-*] )(?:use|run|keep|put|add|follow|write|update)\b|반드시|항상|해야|[할쓸] ?것|사용한다|필수|必ず|常に|すること|べき|使う|使用する/i;
