@@ -12,7 +12,7 @@ import { buildIndex, type DecisionIndex, indexLines } from './decision-index.ts'
 import { type Served, type ServedDecisions, serveDecisions, servedLines, servedText, withBody } from './decisions.ts';
 import { hostsInPlay } from './hosts.ts';
 import { counted, headed, listed, oneLine, type Summary, summarise, summaryLine, warningLine } from './lines.ts';
-import { type Surroundings, surroundingsLines, surroundingsOf } from './task-brief.ts';
+import { surroundingsLines, surroundingsOf, type TaskSurroundings } from './task-brief.ts';
 import { decisionsForTask } from './task-decisions.ts';
 import { progressText } from './task-progress.ts';
 import { findTidyMention } from './tidy-report.ts';
@@ -26,7 +26,7 @@ const MAX_TASK_DECISION_TOKENS = 350;
 const FRAME =
   'Current task: Its decisions: Always in force: Open tasks: 1000 more: search_workgraph with status "open".';
 
-export interface CurrentWork extends Surroundings {
+export interface CurrentWork extends TaskSurroundings {
   readonly task: Served;
   readonly applying: ServedDecisions;
 }

@@ -25,13 +25,13 @@ export interface StaleFile {
 }
 
 /** A file's old path, and its new one if it was renamed. Both are relative to the checkout. */
-type FileMove = readonly [from: string, to?: string];
+type PathChange = readonly [from: string, to?: string];
 
 /** The moves of the commits up to `head`, oldest first. */
 interface CachedMoves {
   readonly checkout: string;
   readonly head: string;
-  readonly moves: readonly FileMove[];
+  readonly moves: readonly PathChange[];
 }
 
 export function staleText({ name, renamedTo }: StaleFile): string {
@@ -71,7 +71,7 @@ export class StaleFiles {
     });
   }
 
-  #findMove(name: string): FileMove | undefined {
+  #findMove(name: string): PathChange | undefined {
     if (/^(?:[!/~]|\.\.|\w+:)/.test(name) || this.#seemsPresent(name)) return undefined;
     this.#moves ??= readMoves(this.#place, this.#isThorough);
     const moved = [...this.#moves.keys()].filter((path) => matchesPath(name, path));
@@ -131,17 +131,17 @@ function readMoves(place: Place, isThorough: boolean): Map<string, string | unde
   const head = /# branch\.oid ([0-9a-f]+)/.exec(status)?.[1];
   const local = (path: string): string => posix.relative(`/${relative(repository, place.checkout)}`, `/${path}`);
   const deleted = [...status.matchAll(/\0[1] (?:D.|.D)(?: \S+){6} ([^\0]+)/g)].map(
-    ([, path = '']): FileMove => [local(path)],
+    ([, path = '']): PathChange => [local(path)],
   );
   const renamed = [...status.matchAll(/\0[2] R.(?: \S+){7} ([^\0]+)\0([^\0]+)/g)].map(
-    ([, to = '', from = '']): FileMove => [local(from), local(to)],
+    ([, to = '', from = '']): PathChange => [local(from), local(to)],
   );
   const moves = [...(head ? committedMoves(place, head, timeout) : []), ...deleted, ...renamed];
   return new Map(moves.map(([from, to]) => [from, to]));
 }
 
 /** Within a timeout only the commits since the last call are read, and what was read in time is kept. */
-function committedMoves(place: Place, head: string, timeout: number | undefined): readonly FileMove[] {
+function committedMoves(place: Place, head: string, timeout: number | undefined): readonly PathChange[] {
   const { checkout } = place;
   const file = new JsonLines<CachedMoves>(
     place,
@@ -155,7 +155,7 @@ function committedMoves(place: Place, head: string, timeout: number | undefined)
   const options = [`-${MAX_COMMITS}`, '--ignore-missing', '--no-show-signature', '--format=', '--name-status', '-z'];
   const log = git(place, ['log', ...options, '-M', '--diff-filter=DR', '--relative', ...range, '--'], timeout).text;
   const found = [...log.matchAll(/(?:D\0([^\0]+)|R\d+\0([^\0]+)\0([^\0]+))\0/g)].map(
-    ([, deleted, from = '', to = '']): FileMove => (deleted ? [deleted] : [from, to]),
+    ([, deleted, from = '', to = '']): PathChange => (deleted ? [deleted] : [from, to]),
   );
   const moves = [...(known?.moves ?? []), ...found.reverse()];
   file.replace([

@@ -14,7 +14,7 @@ export const CONSTRAINT_HEADINGS = ['Constraints', '제약', '제약 조건', '�
 const INVARIANT_HEADINGS = ['Invariants', '불변식', '불변 조건', '불변조건', '不変条件'];
 
 /** What someone who takes up a task needs around it. */
-export interface Surroundings {
+export interface TaskSurroundings {
   /** The parent first, each with its goal and what must stay true. */
   readonly parents: readonly Served[];
   /** Earlier turns and dependencies, the latest first, each with its outcome and its handoff. */
@@ -44,7 +44,7 @@ export function surroundingsOf(
   task: Task,
   budget: Budget,
   inherited: readonly string[] = CONSTRAINT_HEADINGS,
-): Surroundings {
+): TaskSurroundings {
   const { graph } = workgraph;
   const serve = (records: Task[], textOf: (each: Task) => string, room: Budget): Served[] => {
     const summaries = room.part(0.5).takeEach(records, (each) => summaryLine(summarise(graph, each)));
@@ -69,7 +69,7 @@ export function surroundingsOf(
   return { parents, earlier, openTurns, omitted: before.length + open.length - earlier.length - openTurns.length };
 }
 
-export function surroundingsLines({ parents, earlier, openTurns, omitted }: Surroundings): string[] {
+export function surroundingsLines({ parents, earlier, openTurns, omitted }: TaskSurroundings): string[] {
   const isCut = omitted > 0 || [...parents, ...earlier].some((each) => each.cut);
   return [
     ...headed('Part of:', parents.map(servedText)),

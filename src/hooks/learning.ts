@@ -7,7 +7,7 @@ import { textsIn } from '../model/json.ts';
 import type { Decision } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
 import { type Place, pathOf } from '../store/place.ts';
-import { noteCorrection, noteMisses, removeSuggestion, usageKey } from '../store/usage.ts';
+import { noteCorrection, noteMisses, removeKeptPrompt, usageKey } from '../store/usage.ts';
 import { effectsOfAction } from '../triggers/actions.ts';
 import { findLastingRule } from '../triggers/lasting-rules.ts';
 import type { Message } from './message.ts';
@@ -34,7 +34,7 @@ export function settleCorrection({ place, workgraph, memory }: Message): void {
   memory.correction = undefined;
   if (!correction || correction.decisions === checksumOf(workgraph.graph)) return;
   if (!hasOnlyOthersWritten(place, correction.time))
-    removeSuggestion(place, { kind: 'correction', text: correction.text });
+    removeKeptPrompt(place, { kind: 'correction', text: correction.text });
 }
 
 /** After a tool call, and before what it read counts as delivered. */

@@ -70,7 +70,7 @@ export interface Neighbour {
   readonly reason: ConflictReason | undefined;
 }
 
-type Vector = ReadonlyMap<string, number>;
+type ConceptWeights = ReadonlyMap<string, number>;
 
 export function gistOf({ title, when, keywords }: Decision, body: string, readConcepts: ReadConcepts): Gist {
   const opening = body.replace(/^#.*/gm, '').trim().slice(0, OPENING_CHARACTERS);
@@ -110,7 +110,7 @@ export class ConflictIndex {
   readonly #gists: ReadonlyMap<Decision, Gist>;
   readonly #holders = new MultiMap<Decision>();
   readonly #rejecters = new MultiMap<Decision>();
-  readonly #vectors = new Map<Decision, Vector>();
+  readonly #vectors = new Map<Decision, ConceptWeights>();
   #byTitleWord: MultiMap<Decision> | undefined;
 
   constructor(gists: ReadonlyMap<Decision, Gist>) {
@@ -198,14 +198,14 @@ export class ConflictIndex {
     return overlap(a, b) ? cosine(this.#vector([[a, 1]]), this.#vector([[b, 1]])) : 0;
   }
 
-  #vectorOf(decision: Decision): Vector {
+  #vectorOf(decision: Decision): ConceptWeights {
     const vector = this.#vectors.get(decision) ?? this.#vector(fieldsOf(decision, this.#gists.get(decision) as Gist));
     this.#vectors.set(decision, vector);
     return vector;
   }
 
   /** Of length 1. */
-  #vector(fields: readonly WeightedConcepts[]): Vector {
+  #vector(fields: readonly WeightedConcepts[]): ConceptWeights {
     const vector = new Map<string, number>();
     for (const [concepts, weight] of fields) {
       for (const each of new Set(concepts)) vector.set(each, (vector.get(each) ?? 0) + weight * this.#idf(each));
@@ -246,7 +246,7 @@ function overlap(a: readonly string[], b: readonly string[]): boolean {
   return a.some((each) => b.includes(each));
 }
 
-function cosine(a: Vector, b: Vector): number {
+function cosine(a: ConceptWeights, b: ConceptWeights): number {
   let sum = 0;
   for (const [concept, value] of a) sum += value * (b.get(concept) ?? 0);
   return sum;

@@ -15,7 +15,7 @@ const ASK_CHARACTERS = { least: 8, most: 200 };
 const MAX_MISSES_A_READ = 3;
 
 /** A person's words that wait for `tidy`: a rule that was not saved, or a request that missed a decision. */
-export interface Suggestion {
+export interface KeptPrompt {
   readonly kind: 'correction' | 'miss';
   readonly text: string;
   readonly day: string;
@@ -85,39 +85,39 @@ export function noteMisses(place: Place, request: AnsweredRequest | undefined, r
     (each) =>
       each.status === 'active' && !each.always && !brought.includes(usageKey(each)) && !words.includes(fold(each.id)),
   );
-  suggestionFile(place).append(missed.map((each) => ({ kind: 'miss', text, day: dayOf(), decision: usageKey(each) })));
+  promptFile(place).append(missed.map((each) => ({ kind: 'miss', text, day: dayOf(), decision: usageKey(each) })));
 }
 
 export function noteCorrection(place: Place, text: string): void {
-  suggestionFile(place).append([{ kind: 'correction', text, day: dayOf() }]);
+  promptFile(place).append([{ kind: 'correction', text, day: dayOf() }]);
 }
 
 /** Also takes the person's words off the disk. */
-export function removeSuggestion(place: Place, suggestion: Omit<Suggestion, 'day'>): void {
-  const file = suggestionFile(place);
-  file.replace(file.read().filter((row) => suggestionKey(row) !== suggestionKey(suggestion)));
+export function removeKeptPrompt(place: Place, prompt: Omit<KeptPrompt, 'day'>): void {
+  const file = promptFile(place);
+  file.replace(file.read().filter((row) => promptKey(row) !== promptKey(prompt)));
 }
 
 /** Oldest first, each once. */
-export function readSuggestions(place: Place, kind: Suggestion['kind']): Suggestion[] {
-  const rows = suggestionFile(place)
+export function readKeptPrompts(place: Place, kind: KeptPrompt['kind']): KeptPrompt[] {
+  const rows = promptFile(place)
     .read()
     .filter((row) => row.kind === kind);
-  return [...new Map(rows.map((row) => [suggestionKey(row), row])).values()];
+  return [...new Map(rows.map((row) => [promptKey(row), row])).values()];
 }
 
 /** The rules that a person stated, and that have not become the title of a decision since. */
-export function unsavedCorrections(place: Place, graph: Graph): Suggestion[] {
-  const corrections = readSuggestions(place, 'correction');
+export function unsavedCorrections(place: Place, graph: Graph): KeptPrompt[] {
+  const corrections = readKeptPrompts(place, 'correction');
   const titles = new Set(corrections.length > 0 ? graph.all('decision').map(({ title }) => title) : []);
   return corrections.filter(({ text }) => !titles.has(text));
 }
 
-function suggestionKey({ kind, text, decision }: Omit<Suggestion, 'day'>): string {
+function promptKey({ kind, text, decision }: Omit<KeptPrompt, 'day'>): string {
   return hashName(JSON.stringify([kind, text, decision]));
 }
 
-function suggestionFile(place: Place): JsonLines<Suggestion> {
+function promptFile(place: Place): JsonLines<KeptPrompt> {
   return new JsonLines(place, 'suggestions', ({ text, day }) => typeof text === 'string' && typeof day === 'string');
 }
 

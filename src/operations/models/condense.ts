@@ -10,7 +10,7 @@ import { getForWrite, getTask } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
-import { type Attachment, attach, readAttachment } from '../tasks/attachments.ts';
+import { attach, type FileToAttach, readAttachment } from '../tasks/attachments.ts';
 import { getChatModel, isAccepted, NOT_WRITTEN } from './chat-model.ts';
 
 /** What is condensed. */
@@ -19,7 +19,7 @@ interface Original {
   /** Where it is kept, within its task. */
   readonly place: string;
   /** For what the store does not hold yet. */
-  readonly attachment?: Attachment;
+  readonly attachment?: FileToAttach;
 }
 
 /** About 150 requests: most of an hour for a small model on a CPU. */

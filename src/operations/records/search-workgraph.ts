@@ -12,7 +12,7 @@ const MATCHES_A_PAGE = 20;
 const MAX_PAGE_TOKENS = 2000;
 const LIST_FLAGS = ['status', 'topic', 'offset'];
 
-interface Page {
+interface ResultPage {
   readonly records: readonly Summary[];
   readonly total: number;
   readonly offset: number;
@@ -58,7 +58,7 @@ export const searchWorkgraph = defineOperation({
       examples: ['decision list --topic tls', 'decision list --status proposed'],
     },
   ],
-  run({ query, terms, offset = 0, ...filters }, session): Page {
+  run({ query, terms, offset = 0, ...filters }, session): ResultPage {
     session.warnOfProblems({ repeatErrors: true });
     const accepts = filterOf(session, filters);
     const words = `${query ?? ''} ${terms ?? ''}`.trim();

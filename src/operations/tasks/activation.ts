@@ -1,7 +1,7 @@
 import type { Budget } from '../../answers/budget.ts';
 import { type ServedDecisions, serveDecisions, servedLines } from '../../answers/decisions.ts';
 import { headed, listed, oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
-import { type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
+import { surroundingsLines, surroundingsOf, type TaskSurroundings } from '../../answers/task-brief.ts';
 import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf, isSupersededTask } from '../../graph/task-relations.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
@@ -12,7 +12,7 @@ import type { Session } from '../session.ts';
 const MAX_LISTED_FILES = 20;
 
 /** What an agent needs in order to start on a task. */
-export interface Activation extends Surroundings {
+export interface Activation extends TaskSurroundings {
   readonly body: string;
   readonly cut: boolean;
   readonly sources: readonly string[];

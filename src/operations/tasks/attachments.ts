@@ -10,7 +10,7 @@ import { isInside } from '../../store/place.ts';
 import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
 
-export interface Attachment {
+export interface FileToAttach {
   readonly name: string;
   readonly bytes: Buffer;
   readonly executable: boolean;
@@ -18,7 +18,7 @@ export interface Attachment {
 }
 
 /** Reads a file to attach. A tool may take only the project's own files, since the store is committed and synced. */
-export function readAttachment(session: Session, typed: string): Attachment {
+export function readAttachment(session: Session, typed: string): FileToAttach {
   const { checkout, cwd } = session.place;
   const path = realpathSync.native(resolve(session.caller === 'agent' ? checkout : cwd, typed));
   if (session.caller === 'agent' && !isInside(checkout, path)) {
@@ -44,7 +44,7 @@ export function attach(
   session: Session,
   writer: Writer,
   task: Task,
-  { name, bytes, ...permissions }: Attachment,
+  { name, bytes, ...permissions }: FileToAttach,
 ): void {
   if (session.workgraph.attachmentsOf(task).some((file) => fold(file.name) === fold(name)))
     session.warn(`${name} replaced the attachment of that name. To keep both, give one another name.`);

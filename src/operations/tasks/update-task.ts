@@ -13,7 +13,7 @@ import { defineOperation } from '../operation.ts';
 import { warnOfDroppedItems } from '../revise.ts';
 import type { Session } from '../session.ts';
 import { type Activation, activate, activationLines, activationOf } from './activation.ts';
-import { type Attachment, attach, readAttachment } from './attachments.ts';
+import { attach, type FileToAttach, readAttachment } from './attachments.ts';
 import {
   type Closing,
   carryOver,
@@ -168,7 +168,7 @@ function unmarkDropped({ graph }: Session, writer: Writer, before: Task, task: T
   }
 }
 
-function addFiles(session: Session, writer: Writer, task: Task, input: TaskInput, attachments: Attachment[]): void {
+function addFiles(session: Session, writer: Writer, task: Task, input: TaskInput, attachments: FileToAttach[]): void {
   for (const attachment of attachments) attach(session, writer, task, attachment);
   if (input.log) writer.appendLog(task, { kind: input.log_kind ?? 'note', text: input.log });
 }

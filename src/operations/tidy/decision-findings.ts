@@ -6,7 +6,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf } from '../../graph/standing.ts';
 import { dayOf, daysBetween } from '../../model/dates.ts';
 import type { Decision } from '../../model/records.ts';
-import { readServedCounts, readSuggestions, unsavedCorrections, usageKey } from '../../store/usage.ts';
+import { readKeptPrompts, readServedCounts, unsavedCorrections, usageKey } from '../../store/usage.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { type Fix, PLACEHOLDER, type QueueItem } from './finding.ts';
 
@@ -74,13 +74,13 @@ function conflictItem(workgraph: Workgraph, { pair, reason }: Conflict): QueueIt
 }
 
 function corrections({ place, graph }: Workgraph): QueueItem[] {
-  return unsavedCorrections(place, graph).map((suggestion) => ({
+  return unsavedCorrections(place, graph).map((prompt) => ({
     kind: 'correction',
     records: [],
-    about: suggestion.text,
-    text: `"${suggestion.text}", said on ${suggestion.day}`,
-    fixes: [{ command: 'decision add', subject: suggestion.text, flags: { when: [PLACEHOLDER] } }],
-    suggestion,
+    about: prompt.text,
+    text: `"${prompt.text}", said on ${prompt.day}`,
+    fixes: [{ command: 'decision add', subject: prompt.text, flags: { when: [PLACEHOLDER] } }],
+    prompt,
   }));
 }
 
@@ -94,15 +94,15 @@ function proposals(graph: Graph): QueueItem[] {
 }
 
 function misses({ place }: Workgraph, inForce: readonly Decision[]): QueueItem[] {
-  const suggestions = readSuggestions(place, 'miss');
+  const prompts = readKeptPrompts(place, 'miss');
   return inForce.flatMap((decision) =>
-    suggestions
+    prompts
       .filter(({ decision: key, text }) => key === usageKey(decision) && !decision.asks.includes(text))
       .slice(-MAX_MISSES_A_DECISION)
-      .map((suggestion) => ({
-        ...itemOf('miss', decision, `, read after "${suggestion.text}"`, [addTo(decision, 'asks', suggestion.text)]),
-        about: suggestion.text,
-        suggestion,
+      .map((prompt) => ({
+        ...itemOf('miss', decision, `, read after "${prompt.text}"`, [addTo(decision, 'asks', prompt.text)]),
+        about: prompt.text,
+        prompt,
       })),
   );
 }

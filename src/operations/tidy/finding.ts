@@ -1,7 +1,7 @@
 import { oneLine } from '../../answers/lines.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import type { Suggestion } from '../../store/usage.ts';
+import type { KeptPrompt } from '../../store/usage.ts';
 
 const KEY_CHARACTERS = 7;
 const MAX_DETAILS = 10;
@@ -58,7 +58,7 @@ export interface QueueItem extends Pick<Finding, 'kind' | 'text' | 'details'> {
   /** The most likely first. */
   readonly fixes: readonly Fix[];
   /** Present if it quotes a prompt, which must stay out of the store. */
-  readonly suggestion?: Suggestion;
+  readonly prompt?: KeptPrompt;
 }
 
 export function keyOf({ kind, records, about }: QueueItem): string {

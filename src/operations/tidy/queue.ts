@@ -2,7 +2,7 @@ import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Decision } from '../../model/records.ts';
 import { hostName } from '../../store/host.ts';
-import { removeSuggestion } from '../../store/usage.ts';
+import { removeKeptPrompt } from '../../store/usage.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { readArguments } from '../arguments.ts';
 import { saveDecision } from '../decisions/save-decision.ts';
@@ -62,7 +62,7 @@ export async function dismiss(session: Session, item: QueueItem): Promise<void> 
     const earlier = workgraph.findFile(key) ? workgraph.text(key).trimEnd() : '# Dismissed in tidy\n';
     writer.writeFile(key, `${earlier}\n${line}\n`);
   });
-  if (item.suggestion) removeSuggestion(place, item.suggestion);
+  if (item.prompt) removeKeptPrompt(place, item.prompt);
 }
 
 /** Asks about each item in turn. The queue is made again after a change, which may have settled other items too. */

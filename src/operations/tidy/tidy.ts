@@ -80,7 +80,7 @@ function fitted(session: Session, all: readonly Finding[]): Pick<Tidied, 'findin
 
 /** The report is synced and committed, so it leaves out the items that quote a prompt. */
 async function saveReport(session: Session, queue: readonly QueueItem[]): Promise<string> {
-  const findings = queue.filter((item) => !item.suggestion).map(findingOf);
+  const findings = queue.filter((item) => !item.prompt).map(findingOf);
   const key = `tidy.${hostName(session.place)}.md`;
   const text = `${tidyReportTitle(findings.length)}\n\n${reportText(findings)}\n`;
   await session.write('project', (writer) => writer.writeFile(key, text));

@@ -10,7 +10,12 @@ import {
 } from '../../answers/decisions.ts';
 import { hostsInPlay } from '../../answers/hosts.ts';
 import { headed, oneLine, quote, summarise } from '../../answers/lines.ts';
-import { CONSTRAINT_HEADINGS, type Surroundings, surroundingsLines, surroundingsOf } from '../../answers/task-brief.ts';
+import {
+  CONSTRAINT_HEADINGS,
+  surroundingsLines,
+  surroundingsOf,
+  type TaskSurroundings,
+} from '../../answers/task-brief.ts';
 import { decisionsForTask, taskText } from '../../answers/task-decisions.ts';
 import { ancestorsOf } from '../../graph/task-relations.ts';
 import { findSection } from '../../markdown/sections.ts';
@@ -21,7 +26,7 @@ import { type Report, reportLines, reportsOf } from './reports.ts';
 const MAX_REPORTS = 8;
 
 /** All that a worker needs, if it has neither the conversation nor the briefing. */
-export interface WorkOrder extends Surroundings {
+export interface WorkOrder extends TaskSurroundings {
   /** With its whole text: goal, constraints, plan and handoff. */
   readonly task: Served;
   /** Those that it inherits from its parents, and the machines and files that it is about. */
