@@ -20,7 +20,7 @@ import { OWN_BLOCK } from './source.ts';
 const WAITS = 'waits for `ctxstore approve`';
 
 /** The change to one file. */
-export interface FileMove {
+export interface InstructionChange {
   /** The real path, so that a file and its links are changed once. */
   readonly path: string;
   readonly before: Buffer;
@@ -34,7 +34,7 @@ export interface FileMove {
 }
 
 export interface MovePlan {
-  readonly files: FileMove[];
+  readonly files: InstructionChange[];
   /** What has to stay, and why. */
   readonly staying: { readonly source: string; readonly reason: string }[];
 }
@@ -145,7 +145,7 @@ function withoutLines(
   bytes: Buffer,
   going: readonly SourceLines[],
   needed: readonly SourceLines[],
-): (Pick<FileMove, 'removed' | 'tokens'> & { after: Uint8Array; isEmpty: boolean }) | undefined {
+): (Pick<InstructionChange, 'removed' | 'tokens'> & { after: Uint8Array; isEmpty: boolean }) | undefined {
   const { text, encoding } = decode(bytes);
   const split = (whole: string): string[] => whole.split(/(?<=\n|\r(?!\n))/);
   const lines = split(text);
@@ -181,7 +181,7 @@ function includesAlone(line: string, include: string): boolean {
 }
 
 /** Saves each file before it changes it. Returns those that changed: one that was edited meanwhile is left alone. */
-export function applyMove(place: Place, scope: Scope, files: readonly FileMove[]): FileMove[] {
+export function applyMove(place: Place, scope: Scope, files: readonly InstructionChange[]): InstructionChange[] {
   return files.filter(({ path, before, after, removed, ids }) => {
     const isUnchanged = (): boolean => findBytes(path)?.equals(before) ?? false;
     if (!isUnchanged()) return false;

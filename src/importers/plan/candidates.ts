@@ -59,7 +59,7 @@ export function isSourceUnchanged({ earlier, origin }: ImportCandidate): boolean
   return earlier?.provenance.read === origin.read;
 }
 
-/** A level at a time, since a turn's id starts with its parent's. Free ids go first, so that a newly numbered record does not take one. */
+/** A level at a time, since a turn's id starts with its parent's. Ids from the source go first, so that none is taken. */
 export function assignIds(candidates: readonly ImportCandidate[], ids: IdPlan): void {
   const waiting = candidates.filter((candidate) => candidate.id === undefined && !candidate.obstacle);
   const ready = waiting.filter((candidate) => !parentOf(candidate) || parentOf(candidate)?.id !== undefined);
