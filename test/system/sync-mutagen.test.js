@@ -26,7 +26,13 @@ async function pair(mode = 'two-way-safe') {
   vpsProject.env.PATH = '';
   const [mac, vps] = [hostOf(macProject), hostOf(vpsProject)];
   const env = { ...mac.env, MUTAGEN_DISABLE_AUTOSTART: '1' };
-  const mutagen = (...args) => promisify(execFile)('mutagen', args, { env, cwd: mac.root });
+  const mutagen = (...args) =>
+    promisify(execFile)('mutagen', args, { env, cwd: mac.root }).catch((error) => {
+      // The command waits only half a second for its daemon, which a busy machine can miss.
+      if (daemon.exitCode === null && !daemon.killed && error.stderr.includes('unable to connect to daemon'))
+        return mutagen(...args);
+      throw error;
+    });
   const daemon = spawn('mutagen', ['daemon', 'run'], { env, stdio: 'ignore' });
   const exited = once(daemon, 'exit');
   const stop = () => daemon.kill() && exited;

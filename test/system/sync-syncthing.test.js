@@ -43,11 +43,12 @@ function cluster(names) {
   const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin`, HOME: scratchFolder(), STNOUPGRADE: '1' };
   const devices = names.map((name, number) => {
     const [host, home] = [scratchHost(name), scratchFolder()];
-    const script = 'ip link set lo up; syncthing generate --home "$1" --no-default-folder';
-    const printed = execFileSync('unshare', [...NAMESPACE, script, 'sh', home], { env, encoding: 'utf8' });
+    const script =
+      'ip link set lo up; syncthing generate --home "$1" --no-default-folder; syncthing serve --home "$1" --device-id';
+    const id = execFileSync('unshare', [...NAMESPACE, script, 'sh', home], { env, encoding: 'utf8', stdio: 'pipe' });
     mkdirSync(join(host.store, '.stfolder'));
     host.put({ '.stignore': '.local\n.ctxstore-*.tmp\n' });
-    return { host, home, id: /Device ID: (\S+)/.exec(printed)[1], address: `tcp://127.0.0.1:${22001 + number}` };
+    return { host, home, id: /\S+$/.exec(id.trim())[0], address: `tcp://127.0.0.1:${22001 + number}` };
   });
   for (const device of devices) writeFileSync(join(device.home, 'config.xml'), configOf(device, devices));
   const hosts = devices.map(({ host }) => host);

@@ -4,6 +4,7 @@ import { compareIds, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isHeld } from '../hosts/claims.ts';
 import type { Workgraph } from '../workgraph.ts';
+import { Backup } from './backup.ts';
 import { holderOf, isContested } from './diagnosis.ts';
 import { findIncompleteRemoval, findRivalSuccessors, findSharedHostName } from './disagreements.ts';
 import { findForks } from './forks.ts';
@@ -30,7 +31,11 @@ export function findSyncProblems(workgraph: Workgraph): Problem[] {
 /** Those that a briefing must name, since they mean that the agent sees too little. It writes nothing. */
 export function findUrgentSyncProblems(workgraph: Workgraph): Problem[] {
   const { place } = workgraph;
-  const inStores = syncStatesOf(workgraph).flatMap((state) => {
+  // Nearly always nothing is gone, and a hook then need not read the claims.
+  const isAnyGone = (['project', 'global'] as const).some(
+    (scope) => new Backup(workgraph, scope).findMissing().length > 0,
+  );
+  const inStores = (isAnyGone ? syncStatesOf(workgraph) : []).flatMap((state) => {
     const losses = findLosses(state);
     return losses.isMass ? massLossProblem(state, losses) : [];
   });
