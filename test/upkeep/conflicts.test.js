@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ctxstore, open } from '../support/drive.js';
 import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
-import { findings, hook } from './support.js';
+import { findings, hook, runPrinted } from './support.js';
 
 const decision = (keys, body) => markdown(typeof keys === 'string' ? { title: keys } : keys, body);
 const pairOf = (a, b) => scratchProject({ 'decisions/D1.md': decision(a), 'decisions/D2.md': decision(b) });
@@ -105,4 +105,15 @@ test('a hand edit makes a conflict, and another ends it, between two calls', asy
   expect(await served()).toEqual(['D1', 'D2']);
   project.write({ 'decisions/D2.md': decision('max upload size is 64 MB') });
   expect(await served()).toEqual(['D1']);
+});
+
+test('a proposal names the decision that it would contradict, and its command makes it the successor', async () => {
+  const project = pairOf('인증서는 certbot 으로 발급', {
+    title: 'certbot 은 절대 다시 켜지 말 것',
+    status: 'proposed',
+  });
+  const [{ details, command }] = await findings(project, 'proposal');
+  expect(details).toEqual(['May conflict with D1 "인증서는 certbot 으로 발급": rejected choice']);
+  await runPrinted(project, command);
+  expect(await findings(project, 'proposal')).toMatchObject([{ details: [], command: 'ctxstore approve D2' }]);
 });

@@ -1,4 +1,4 @@
-import { type Conflict, findConflicts } from '../../answers/conflicts.ts';
+import { type Conflict, findConflicts, neighboursOf } from '../../answers/conflicts.ts';
 import { bodyText } from '../../answers/decisions.ts';
 import { dayOfDecision } from '../../answers/doubts.ts';
 import { counted, idsOf, listed, oneLine } from '../../answers/lines.ts';
@@ -11,6 +11,7 @@ import type { Workgraph } from '../../store/workgraph.ts';
 import { type Fix, PLACEHOLDER, type QueueItem } from './finding.ts';
 
 const MAX_QUOTED_CHARACTERS = 200;
+const MAX_RIVALS_A_PROPOSAL = 3;
 const MAX_MISSES_A_DECISION = 3;
 /** With fewer counts than these, chance explains too much. */
 const ALWAYS_SERVED = { requests: 30, share: 0.5 };
@@ -23,7 +24,7 @@ export function decisionFindings(workgraph: Workgraph): QueueItem[] {
   return [
     ...conflicts.map((conflict) => conflictItem(workgraph, conflict)),
     ...corrections(workgraph),
-    ...proposals(graph),
+    ...proposals(workgraph),
     ...misses(workgraph, inForce),
     ...inForce.filter(lacksTrigger).map((each) => itemOf('no-trigger', each, '', [addTo(each, 'when', PLACEHOLDER)])),
     ...servedTooOftenOrNever(workgraph, inForce),
@@ -84,13 +85,23 @@ function corrections({ place, graph }: Workgraph): QueueItem[] {
   }));
 }
 
-function proposals(graph: Graph): QueueItem[] {
-  return graph
-    .all('decision')
-    .filter(({ status }) => status === 'proposed')
-    .map((each) =>
-      itemOf('proposal', each, '', [{ command: 'approve', subject: each.id }, setStatus(each, 'rejected')]),
+/** A proposal that would contradict a decision in force is first made to replace that one. */
+function proposals(workgraph: Workgraph): QueueItem[] {
+  const proposed = workgraph.graph.all('decision').filter(({ status }) => status === 'proposed');
+  return proposed.map((proposal) => {
+    const rivals = neighboursOf(workgraph, proposal)
+      .filter(({ reason, decision }) => reason && decision.scope === proposal.scope)
+      .slice(0, MAX_RIVALS_A_PROPOSAL);
+    const fixes: Fix[] = [
+      ...rivals.map(({ decision }) => addTo(proposal, 'supersedes', decision.id)),
+      { command: 'approve', subject: proposal.id },
+      setStatus(proposal, 'rejected'),
+    ];
+    const details = rivals.map(
+      ({ decision, reason }) => `May conflict with ${decision.id} "${decision.title}": ${reason}`,
     );
+    return { ...itemOf('proposal', proposal, '', fixes), details };
+  });
 }
 
 function misses({ place }: Workgraph, inForce: readonly Decision[]): QueueItem[] {
