@@ -112,8 +112,11 @@ function idsFor(command, fields) {
 
 async function idsForOutput(command) {
   const [error, stdout] = await new Promise((resolve) =>
-    execFile('bash', ['-c', `exec 2>&1; ${command}`], { cwd: root, maxBuffer: 1 << 26 }, (...result) =>
-      resolve(result),
+    execFile(
+      'bash',
+      ['-c', `exec 2>&1 </dev/null; ${command}`],
+      { cwd: root, maxBuffer: 1 << 26, timeout: 20_000 },
+      (...result) => resolve(result),
     ),
   );
   if (error?.code === 127) return undefined;

@@ -160,16 +160,23 @@ export const SEMANTIC = {
 
 export const RELATED_TASKS = { shareOfBest: 0.6 };
 
-/** For errors, commands and paths. A technical word in a decision's title or triggers is 1 of evidence. */
+/** Evidence for strong-matches.ts, in points. An uncommon word that few decisions have, in a title or a trigger, counts 1. */
 export const STRONG_MATCH = {
-  needed: { error: 1.3, action: 0.75 },
-  /** A word in more records than this counts less. */
-  fewRecords: 4,
-  inBody: 0.75,
-  ordinaryWord: 0.7,
-  shareOfBest: 0.8,
-  most: 3,
-  characters: 2000,
+  needed: 1.5,
+  /** A program, a file's name, an identifier or an error's code, wherever the decision has it. */
+  name: 2,
+  keyword: 1,
+  /** For each word of a whole clause of an error, such as "database is locked", that one decision has. */
+  clauseWord: 0.5,
+  /** The share that any other word counts when it is only in the body. */
+  body: 0.5,
+  /** A word in more decisions than this counts less in proportion. */
+  fewDecisions: 3,
+  shareOfBest: 0.75,
+  most: 2,
+  /** A word in more decisions than this would count almost nothing, so its postings are not read. */
+  manyDecisions: 100,
+  characters: 2400,
 };
 
 /** Time follows the postings read, so a query is cut down to its most distinctive concepts. The first always counts. */

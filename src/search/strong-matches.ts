@@ -1,69 +1,105 @@
+// Nobody typed these texts, and most of their words are noise, so the ranking's confidence says little about them. A
+// decision comes for one rare name that it shares with the text, for a whole clause of an error, or for several rare words.
 import { applicableDecisions } from '../graph/applicable.ts';
 import type { Hosts } from '../graph/standing.ts';
 import type { Decision } from '../model/records.ts';
-import { EFFORT, STRONG_MATCH } from './constants.ts';
+import { findCommonRank, stemOf } from './analysis/english.ts';
+import { termsOf } from './analysis/terms.ts';
+import { decisionOfAsk } from './ask-index.ts';
+import { STRONG_MATCH } from './constants.ts';
 import type { Analyzer } from './query/analyzer.ts';
-import { analyzeText, type Concept } from './query/concepts.ts';
-import { bestFirst, findMatch, type ScoredConcept, scoreText } from './ranking/text-scores.ts';
+import { analyzeText, type Concept, type Variant } from './query/concepts.ts';
+import { bestFirst } from './ranking/text-scores.ts';
 import type { Indexes } from './search-index.ts';
 
-/** Text that no person typed: the error lines of a command's output, or a command line or a path (`action`). */
+/** Text that no person typed: the error lines of a command's output, or one simple command or path (`action`). */
 export interface MachineText {
   readonly text: string;
   readonly kind: 'error' | 'action';
   readonly hosts: Hosts;
 }
 
-/** Nearly every error or path has some of these, whatever it is about. */
-const BOILERPLATE = new Set(
-  `error err errno fatal failed failure fail warning warn exception traceback found unable invalid unknown unexpected
-  expected exit code status line file files directory command module undefined null usr var etc bin tmp opt home src lib
-  dist index main test tests spec utils readme json yaml yml toml conf config js jsx ts tsx py md txt sh php html css`.split(
-    /\s+/,
-  ),
-);
+/** Errors of every kind have these words. */
+const ERROR_NOISE =
+  /\b(?:errors?|errno|err|fail(?:ed|ure)?|fatal|warning|exit|code|line|returned|git|npm|no such file or directory)\b/gi;
+/** The reporting program, addresses, paths and positions say where an error happened, not what it is. */
+const ERROR_PLACES = /^[\w.-]+: |\S*[a-z.]\/\S*|:\d+\b|\b(?:line|column|position) \d+/gm;
+/** `EADDRINUSE`, `client_max_body_size`, `ModuleNotFoundError`, and an HTTP status. */
+const ERROR_NAMES =
+  /\bE[A-Z]{5,}\b|\b[A-Za-z]+_\w+|\b(?:[A-Z][a-z]+){3,}\b|(?<![\d.])\b[45]\d\d\b(?![.,]\d| ?(?:ms|bytes))/g;
+/** Used for all kinds of work, so that a decision which names one is rarely about this use of it. */
+const GENERAL_PROGRAM =
+  /^(?:git|npm|npx|node|python|pip|php|go|cargo|java|ruby|perl|docker|curl|tar|cp|mv|rm|ln|ps|du|df|make|install|service|kill|open|watch|patch|file)[\d.]*$/;
 
-/**
- * The decisions in force that such a text is about. It is no request, so most of its words mean nothing, and the ones
- * that no record has say nothing against it. What counts is whether it shares enough specific words with one decision.
- */
-export function findStrongMatches(
-  { text, kind, hosts }: MachineText,
-  indexes: Indexes,
-  analyzer: Analyzer,
-): Decision[] {
-  const { graph, decisions, asks } = indexes;
-  const { concepts } = analyzeText(text.slice(0, STRONG_MATCH.characters), analyzer, { correctTypos: false });
-  const specific = concepts.filter((each) => !BOILERPLATE.has(each.text)).map(withoutTopicNames);
-  const scores = scoreText(specific, decisions, EFFORT.decisions, asks.corpus);
-  const evidence = new Map<string, number>();
-  for (const scored of scores.concepts)
-    for (const key of scored.strengths.keys()) evidence.set(key, (evidence.get(key) ?? 0) + evidenceOf(scored, key));
-  const strong = [...bestFirst(evidence)].filter(([, amount]) => amount >= STRONG_MATCH.needed[kind]);
-  const leading = strong.filter(([, amount]) => amount >= (strong[0]?.[1] ?? 0) * STRONG_MATCH.shareOfBest);
-  // When many match equally well, the words name a subject and not a decision.
-  if (leading.length > STRONG_MATCH.most) return [];
-  const matched = leading.flatMap(([key]) => graph.atKey(key) ?? []).filter((record) => record.kind === 'decision');
-  return applicableDecisions(graph, matched, hosts);
-}
-
-/** A word that is only an alias of a topic would match every decision in the topic. */
-function withoutTopicNames(concept: Concept): Concept {
-  return { ...concept, variants: concept.variants.filter((variant) => variant.source !== 'alias') };
-}
-
-/** 1 for a technical word that stands in this record's title or triggers, and in few other records. */
-function evidenceOf(scored: ScoredConcept, key: string): number {
-  const { concept, strengths } = scored;
-  const match = findMatch(scored, key);
-  if (!match) return 0;
-  const isInHeadline = match.fields.some((field) => field !== 'body' && field !== 'topics');
-  const rarity = Math.min(1, Math.sqrt(STRONG_MATCH.fewRecords / strengths.size));
-  const ofWord = concept.isTechnical ? 1 : concept.weight * STRONG_MATCH.ordinaryWord;
-  return (
-    ofWord *
-    rarity *
-    (isInHeadline ? 1 : STRONG_MATCH.inBody) *
-    (match.variant.source === 'glossary' ? match.variant.weight : 1)
+/** The decisions in force that the text gives strong evidence for, with their refinements. */
+export function findStrongMatches(given: MachineText, indexes: Indexes, analyzer: Analyzer): Decision[] {
+  const { graph, keywords } = indexes;
+  const start = given.text.slice(0, STRONG_MATCH.characters);
+  const text = given.kind === 'error' ? start.replace(ERROR_PLACES, ' ').replace(ERROR_NOISE, ' ') : start;
+  const names = new Set(
+    (given.kind === 'error' ? (text.match(ERROR_NAMES) ?? []) : actionNames(text)).map((name) => name.toLowerCase()),
   );
+  const analyzed = analyzeText(text, analyzer, { correctTypos: false });
+  const points = new Map<string, number>();
+  const add = (found: ReadonlyMap<string, number>): void => {
+    const rarity = Math.min(1, STRONG_MATCH.fewDecisions / found.size);
+    for (const [key, each] of found) points.set(key, (points.get(key) ?? 0) + each * rarity);
+  };
+  for (const concept of analyzed.concepts) add(pointsFor(concept, names.has(concept.text.toLowerCase()), indexes));
+  for (const [keyword, { text: said, words }] of analyzed.keywords) {
+    if (words > 1 || !isCommonWord(said))
+      add(new Map(keywords.decisionsWith(keyword).map((key) => [key, STRONG_MATCH.keyword])));
+  }
+  for (const clause of given.kind === 'error' ? new Set(text.split(/[\n:;,()[\]]/)) : []) {
+    const terms = [...new Set(termsOf(clause))];
+    if (terms.length < 2 || indexes.decisions.frequency(terms) > STRONG_MATCH.manyDecisions) continue;
+    const { strengths } = indexes.decisions.search([terms])(terms);
+    add(new Map([...strengths.keys()].map((key) => [key, terms.length * STRONG_MATCH.clauseWord])));
+  }
+  const ranked = [...bestFirst(points)];
+  const least = Math.max(STRONG_MATCH.needed, (ranked[0]?.[1] ?? 0) * STRONG_MATCH.shareOfBest);
+  const matched = ranked
+    .flatMap(([key, each]) => (each >= least ? (graph.atKey(key) ?? []) : []))
+    .filter((record) => record.kind === 'decision')
+    .filter((decision) => applicableDecisions(graph, [decision], given.hosts).length > 0);
+  return applicableDecisions(graph, matched.slice(0, STRONG_MATCH.most), given.hosts);
+}
+
+/** A command's program (`redis-cli`, and also `redis`), or a path's file name. */
+function actionNames(text: string): string[] {
+  const name = text.split(' ', 1)[0]?.split('/').at(-1) ?? '';
+  const names = text.includes(' ') ? [name, name.split(/[.-]/, 1)[0] ?? ''] : isCommonWord(name) ? [] : [name];
+  return names.filter((each) => !GENERAL_PROGRAM.test(each));
+}
+
+/** By the key of each decision that has the concept, in its own spelling or as a synonym. */
+function pointsFor(
+  { variants, weight, text }: Concept,
+  isName: boolean,
+  { decisions, asks }: Indexes,
+): Map<string, number> {
+  const points = new Map<string, number>();
+  // A number that is no error's code is a size, a port or a time.
+  if (!isName && /^\d+$/.test(text)) return points;
+  const pointsOf = (variant: Variant, fields: readonly string[] = []): number => {
+    const isHeadline = fields.some((field) => field !== 'topics' && field !== 'body');
+    if (isName && !variant.source && (isHeadline || !isCommonWord(text))) return STRONG_MATCH.name;
+    return weight * variant.weight * (isHeadline ? 1 : STRONG_MATCH.body);
+  };
+  for (const corpus of [decisions, asks.corpus]) {
+    const rare = variants.filter((variant) => corpus.frequency(variant.terms) <= STRONG_MATCH.manyDecisions);
+    const matchesOf = corpus.search(rare.map((variant) => variant.terms));
+    for (const variant of rare) {
+      const { strengths, headlineFields } = matchesOf(variant.terms);
+      for (const found of strengths.keys()) {
+        const key = corpus === decisions ? found : decisionOfAsk(found);
+        points.set(key, Math.max(pointsOf(variant, headlineFields.get(found)), points.get(key) ?? 0));
+      }
+    }
+  }
+  return points;
+}
+
+function isCommonWord(word: string): boolean {
+  return findCommonRank(stemOf(word.toLowerCase())) !== undefined;
 }
