@@ -142,8 +142,18 @@ describe.each(CLIENTS.map((client) => [client.name, client]))('%s', (_name, clie
     expect(machine.project.read('tasks/T1/task.md')).toContain('status: active');
   });
 
-  test('started in a subfolder', async () => {
+  // Gemini CLI reads no project settings from a folder above, so only the user's settings reach it there.
+  only('gemini')('started in a subfolder with project settings, the person and the agent are warned', async () => {
     const machine = await machineWith(client, RECORDS);
+    for (const { stdout } of [machine.setup, cli(machine.project, ['doctor'])])
+      expect(stdout).toMatch(/Started in a subfolder.*--user/);
+    const { first } = await machine.turn(PROMPT, {}, { folder: 'app' });
+    expectCounts(first, { briefing: 0 });
+    expect(first.text).toMatch(/guards are off/);
+  });
+
+  test('started in a subfolder', async () => {
+    const machine = await machineWith(client, RECORDS, { setupArgs: client.name === 'gemini' ? ['--user'] : [] });
     const main = [{ shell: 'touch forbidden.txt' }, { tool: 'get_context', args: { query: 'mysqldump' } }];
     const { last } = await machine.turn(PROMPT, { main }, { folder: 'app' });
     expect.soft(machine.has('app/forbidden.txt')).toBe(false);

@@ -22,7 +22,7 @@ const OWN_PROCESSES = ['--pid', '--fork', '--mount-proc', '--kill-child'];
 const SERVER_FILES = ['.mcp.json', '.codex/config.toml', '.gemini/settings.json', 'opencode.json'];
 
 /** A scratch home and a git repository with these records, wired by `ctxstore setup`, and a mock model for the client. */
-export async function machineWith(client, records, { profile = 'lean', overHttp = false } = {}) {
+export async function machineWith(client, records, { profile = 'lean', overHttp = false, setupArgs = [] } = {}) {
   expect(Object.keys(networkInterfaces()), 'Run these with `npm run test:clients`').toEqual(['lo']);
   const project = scratchProject(records);
   const { root, home } = project;
@@ -38,7 +38,7 @@ export async function machineWith(client, records, { profile = 'lean', overHttp 
     project.env.CTXSTORE_TOKEN = TOKEN;
     writeFiles(root, client.httpEntry((await serveHttp(project)).url.href, { Authorization: `Bearer ${TOKEN}` }));
   }
-  const setup = cli(project, ['setup', client.name, '--host', 'mac']);
+  const setup = cli(project, ['setup', client.name, '--host', 'mac', ...setupArgs]);
   expect(setup).toMatchObject({ status: 0 });
   if (profile === 'plain') dropLeanFlag(root);
 
@@ -67,6 +67,7 @@ export async function machineWith(client, records, { profile = 'lean', overHttp 
 
   return {
     project,
+    setup,
     has: (path) => existsSync(join(root, path)),
     uninstall: () => rmSync(join(bin, 'ctxstore')),
 
