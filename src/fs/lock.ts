@@ -9,9 +9,9 @@ import { findBootId, livenessOf, type ProcessName, thisProcess } from './process
 const WAIT_LIMIT_MS = 30_000;
 const POLL_MS = 3;
 /** After this, a waiter stops giving way to earlier ones: one of them may be suspended. */
-const COURTESY_MS = 2000;
+const FAIR_QUEUE_MS = 2000;
 /** A holder in another container cannot be asked whether it lives, so it counts as dead after this much silence. */
-const SILENCE_MS = 15_000;
+const HEARTBEAT_TIMEOUT_MS = 15_000;
 const TICKET = /^(\w+)-\d+-(\d+)-(\d+)-(\d+)-\d+\.(wait|lock)$/;
 
 export interface Lock {
@@ -64,11 +64,11 @@ function within(limitMs: number, promise: Promise<unknown>): Promise<unknown> {
 async function hold<T>(path: string, work: (lock: Lock) => T | Promise<T>): Promise<T> {
   let touched = 0;
   const touch = (): void => {
-    if (Date.now() - touched < SILENCE_MS / 15) return;
+    if (Date.now() - touched < HEARTBEAT_TIMEOUT_MS / 15) return;
     touched = Date.now();
     ifPresent(() => utimesSync(path, touched / 1000, touched / 1000));
   };
-  const heartbeat = setInterval(touch, SILENCE_MS / 5).unref();
+  const heartbeat = setInterval(touch, HEARTBEAT_TIMEOUT_MS / 5).unref();
   try {
     return await work({ touch });
   } finally {
@@ -86,12 +86,12 @@ async function acquire(folder: string, deadline: number): Promise<string> {
   const stem = [site, Date.now(), namespace, pid, start, ++ticketsIssued].join('-');
   const [waiting, held] = [join(folder, `${stem}.wait`), join(folder, `${stem}.lock`)];
   const rivals = (): LockTicket[] => liveTickets(folder, site).filter(({ name }) => !name.startsWith(`${stem}.`));
-  const courteousUntil = performance.now() + COURTESY_MS;
+  const fairUntil = performance.now() + FAIR_QUEUE_MS;
   try {
     for (;;) {
       atPath(folder, () => writeFileSync(waiting, ''));
-      const isCourteous = performance.now() < courteousUntil;
-      const ahead = rivals().filter(({ name, isHeld }) => isHeld || (isCourteous && name < stem));
+      const isFair = performance.now() < fairUntil;
+      const ahead = rivals().filter(({ name, isHeld }) => isHeld || (isFair && name < stem));
       if (ahead.length === 0) {
         renameSync(waiting, held);
         if (!rivals().some(({ isHeld }) => isHeld)) return held;
@@ -114,7 +114,8 @@ function liveTickets(folder: string, site: string): LockTicket[] {
     const touched = findStats(join(folder, name))?.mtimeMs;
     if (touched === undefined) return [];
     const liveness = livenessOf(ticket, touched);
-    if (liveness === 'running' || (liveness === 'unknown' && Date.now() - touched < SILENCE_MS)) return [ticket];
+    if (liveness === 'running' || (liveness === 'unknown' && Date.now() - touched < HEARTBEAT_TIMEOUT_MS))
+      return [ticket];
     rmSync(join(folder, name), { force: true });
     return [];
   });

@@ -41,6 +41,7 @@ export const init = defineOperation({
     const mutagen = join(place.root, MUTAGEN_FILE);
     if (project !== undefined) refuseToReplace(mutagen, project);
     const forgotten = fresh ? acceptAllLosses(session.workgraph) : 0;
+    if (fresh) session.dropWarningsAdvising('init --fresh');
     if (forgotten > 0)
       session.warn(
         `${counted(forgotten, 'lost file')} will not be reported again. \`ctxstore restore ID\` can still bring back a record.`,

@@ -160,6 +160,11 @@ export class Session {
     this.#toldProblems = new Set(this.workgraph.problems().map(describeProblem));
   }
 
+  /** For a call that has just done what these warnings advise. */
+  dropWarningsAdvising(command: string): void {
+    for (const text of this.#warnings) if (text.includes(`\`ctxstore ${command}\``)) this.#warnings.delete(text);
+  }
+
   takeWarnings(): string[] {
     const warnings = [...this.#warnings];
     this.#warnings.clear();

@@ -13,12 +13,12 @@ import { IssuedIds } from './hosts/issued-ids.ts';
 import type { Place } from './place.ts';
 import type { Catalog } from './read/catalog.ts';
 import { readListed, readLogText, readWhole } from './read/files.ts';
-import { type FileChange, Indexer } from './read/indexer.ts';
+import { Indexer, type StoreChange } from './read/indexer.ts';
 import type { FileOf, StoredFile } from './read/parse.ts';
 import type { Searcher } from './read/searcher.ts';
 import { PARTS } from './read/tree.ts';
 
-export type { FileChange, FileOf, StoredFile };
+export type { FileOf, StoreChange, StoredFile };
 
 export interface WorkgraphOptions {
   /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
@@ -144,7 +144,7 @@ export class Workgraph {
   }
 
   /** Tells of each file whose content changes after the first refresh. Returns the way to stop. */
-  onChange(listener: (change: FileChange) => void): () => void {
+  onChange(listener: (change: StoreChange) => void): () => void {
     this.#indexer.listeners.add(listener);
     return () => this.#indexer.listeners.delete(listener);
   }

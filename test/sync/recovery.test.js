@@ -48,7 +48,7 @@ describe('the loss of most of a store', () => {
       status: 1,
       stdout: expect.stringContaining('restore --all'),
     });
-    await printed(host, 'restore', '--all');
+    expect(await printed(host, 'restore', '--all')).not.toContain('is gone');
     expect(host.files()).toEqual(before);
     expect(statSync(join(host.store, 'tasks/T1/files/run.sh')).mode & 0o777).toBe(0o700);
     expect(await printed(host, 'doctor')).toContain('No problems');
@@ -80,7 +80,7 @@ describe('the loss of most of a store', () => {
   test('can be accepted', async () => {
     const { mac } = await sharedStore();
     empty(mac);
-    await printed(mac, 'init', '--fresh');
+    expect(await printed(mac, 'init', '--fresh')).not.toContain('is gone');
     expect(await printed(mac, 'doctor')).toContain('No problems');
     expect(await printed(mac, 'restore', 'D5')).toContain('By hand');
   });

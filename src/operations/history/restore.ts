@@ -39,6 +39,7 @@ export const restore = defineOperation({
     return session.write(scopeOfTyped(typed), ({ store }) => {
       const id = idInHistory(session, typed);
       const { record, files, replaced } = restoreFromHistory(store, id, version);
+      session.dropWarningsAdvising(`restore ${id}`);
       return { id, record: record && summarise(session.graph, record), files, replaced };
     });
   },
@@ -70,6 +71,7 @@ async function restoreAll(session: Session): Promise<RestoredFiles> {
       "Run it in the project's root, or get the store from git or another host (`mutagen sync reset SESSION`).";
     throw new StoreError('not-found', `This host has no copy of a store at ${session.place.root}.`, next);
   }
+  session.dropWarningsAdvising('restore --all');
   await session.relocate();
   return {
     files: results.flatMap(({ files }) => files),

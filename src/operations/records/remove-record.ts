@@ -28,6 +28,7 @@ export const removeRecord = defineOperation({
   ],
   run({ id }, session) {
     return session.write(scopeOfTyped(id), (writer) => {
+      session.dropWarningsAdvising(`remove ${normaliseId(id)}`);
       const gone = removeIfGone(writer, normaliseId(id));
       if (gone) return { record: gone, referrers: [] };
       const record = getForWrite(session, id);

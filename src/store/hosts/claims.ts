@@ -11,7 +11,7 @@ const OVERLAP_BYTES = 128;
 
 /**
  * The newest entry, in any host's list, on one id and one uid. With no words, the record holds that id and `host`
- * answers for it. `moved ID` and `removed` give the id up, though it is never issued again.
+ * owns it. `moved ID` and `removed` give the id up, though it is never issued again.
  */
 export type Claim = ListEntry;
 

@@ -9,7 +9,7 @@ import { Searcher } from './searcher.ts';
 import { FileTree, PARTS, partOf, type ScanResult, type StorePart } from './tree.ts';
 import { Watcher } from './watcher.ts';
 
-export interface FileChange {
+export interface StoreChange {
   readonly key: string;
   readonly before?: WorkRecord;
   readonly after?: WorkRecord;
@@ -29,7 +29,7 @@ export class Indexer {
   readonly catalog = new Catalog();
   readonly searcher: Searcher;
   /** Called for each file whose content changes after the first refresh. */
-  readonly listeners = new Set<(change: FileChange) => void>();
+  readonly listeners = new Set<(change: StoreChange) => void>();
   readonly #place: Place;
   readonly #parts: readonly StorePart[];
   readonly #cache: Cache;

@@ -115,7 +115,7 @@ export class FileTree {
       const place = placeAmong(siblings, name);
       if (siblings[place]?.name !== name) {
         siblings.splice(place, 0, { name, stamp: UNSETTLED });
-        // A disk that ignores case may spell the name otherwise, which the next listing puts right.
+        // A disk that ignores case may spell the name otherwise, which the next listing corrects.
         node.stamp = UNSETTLED;
       }
       node = siblings[place] as TreeNode;

@@ -105,7 +105,7 @@ export class Watcher {
   }
 }
 
-const PATIENCE_MS = 2000;
+const EVENT_TIMEOUT_MS = 2000;
 
 /**
  * A file that we write in order to see its event come back. Linux delivers all of a process's events in one queue, so
@@ -138,7 +138,7 @@ export class EventMarker {
         resolve(hasCome);
       };
       // Timers run before events are read, so a process that was merely busy or suspended gets one more look.
-      const timer = setTimeout(() => setImmediate(finish, false), PATIENCE_MS);
+      const timer = setTimeout(() => setImmediate(finish, false), EVENT_TIMEOUT_MS);
       this.#finish = finish;
     });
   }

@@ -28,8 +28,8 @@ export class BackupTracker {
       workgraph.onChange(({ key }) => scopeOf(key) === scope && this.#unsavedKeys?.add(key));
     }
     const isAnyGone = [...(keys ?? [])].some((key) => !workgraph.findFile(key) && state.backup.entries.has(key));
-    if (!keys || isAnyGone || (this.#losses?.lost.length && (keys.size > 0 || this.#losses.isMass)))
-      this.#reviewLosses(state, keys !== undefined);
+    const mayHaveReturned = (this.#losses?.lost.length ?? 0) > 0 && keys?.size !== 0;
+    if (!keys || isAnyGone || mayHaveReturned || this.#losses?.isMass) this.#reviewLosses(state, keys !== undefined);
     if (keys?.size === 0) return;
     // After a mass loss, a file that is made anew must not replace the only copy of the old one.
     const isKept = ({ key }: BackupEntry): boolean => this.#losses?.isMass === true && state.backup.entries.has(key);

@@ -107,7 +107,7 @@ function diagnoseAbsent(state: SyncState, claim: Claim): HealingStep | undefined
   const occupant = graph.atKey(record.key);
   // Conflict markers, say: the record may well be in there.
   if (!occupant && state.workgraph.findFile(record.key)) return WAIT;
-  if (occupant && occupant.uid === undefined && !hasRival) return diagnoseStranger(record, occupant);
+  if (occupant && occupant.uid === undefined && !hasRival) return diagnoseFileWithoutUid(record, occupant);
   if (!occupant && !hasRival) return undefined;
   const cause = findCauseToMove(state, claim, record);
   if (cause) return { action: 'move', record, kept, cause };
@@ -140,8 +140,8 @@ function mayLeaveWithParent(state: SyncState, turn: Claim): boolean {
   return false;
 }
 
-/** A file with no uid is either a record made by hand on another host, or this one rewritten. That is not guessed. */
-function diagnoseStranger(record: WorkRecord, occupant: WorkRecord): HealingStep | undefined {
+/** A file with no uid may be a record made by hand on another host, or this one rewritten. We report, and do not guess. */
+function diagnoseFileWithoutUid(record: WorkRecord, occupant: WorkRecord): HealingStep | undefined {
   if (occupant.title === record.title) return undefined;
   const text =
     `${record.id} was ${titleOf(record)}, and its file now holds ${titleOf(occupant)} with no uid. ` +

@@ -25,7 +25,7 @@ export interface Fork extends SyncNotice {
 /** The state of one look for forks. */
 interface ForkSearch {
   readonly state: SyncState;
-  /** The writes that this copy is known to have held: whatever undoes them later does so on purpose. */
+  /** The writes that this copy is known to have held. If a later edit undoes one, that is no fork. */
   readonly absorbed: Set<string>;
 }
 

@@ -44,16 +44,16 @@ export class Healing {
     return moved;
   }
 
-  /** Heals these ids and whatever follows from them, and mends copied uids and stale references in these files. */
+  /** Heals these ids and whatever follows from them, and repairs copied uids and stale references in these files. */
   run(ids: Iterable<string>, keys: Iterable<string> = []): SyncNotice[] {
     for (const id of ids) this.#due.add(id);
     for (const key of keys) this.#touched.add(key);
     while (this.#due.size > 0) {
-      // Parents come first in this order, and a turn's fate depends on theirs.
+      // Parents come first in this order, because a turn moves if its parent does.
       const batch = [...this.#due].sort(compareIds);
       for (const id of batch) if (this.#due.delete(id)) this.#heal(id);
     }
-    // Last, and turns first: a rival takes this as word that the old files are gone, the turns' too.
+    // This comes last, turns before parents, because the other host reads it as "the old files are gone".
     for (const { from, to } of this.#moves.toReversed()) if (from.uid) this.#store.claim(from, ['moved', bare(to.id)]);
     for (const key of this.#touched) {
       this.#separateCopy(key);

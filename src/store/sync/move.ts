@@ -12,7 +12,7 @@ import { announceWrite } from '../write/announce.ts';
 import type { Snapshot } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { decisionPath, newUid } from '../write/names.ts';
-import { untilUndisturbed, writtenRecord } from '../write/record-files.ts';
+import { retryIfChanged, writtenRecord } from '../write/record-files.ts';
 import { findMovedParent, holderOf } from './diagnosis.ts';
 import type { SyncState } from './state.ts';
 
@@ -67,7 +67,7 @@ export function relocated(
 
 function findOrCreateAtNewId(store: LockedStore, state: SyncState, record: WorkRecord, source: Snapshot): WorkRecord {
   const uid = record.uid ?? newUid();
-  return untilUndisturbed(record.key, () => {
+  return retryIfChanged(record.key, () => {
     const elsewhere = store.claims.of(uid).findLast((claim) => isHeld(claim) && claim.id !== record.id);
     const finished = elsewhere && holderOf(state, elsewhere);
     if (finished) return finished;

@@ -93,7 +93,7 @@ class StoreReconciler {
     let records = !isFirst ? this.#takeChanged() : this.#startFollowing(state);
     const ids = [...this.#ids];
     const successors = isFirst ? this.#workgraph.graph.records() : records;
-    // Forks come before healing, whose own writes would cover their tracks.
+    // Forks are looked for first, because healing's own writes would hide them.
     const forks = findForks(state);
     notices.push(...forks);
     await this.#recordLosses(state, forks);
@@ -186,7 +186,7 @@ class StoreReconciler {
     return true;
   }
 
-  /** Shields each replaced version from pruning, and tells the other hosts that the fork is no longer open. */
+  /** Protects each replaced version from pruning, and tells the other hosts that the fork is no longer open. */
   async #recordLosses({ history }: SyncState, forks: readonly Fork[]): Promise<void> {
     for (const { record, replaced } of forks) {
       if (!replaced) continue;

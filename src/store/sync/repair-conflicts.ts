@@ -14,7 +14,7 @@ import { withCurrentReferences } from './stale-references.ts';
 import type { RepairPlan, SyncState } from './state.ts';
 import { titleOf } from './state.ts';
 
-interface ConflictSide {
+interface MergeSide {
   readonly record: WorkRecord;
   readonly file: Snapshot;
 }
@@ -50,7 +50,7 @@ export function planConflictCopies(state: SyncState): RepairPlan[] {
 /** A record that is left only in a conflict copy. Its own host would restore it, but for a lost history or name. */
 function planRescue(state: SyncState, key: string, original: string): RepairPlan | undefined {
   const { workgraph } = state;
-  const find = (): ConflictSide | undefined => {
+  const find = (): MergeSide | undefined => {
     const file = quietly(() => ({ key: original, bytes: workgraph.bytes(key) }));
     const record = file && roleOf(original).role === 'record' ? findRecordIn(file) : undefined;
     const claim = record && state.claims.find(record);
@@ -133,7 +133,7 @@ function split(store: LockedStore, state: SyncState, key: string): void {
 function findTwoRecords(
   state: SyncState,
   key: string,
-): { merged: Snapshot; keeper: ConflictSide; mover: ConflictSide } | undefined {
+): { merged: Snapshot; keeper: MergeSide; mover: MergeSide } | undefined {
   const conflict = findConflict(state, key);
   const sides = (conflict?.sides.map(conflict.withText) ?? []).flatMap((file) => {
     const record = findRecordIn(file);

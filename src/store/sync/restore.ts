@@ -9,7 +9,7 @@ import type { Workgraph } from '../workgraph.ts';
 import { announceWrite } from '../write/announce.ts';
 import { History, type KeptVersion, type Snapshot, versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
-import { findRecordIn, replacedError, untilUndisturbed, writtenRecord } from '../write/record-files.ts';
+import { findRecordIn, replacedError, retryIfChanged, writtenRecord } from '../write/record-files.ts';
 import { Backup } from './backup.ts';
 import { moveNow } from './healing.ts';
 import { relocated } from './move.ts';
@@ -142,7 +142,7 @@ function restoreTaskFiles(store: LockedStore, record: WorkRecord): string[] {
 
 /** `record` is given for a record's own file, whose change the other hosts must hear of. */
 function put(store: LockedStore, version: KeptVersion, file: Snapshot, record?: WorkRecord): Omit<Restored, 'record'> {
-  return untilUndisturbed(file.key, () => {
+  return retryIfChanged(file.key, () => {
     const current = store.find(file.key);
     const occupant = current && record?.uid ? findRecordIn(current) : undefined;
     if (record && occupant?.uid && occupant.uid !== record.uid) throw replacedError(record, occupant);

@@ -33,7 +33,7 @@ export function readVersionGraphs(place: Place, scope: Scope): VersionGraph[] {
 
 /** Which versions of one record were made from which. It has gaps, because a hand edit is no write. */
 export class VersionGraph {
-  /** Each host's last word on the record. */
+  /** Each host's latest entry on the record. */
   readonly tips: readonly ListedWrite[];
   readonly handEdits: readonly ListedWrite[];
   readonly #writes: readonly ListedWrite[];

@@ -9,7 +9,7 @@ export const NO_FILE = '-';
 const MARKS_PER_SIGN = 3;
 const MARK_LENGTH = 4;
 const WORD = /[\p{L}\p{N}]+/gu;
-/** The lines that any write may change, which therefore tell no write from another. */
+/** The lines that any write may change, so they cannot tell two writes apart. */
 const BOOKKEEPING = /^(?:updated|created|refs):.*$/gim;
 
 /** Tells the other hosts of a write: `wrote BEFORE AFTER MARKS`, or `removed BEFORE`. */
@@ -31,7 +31,7 @@ export function announceWrite(
 
 /**
  * Whether a text lacks most marks of a write. Hashes cannot say, once a hand edit that no host lists has come between.
- * A write that left no marks is given the benefit of the doubt.
+ * A write that left no marks counts as present.
  */
 export function lacksChange(text: string, marks: readonly string[]): boolean {
   const present = new Set([...wordsIn(text)].map(markOf));

@@ -69,7 +69,7 @@ export function rewriteRecord<R extends WorkRecord>(
   change: (text: string, current: WorkRecord) => string,
 ): R {
   const { key } = record;
-  return untilUndisturbed(key, () => {
+  return retryIfChanged(key, () => {
     const old = getFile(store, record);
     const { text, encoding } = decode(old.bytes);
     const current = parseOrRefuse(key, text, 'The file was left as it is. Mend it, then try again.');
@@ -97,7 +97,7 @@ export function getFile(store: LockedStore, record: WorkRecord): Snapshot {
 }
 
 /** Repeats an attempt that gives nothing when an editor or a sync saved the file under it. */
-export function untilUndisturbed<T>(key: string, attempt: () => T | undefined | false): T {
+export function retryIfChanged<T>(key: string, attempt: () => T | undefined | false): T {
   for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
     const result = attempt();
     if (result) return result;

@@ -34,8 +34,8 @@ import {
   getFile,
   parseDraft,
   refuseOversize,
+  retryIfChanged,
   rewriteRecord,
-  untilUndisturbed,
   writtenRecord,
 } from './record-files.ts';
 
@@ -88,7 +88,7 @@ export class Writer {
     return this.#createNumbered(draft, 'D', isNumberedDecisionId, (id) => this.store.keyOf(decisionPath(id, title)));
   }
 
-  /** A topic gets no uid: its name is what it is, on every host. */
+  /** A topic gets no uid: one name means the same topic on every host. */
   createTopic(name: string, draft: RecordDraft): Topic {
     const key = this.store.keyOf(topicPath(name));
     const { file, record } = this.#prepare(key, draft);
@@ -144,7 +144,7 @@ export class Writer {
     const isNumbered = isTaskId(record.id) || isNumberedDecisionId(record.id);
     if (isNumbered) store.claim(record, ['removed']);
     try {
-      untilUndisturbed(record.key, () => store.delete(record, getFile(store, record)));
+      retryIfChanged(record.key, () => store.delete(record, getFile(store, record)));
     } catch (error) {
       if (isNumbered) quietly(() => store.claim(record));
       throw error;
@@ -188,7 +188,7 @@ export class Writer {
     keyOf: (id: string) => string,
   ): R {
     const { store } = this;
-    return untilUndisturbed(store.keyOf(prefix), () => {
+    return retryIfChanged(store.keyOf(prefix), () => {
       const chosen = draft.id === undefined ? undefined : qualify(normaliseId(draft.id), store.scope);
       const [id = ''] = chosen === undefined ? store.workgraph.issuedIds().next(prefix, store.scope) : [chosen];
       if (!isValid(id)) throw new StoreError('usage', `"${draft.id}" is not such an id.`, `Use one like ${prefix}7.`);
@@ -197,7 +197,7 @@ export class Writer {
         throw new StoreError('refused', `${id} has been issued before.`, 'Leave the id out to get the next free one.');
       }
       const { file, record } = this.#prepare(keyOf(id), draft, begun?.uid ?? newUid());
-      // The claim comes first: a crash may then waste an id, but never leaves a record that no host answers for.
+      // The claim comes first: a crash may then waste an id, but never leaves a record with no owner.
       if (!begun) store.claim(record, [], { isNew: true });
       // A caller that can resume keeps its claim when the write fails, so that its next run gets the same id.
       const isCreated = draft.resume ? store.create(record, file) : createClaimed(store, record, file);
@@ -234,12 +234,12 @@ export class Writer {
     const path = pathOf(this.store.workgraph.place, key);
     const size = findStats(path)?.size ?? 0;
     refuseOversize(key, size + Buffer.byteLength(lines), MAX_RECORD_BYTES);
-    const needsShield = MARKUP.test(lines) && !findBytes(path)?.includes(FORMATTER_OFF);
-    this.store.append(key, needsShield ? `${FORMATTER_OFF}\n${lines}` : lines);
+    const needsComment = MARKUP.test(lines) && !findBytes(path)?.includes(FORMATTER_OFF);
+    this.store.append(key, needsComment ? `${FORMATTER_OFF}\n${lines}` : lines);
   }
 
   #put(subject: RecordIdentity, file: Snapshot): void {
-    untilUndisturbed(file.key, () => {
+    retryIfChanged(file.key, () => {
       const old = this.store.find(file.key);
       return old ? this.store.replace(subject, old, file) : this.store.create(subject, file);
     });
