@@ -8,7 +8,7 @@ import type { Connection } from './protocol.ts';
 /** Clients seldom end their sessions, so past this many the one unused for longest is dropped. */
 const MAX_SESSIONS = 200;
 const NEW_HANDLE = 'new';
-const HANDLE_HELP = `Optional: the one an answer gave, or "${NEW_HANDLE}"`;
+const HANDLE_HELP = 'Omit, unless an answer gave one';
 
 interface OpenSession<Value> {
   readonly session: Session;

@@ -27,7 +27,7 @@ export const importFolder = defineOperation({
   store: 'optional',
   tool: {
     toolset: 'core',
-    description: 'Import a Task.list workspace, ADRs, rule files or AGENTS.md from the project. Safe to rerun.',
+    description: 'Import Task.list, ADRs or rule files in the project. Safe to rerun.',
     omit: ['host', 'global', 'as', 'move', 'yes', 'undo'],
   },
   commands: [

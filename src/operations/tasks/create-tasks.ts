@@ -40,7 +40,7 @@ export const createTasks = defineOperation({
   }),
   tool: {
     toolset: 'core',
-    description: 'Create tasks, or with parent its turn-tasks (T7.1…). Never changes the current task.',
+    description: 'Create tasks, or with parent its turn-tasks (T7.1…). Activates none.',
     omit: ['global'],
     explain: ['expected'],
   },

@@ -42,7 +42,7 @@ export const updateTask = defineOperation({
   tool: {
     toolset: 'core',
     description:
-      'Start, edit or close a task. activate makes it current and returns its goal, earlier handoffs and decisions. Lists replace the old ones.',
+      'Edit or close a task. activate starts it and returns its goal, handoffs and decisions. Lists replace old ones.',
     omit: ['carry'],
     explain: ['next', 'outcome', 'section', 'text', 'check', 'attach', 'log'],
   },

@@ -19,7 +19,7 @@ export const addSynonyms = defineOperation({
   }),
   tool: {
     toolset: 'core',
-    description: "Add the user's own words for a term, in any language, to the vocabulary.",
+    description: "Add the user's own words for a term, in any language.",
     omit: ['global'],
   },
   commands: [

@@ -26,8 +26,7 @@ export const saveTopic = defineOperation({
   }),
   tool: {
     toolset: 'core',
-    description:
-      'Create or change a topic: a bundle of records, a component, or a named routine with its steps as body.',
+    description: 'Save a topic: a bundle of records, a component, or a routine (steps in body).',
     omit: ['title', 'global'],
     explain: ['members'],
   },

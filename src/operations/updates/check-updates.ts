@@ -26,7 +26,7 @@ export const checkUpdates = defineOperation({
   tool: {
     toolset: 'core',
     description:
-      'Call first. Returns the briefing: current task, open tasks, standing decisions. Later calls return only what others changed.',
+      'Call first for the briefing: current task, open tasks, decisions. Later calls give what others changed.',
     explain: ['full'],
   },
   commands: [{ name: 'status', summary: 'Show the briefing: where the work stands', flags: [], examples: ['status'] }],
