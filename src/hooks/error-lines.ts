@@ -21,7 +21,7 @@ const ERROR_FORMS = [
 ];
 /** Programs that show files or history. An error quoted there did not happen, unless the file is a log. */
 const SHOWS_TEXT =
-  /(?:^|[;&(\n]) *(?:cat|bat|head|tail|less|sed|awk|nl|e?grep|rg|man|diff|ctxstore|git (?:-\S+ )*(?:diff|show|log|grep|blame))\b(?![^;&\n]*(?:\.log|\/logs?\/|_log)\b)/;
+  /(?:^|[;&(\n]) *(?:cat|bat|head|tail|less|sed|awk|nl|e?grep|rg|man|diff|ctxstore|git (?:-[Cc] \S+ |--\S+ )*(?:diff|show|log|grep|blame))\b(?![^;&\n]*(?:\.log|\/logs?\/|_log)\b)/;
 
 /** The lines of a command's output that report an error, the last ones if there are many. Ordinary output has none. */
 export function errorLines(command: string, { text, hasFailed }: CommandOutput): string[] {

@@ -1,8 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { claude } from '../../src/clients/claude.ts';
 import { errorLines } from '../../src/hooks/error-lines.ts';
+import { addMaybeLine } from '../../src/hooks/maybe.ts';
+import { emptyMemory, forgetDeliveries } from '../../src/hooks/memory.ts';
+import { Message } from '../../src/hooks/message.ts';
 import { kindOfPrompt } from '../../src/hooks/prompt-kind.ts';
+import { open } from '../support/drive.js';
 import { fixtureProject, tokensOf } from '../support/fixtures.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 import { CALLS, conversation } from './conversation.js';
@@ -104,27 +109,33 @@ test.each([
   ['cat a && nginx -t', 'nginx: [emerg] unknown directive', true],
   ['cat a.py', 'ValueError: bad', false],
   ['git diff', '+ console.error("Error: permission denied")', false],
+  ['git -C site log -p', 'ERROR: denied', false],
   ['npm test', '12 passed, 0 failed, 0 errors', false],
   ['ls', 'error.log error-page.html', false],
 ])('with no exit code, whether `%s` printing %j is an error: %s', (command, text, isError) => {
   expect(errorLines(command, { text: `first\n${text}\nlast`, hasFailed: undefined })).toHaveLength(isError ? 1 : 0);
 });
 
-test('near misses come for requests only, each once, and within 600 tokens until the next briefing', async () => {
-  const project = fixtureProject('ops');
-  const chat = conversation(project);
-  const words = 'cache log port update image user file backup plugin header memory session rule limit database'.split(
-    ' ',
-  );
-  const maybeAt = async (prompt) => /^Maybe: .*/m.exec((await chat.prompt(prompt)).text)?.[0] ?? '';
-  const request = (word) => `something is odd about the ${word} in the garden shed, can you look`;
-  for (const word of words) expect(await maybeAt(`thanks, the ${word} in the garden shed looks good`)).toBe('');
-  const said = [];
-  for (const word of [...words, ...words]) said.push(await maybeAt(request(word)));
-  const ids = said.join('\n').match(/(?<=: | · )D\d+/g);
-  expect(ids).toEqual([...new Set(ids)]);
-  expect(tokensOf(said.join(''))).toBeGreaterThan(400);
-  expect(tokensOf(said.join(''))).toBeLessThanOrEqual(600);
-  await chat.start('compact');
-  expect(await maybeAt(request(words[said.findIndex(Boolean)]))).not.toBe('');
+test('near misses come for a request, and not for a remark with the same words', async () => {
+  const chat = conversation(fixtureProject('ops'));
+  expect((await chat.prompt('thanks, the cache looks good')).text).not.toContain('Maybe:');
+  expect((await chat.prompt('why is the cache odd')).text).toMatch(/^Maybe: D\d+ /m);
+});
+
+test('near misses are each named once, and take at most 600 tokens until the next briefing', async () => {
+  const { workgraph, place } = open(fixtureProject('ops')).session;
+  await workgraph.refresh();
+  const memory = emptyMemory();
+  const next = () => {
+    const message = new Message({ event: { client: claude }, place }, workgraph, memory, true);
+    addMaybeLine(message, workgraph.graph.all('decision'));
+    return /Maybe: [^"]*/.exec(message.output())?.[0] ?? '';
+  };
+  const lines = Array.from({ length: 12 }, next);
+  const ids = lines.join('\n').match(/(?<=: | · )D\d+/g);
+  expect([ids, lines.at(-1)]).toEqual([[...new Set(ids)], '']);
+  expect(tokensOf(lines.join(''))).toBeGreaterThan(400);
+  expect(tokensOf(lines.join(''))).toBeLessThanOrEqual(600);
+  forgetDeliveries(memory);
+  expect(next()).toBe(lines[0]);
 });
