@@ -1,5 +1,5 @@
 import { oneLine } from '../answers/lines.ts';
-import { RELATION_NAMES } from '../answers/links.ts';
+import { INWARD_NAMES, inwardName, RELATION_NAMES } from '../answers/links.ts';
 import type { Graph } from '../graph/graph.ts';
 import { standingOf } from '../graph/standing.ts';
 import { taskSuccessors } from '../graph/task-relations.ts';
@@ -75,8 +75,11 @@ export class Pages {
       if (other !== page) relations.set(name, (relations.get(name) ?? new Set<Page | string>()).add(other));
     };
     for (const { edge, target } of this.edgesFrom(page)) add(RELATION_NAMES[edge.kind][0], target ?? edge.target);
-    for (const { edge, source } of this.#edgesTo(page)) add(RELATION_NAMES[edge.kind][1], source);
-    const names = new Set(Object.values(RELATION_NAMES).flat());
+    for (const { edge, source } of this.#edgesTo(page)) {
+      const name = inwardName(edge);
+      if (name) add(name, source);
+    }
+    const names = new Set([...Object.values(RELATION_NAMES).flat(), ...INWARD_NAMES]);
     return new Map(
       [...names].flatMap((name) => (relations.has(name) ? [[name, [...(relations.get(name) ?? [])]]] : [])),
     );

@@ -52,7 +52,7 @@ export const RECORD_KEYS = {
   },
   decision: {
     when: { type: 'phrases', help: 'Situations, in the words and every language a person would ask in' },
-    asks: { type: 'phrases', help: 'What a person might type; searched, never shown', unlisted: true },
+    asks: { type: 'phrases', help: 'Symptoms and requests a person might type; never shown', unlisted: true },
     keywords: { type: 'words', help: 'Specific words that always bring it' },
     paths: { type: 'globs', help: 'File globs' },
     commands: { type: 'commands', help: 'Leading words; * matches anything' },

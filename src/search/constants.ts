@@ -21,7 +21,7 @@ export interface Profile {
 export const PROFILES = {
   tool: {
     minConfidence: 1,
-    shareOfBest: 0.47,
+    shareOfBest: 0.45,
     shareWithoutWhen: 0.25,
     maxRanked: 5,
     weakFields: ['body'],
@@ -45,12 +45,12 @@ export const PROFILES = {
 export const SIGNAL_WEIGHTS = {
   id: 100,
   action: 1,
-  keyword: 0.4,
+  keyword: 0.6,
   bundle: 0.3,
   title: 0.5,
   taskTopic: 1,
   relatedTopic: 0.2,
-  sharedTopic: 1.5,
+  sharedTopic: 2,
 };
 
 /** How much each word of a query counts. A whole, uncommon word counts 1. */
@@ -118,7 +118,7 @@ export const CONFIDENCE = {
   /** The share of records in a script at which its unknown words count in full. */
   fullScriptShare: 0.25,
   /** A word that weighs less than this is an ordinary one. */
-  distinctiveWord: 0.8,
+  distinctiveWord: 0.65,
   /** In words, stop words aside. */
   shortRequest: 4,
   fewRecords: 3,

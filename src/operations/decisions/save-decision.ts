@@ -42,7 +42,7 @@ export const saveDecision = defineOperation({
   tool: {
     toolset: 'core',
     description:
-      'Save a rule that binds later work. Give title, body and when. If a rule changed, save a new one with supersedes.',
+      'Save a rule that binds later work. Give title, body, when and asks. If a rule changed, save a new one with supersedes.',
     explain: ['id', 'when', 'asks', 'keywords', 'paths', 'commands', 'hosts', 'enforce', 'always', 'refines', 'global'],
   },
   commands: [
@@ -52,7 +52,7 @@ export const saveDecision = defineOperation({
       positional: ['title...'],
       flags: SHARED_FLAGS,
       examples: [
-        'decision add "Test the NGINX config before every reload" --body "Run nginx -t first." --when "changing any NGINX config" --when "프록시 설정을 바꿀 때" --commands "nginx -s reload"',
+        'decision add "Test the NGINX config before every reload" --body "Run nginx -t first." --when "changing any NGINX config" --when "프록시 설정을 바꿀 때" --asks "the site is down after my change" --commands "nginx -s reload"',
       ],
     },
     {

@@ -1,6 +1,6 @@
 // Writes what was edited in a note or on a wiki page into its record.
 import { oneLine } from '../../answers/lines.ts';
-import { RELATION_NAMES } from '../../answers/links.ts';
+import { INWARD_NAMES } from '../../answers/links.ts';
 import type { RecordEdit } from '../../exporters/merge.ts';
 import { trimLines } from '../../markdown/lines.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
@@ -13,7 +13,7 @@ import { markSuperseded } from '../../store/write/supersession.ts';
 import type { Session } from '../session.ts';
 
 /** A copy shows these, but they follow from the record's path or from other records. */
-const DERIVED = ['id', 'kind', 'parent', ...Object.values(RELATION_NAMES).map(([, inward]) => inward)];
+const DERIVED = ['id', 'kind', 'parent', ...INWARD_NAMES];
 
 /** The names of the edited properties that only the product sets. */
 export function readOnlyIn({ kind }: WorkRecord, { properties }: RecordEdit): string[] {

@@ -38,7 +38,7 @@ export function isHeld(word: Word, lexicon: Lexicon): boolean {
 
 function contentOf(term: string): number {
   // HTTP errors and ports are as specific as names.
-  if (/^(?:[45]\d[1-9]|[1-9]\d\d\d?[1-9])$/.test(term)) return 1;
+  if (/^(?:[45]\d\d|[3-9]\d{3})$/.test(term)) return 1;
   if (/^[\d.]+$/.test(term) || term.length === 1) return QUERY.lightWord;
   if (scriptOf(term) !== 'alphabet') return QUERY.cjkWord;
   return QUERY.commonestWord + (1 - QUERY.commonestWord) * (findCommonRank(term) ?? 1);
