@@ -124,8 +124,6 @@ export const CONFIDENCE = {
   fewRecords: 3,
   /** A request with a smaller share of known words is about something else, however small the store. */
   minKnownShare: 0.2,
-  /** A decision with a `when` has said when it applies, so it needs this confidence of its own. */
-  withWhen: 1,
 };
 
 export const NEAR_MISSES = {

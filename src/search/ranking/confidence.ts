@@ -58,6 +58,17 @@ export class Confidence {
     return matched.length === 1 && matched.every((each) => this.#isCoincidence(each, key)) ? 0 : confidence;
   }
 
+  /**
+   * Whether a decision with a `when` is served after a better match. It has said when it applies, so it must be sure
+   * enough by itself, and by more than one word of a long request that none of its triggers has.
+   */
+  mayFollow(key: string): boolean {
+    const [first, second] = this.#matched(key);
+    const fields = (first && findMatch(first, key)?.fields) ?? [];
+    const isOneWord = !second && fields.every((field) => field === 'title' || field === 'body');
+    return this.of(key) >= 1 && !(isOneWord && this.#query.wordCount > CONFIDENCE.shortRequest);
+  }
+
   featuresOf(key: string): Features {
     return {
       ...this.#ofRequest,

@@ -3,7 +3,7 @@ import { MultiMap } from '../../graph/multi-map.ts';
 import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
 import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
-import { CONFIDENCE, EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
+import { EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
 import type { ParsedQuery } from '../query/parse.ts';
 import type { RankedDecision, Reason } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
@@ -154,7 +154,8 @@ function shortlistByWords(
       confidence >= 1 &&
       (matched.when.length === 0
         ? boostedScore >= best * profile.shareWithoutWhen
-        : boostedScore >= best * profile.shareOfBest && confidences.of(matched.key) >= CONFIDENCE.withWhen),
+        : boostedScore >= best * profile.shareOfBest &&
+          (matched === leader?.matched || confidences.mayFollow(matched.key))),
     nearMisses: (served) => findNearMisses(candidates, served, confidence),
   };
 }
