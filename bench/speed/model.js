@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { BIN } from './products.js';
@@ -33,6 +34,15 @@ async function giveRandomVectors(source, request) {
   real.close();
 }
 
+/** Only the model can find anything for a word that no record has. By chance it does, about once in ten. */
+async function untilLoaded(server) {
+  for (let attempt = 0; attempt < 1000; attempt++) {
+    if (/^\[/m.test(await server.call(['search_workgraph', { query: `qqxq${attempt}qq` }]))) return;
+    await sleep(200);
+  }
+  throw new Error('The model did not load.');
+}
+
 export async function model({ ours, folder, requests, rounds, model: name }) {
   if (!name) return {};
   const { cwd } = ours.server;
@@ -45,6 +55,7 @@ export async function model({ ours, folder, requests, rounds, model: name }) {
   try {
     await giveRandomVectors(source, { cwd, env });
     return await withServers([[ours, env], [ours]], async (...servers) => {
+      await untilLoaded(servers[0]);
       const samplers = servers.map((server) => () => {
         return timed(async () => {
           if (/^! /m.test(await server.call(ours.search(requests.short()))))

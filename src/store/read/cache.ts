@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { BUILD } from '../../model/version.ts';
 import type { ByteSource } from '../../search/postings/segment.ts';
 import { isFolder, type Place, storeFolder } from '../place.ts';
 import { stateFolder } from '../state-folder.ts';
@@ -21,10 +22,8 @@ import type { SavedCatalog } from './catalog.ts';
 import type { SavedSearch } from './searcher.ts';
 import type { SavedTree, StorePart } from './tree.ts';
 
-declare const __BUILD__: string | undefined;
-
 /** What is saved follows from the code, and from the Unicode tables by which Node folds text. */
-const VERSION = `${typeof __BUILD__ === 'string' ? __BUILD__ : 'unbuilt'} ${process.versions.unicode}`;
+const VERSION = `${BUILD} ${process.versions.unicode}`;
 const SEARCH_PREFIX = 'search:';
 const ABANDONED_AFTER_MS = 10 * 60 * 1000;
 
