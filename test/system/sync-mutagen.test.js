@@ -165,6 +165,26 @@ describe.skipIf(!isInstalled)('real Mutagen', () => {
     await expectInStep(hosts);
   });
 
+  test('a hand edit that two-way-resolved replaced is reported where it was made', async () => {
+    const hosts = await pair('two-way-resolved');
+    const { mac, vps } = hosts;
+    mac.put({ 'decisions/D1.md': '# Port\nUse 80.\n' });
+    await hosts.settle();
+    await hosts.apart(async () => {
+      mac.put({ 'decisions/D1.md': '# Port\nUse 8080.\n' });
+      vps.put({ 'decisions/D1.md': '# Port\nUse 9090.\n' });
+      await printed(vps, 'status');
+    });
+    await printed(mac, 'status');
+    await hosts.flush();
+    const [, version] = /ctxstore restore D1 (\w+)/.exec(await printed(vps, 'status'));
+    expect(await doctor(vps)).toContain('lacks the edit made here');
+    await printed(vps, 'restore', 'D1', version);
+    await hosts.settle();
+    expect(mac.read('decisions/D1.md')).toContain('9090');
+    await expectInStep(hosts);
+  });
+
   test('a pause, a link that cannot sync and a stopped daemon are reported, and no daemon is started', async () => {
     const { mac, mutagen, flush, stop } = await filledPair();
     symlinkSync(join(mac.root, 'mutagen.yml'), join(mac.store, 'topics/outside.md'));

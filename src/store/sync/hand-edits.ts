@@ -1,6 +1,7 @@
 import type { WorkRecord } from '../../model/records.ts';
 import { formatEntry, isShared, parseEntries } from '../hosts/entries.ts';
 import { nowKey } from '../hosts/now.ts';
+import { wasShared } from '../place.ts';
 import { LocalList } from '../write/local-state.ts';
 import { withLockedStore } from '../write/locked-store.ts';
 import type { BackupEntry } from './backup.ts';
@@ -24,7 +25,10 @@ export class HandEdits {
     const { workgraph, history, scope } = this.#state;
     if (changes.length === 0 || changes.length > MAX_AT_ONCE) return;
     const found = changes.filter(({ record }) => history.ofRecord(record).at(-1)?.event === 'found');
-    if (found.length === 0 || !isShared(workgraph.place, scope)) return;
+    // The other host may never have written, and then only the sync's own files show that it exists.
+    const hasOtherHost = (): boolean =>
+      isShared(workgraph.place, scope) || (scope === 'project' && wasShared(workgraph.place));
+    if (found.length === 0 || !hasOtherHost()) return;
     const graphs = readVersionGraphs(workgraph.place, scope);
     const time = new Date().toISOString();
     this.#pending.append(
