@@ -9,7 +9,7 @@ export interface TextHit<Field extends string> {
   readonly fields: Field[];
 }
 
-/** MiniSearch indexes fastest while its term tree is small: 10,000 records take half the time in batches of this size. */
+/** MiniSearch indexes fastest while its term tree is small: batches of this size take a third less time than one index. */
 const BATCH_DOCUMENTS = 24;
 /** A merge costs as much as the whole index, so it waits for a share of the documents to have changed. */
 const MERGE_SHARE = 0.25;
