@@ -19,13 +19,13 @@ export interface Explanation extends Summary {
   readonly reasons: readonly Reason[];
 }
 
-type Subject = Decision | typeof EXPLAIN_ALL;
+type ExplainTarget = Decision | typeof EXPLAIN_ALL;
 
 /** The flag's value is optional, so in `context --explain renew the cert` it has swallowed the request's first word. */
 export function readExplainFlag(
   { query, explain }: { query: string; explain?: string },
   session: Session,
-): { query: string; subject?: Subject } {
+): { query: string; subject?: ExplainTarget } {
   if (explain === undefined || explain === EXPLAIN_ALL) return { query, subject: explain };
   if (/^(?:global:)?D\d+,/i.test(explain))
     throw new StoreError('usage', '--explain takes one id.', 'Ask for each in turn, or give none to explain all.');
@@ -38,7 +38,7 @@ export function readExplainFlag(
 
 /** `fitting` is how many of the decisions found the budget had a line for. */
 export function explain(
-  subject: Subject,
+  subject: ExplainTarget,
   request: ContextRequest,
   found: Context,
   fitting: number,

@@ -31,7 +31,7 @@ interface RelatedTask extends Summary {
   readonly outcome?: string;
 }
 
-interface Answer extends ServedDecisions {
+interface ContextAnswer extends ServedDecisions {
   readonly nearMisses: readonly NearMiss[];
   readonly routines: readonly Served[];
   readonly tasks: readonly RelatedTask[];
@@ -123,7 +123,7 @@ function foldersOf({ place, caller, readOnly }: Session): ContextRequest['folder
 }
 
 /** Tasks and routines take their shares first, so that what they leave goes to the decisions. */
-function serve(found: Context, tokens: number, session: Session): Answer {
+function serve(found: Context, tokens: number, session: Session): ContextAnswer {
   const { workgraph, graph } = session;
   const budget = session.budget(tokens);
   const tasks = budget.part(0.2).takeEach(

@@ -49,10 +49,10 @@ export function segmentsOf(text: string, dictionary: Dictionary): RunPiece[] {
 }
 
 type Side = 'before' | 'after';
-type Piece = Pick<RunPiece, 'text' | 'isKnown'>;
+type RawPiece = Pick<RunPiece, 'text' | 'isKnown'>;
 
-function cut(run: string, dictionary: Dictionary): Piece[] {
-  const pieces: Piece[] = [];
+function cut(run: string, dictionary: Dictionary): RawPiece[] {
+  const pieces: RawPiece[] = [];
   let unknownFrom = 0;
   for (let at = 0; at < run.length; ) {
     const word = longestWord(run.slice(at), dictionary);
