@@ -1,9 +1,8 @@
 import type { Toolset } from '../model/config.ts';
-import { OpenStore } from '../operations/open-store.ts';
+import type { OpenStore } from '../operations/open-store.ts';
 import { Session } from '../operations/session.ts';
 import { type ToolProfile, toolDefinitions } from '../operations/tools/definitions.ts';
 import { instructionsFor } from '../operations/tools/instructions.ts';
-import type { PlaceRequest } from '../store/place.ts';
 import { ALL_OPERATIONS } from '../toolsets/registry.ts';
 import { getPrompt, listPrompts } from './prompts.ts';
 import type { Connection, Generation, Sdk } from './protocol.ts';
@@ -48,11 +47,13 @@ export function agentSession(store: OpenStore): Session {
   return new Session(store, { caller: 'agent', operations: ALL_OPERATIONS });
 }
 
-/** Opens the store for a process that lives as long as its agent, often beside several others on a small machine. */
-export function openStoreForServer(request: PlaceRequest): OpenStore {
-  // V8 would grow its heap far past what a store needs. These save about a quarter of the memory, in the same time.
+/**
+ * A server lives as long as its agent, often beside several others on a small machine. V8 would grow its heap far past
+ * what a store needs, and these flags save about a quarter of the memory. Once a flag has changed, V8 rejects all saved
+ * bytecode, so load what the start needs first.
+ */
+export function keepHeapSmall(): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=20');
-  return new OpenStore(request, { watch: true });
 }

@@ -6,17 +6,10 @@ import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
 import { StoreError, systemCode } from '../model/errors.ts';
 import { isLoopbackHost } from '../model/loopback.ts';
-import type { OpenStore } from '../operations/open-store.ts';
+import { OpenStore } from '../operations/open-store.ts';
 import type { Session } from '../operations/session.ts';
 import { noStoreError, type Place, type PlaceRequest } from '../store/place.ts';
-import {
-  agentSession,
-  type Companion,
-  connectionFor,
-  loadSdk,
-  type McpOptions,
-  openStoreForServer,
-} from './connection.ts';
+import { agentSession, type Companion, connectionFor, keepHeapSmall, loadSdk, type McpOptions } from './connection.ts';
 import { type Access, checkAccess, HttpRefusal, readHostName, readJsonBody, readToken } from './http-guard.ts';
 import { type Connection, type HttpChannel, readOpening } from './protocol.ts';
 import { SessionPool, withHandles } from './sessions.ts';
@@ -34,7 +27,8 @@ export interface HttpOptions extends McpOptions {
 /** Serves Streamable HTTP until interrupted, then finishes the calls under way. */
 export async function runHttpServer(place: PlaceRequest, options: HttpOptions, companion?: Companion): Promise<void> {
   const hosts = [options.bind.toLowerCase(), ...options.allowedHosts.map(readHostName)];
-  const store = openStoreForServer(place);
+  keepHeapSmall();
+  const store = new OpenStore(place, { watch: true });
   const { token, source } = readToken(store.place);
   const address = isIPv6(options.bind) ? `[${options.bind}]` : options.bind;
   const access = { token, hosts, anyAddress: !isLoopbackHost(address) };

@@ -1,17 +1,10 @@
 import { once } from 'node:events';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import type { OpenStore } from '../operations/open-store.ts';
+import { OpenStore } from '../operations/open-store.ts';
 import type { Session } from '../operations/session.ts';
 import type { PlaceRequest } from '../store/place.ts';
-import {
-  agentSession,
-  type Companion,
-  connectionFor,
-  loadSdk,
-  type McpOptions,
-  openStoreForServer,
-} from './connection.ts';
+import { agentSession, type Companion, connectionFor, keepHeapSmall, loadSdk, type McpOptions } from './connection.ts';
 import { type Connection, type Generation, type Opening, readOpening } from './protocol.ts';
 import { withResourceUpdates } from './resources.ts';
 import { SessionPool, withHandles } from './sessions.ts';
@@ -21,7 +14,7 @@ const MAX_MESSAGE_BYTES = 10 * 1024 * 1024;
 
 /** Serves one client until it closes standard input, then finishes the calls under way. */
 export async function runStdioServer(request: PlaceRequest, options: McpOptions, companion?: Companion): Promise<void> {
-  const store = openStoreForServer(request);
+  const store = new OpenStore(request, { watch: true });
   const stopCompanion = companion?.(store);
   const inputs = new Map<Generation, PassThrough>();
   const inputFor = async (opening: Opening): Promise<Writable> => {
@@ -30,6 +23,7 @@ export async function runStdioServer(request: PlaceRequest, options: McpOptions,
     const input = new PassThrough();
     inputs.set(opening.generation, input);
     await (await loadSdk(opening.generation)).serveStream(stdioConnection(store, options, opening), input);
+    keepHeapSmall();
     return input;
   };
   try {

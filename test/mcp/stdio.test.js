@@ -19,6 +19,7 @@ const CORE_TOOLS = [
   'add_synonyms',
   'remove_record',
   'import_folder',
+  'tidy',
 ];
 
 const toolsOf = async (project, options) => (await (await connect(project, options)).client.listTools()).tools;
