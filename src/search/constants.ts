@@ -93,6 +93,7 @@ export const SCORING = {
 
 /** The logistic regression of ranking/confidence.ts. `node bench/eval/fit.js` fits it again after a change to scoring. */
 export const CONFIDENCE_WEIGHTS = {
+  /** About 0.3 above the fitted value, which trades a little silence for recall. */
   bias: 13.1,
   /** The record's score by words (log). */
   score: 0.98,
