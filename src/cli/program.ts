@@ -34,7 +34,13 @@ const FIRST_STEPS = [
   'task list',
 ];
 
-export function buildProgram(io: Io, servers: Servers, setExitCode: (code: number) => void): Commander {
+/** Deriving every command's flags would slow each start, so with `args` only the commands named there get theirs. */
+export function buildProgram(
+  io: Io,
+  servers: Servers,
+  setExitCode: (code: number) => void,
+  args?: readonly string[],
+): Commander {
   const program = new Commander('ctxstore')
     .description('Tasks and decisions as markdown, served to coding agents when they apply.')
     // Not -V, which would swallow a line such as `task log T1 ran nginx -V`.
@@ -55,7 +61,11 @@ export function buildProgram(io: Io, servers: Servers, setExitCode: (code: numbe
     .exitOverride();
   for (const operation of ALL_OPERATIONS) {
     for (const command of operation.commands) {
-      addCommand(program, operation, command, io, setExitCode);
+      const added = addCommand(program, command);
+      if (args && !args.includes(added.name())) continue;
+      addParameters(added, operation, command, io, async (input) =>
+        setExitCode(await runCommand(program, operation, command, input, io)),
+      );
     }
   }
   addServerCommands(program, io, servers);
@@ -67,27 +77,29 @@ export function buildProgram(io: Io, servers: Servers, setExitCode: (code: numbe
   return program.on('command:*', refuseUnknownCommand(program));
 }
 
-function addCommand(
-  program: Commander,
+function addCommand(program: Commander, command: Command): Commander {
+  const [first = '', second] = command.name.split(' ');
+  return (second ? groupOf(program, first).command(second) : program.command(first))
+    .description(command.summary)
+    .addHelpText('after', examplesHelp(command.examples));
+}
+
+function addParameters(
+  added: Commander,
   operation: Operation,
   command: Command,
   io: Io,
-  setExitCode: (code: number) => void,
+  run: (input: object) => Promise<void>,
 ): void {
-  const [first = '', second] = command.name.split(' ');
   const parameters = parametersOf(operation, command);
-  const added = (second ? groupOf(program, first).command(second) : program.command(first))
-    .description(command.summary)
-    .addHelpText('after', examplesHelp(command.examples));
   // Among free words, as in `task log T1 ran df -h`, -h would print the help and lose the line.
   if (parameters.positionals.some(({ form, schema }) => form.variadic && schema.type === 'string'))
     added.helpOption('--help');
   for (const { form } of parameters.positionals) added.addArgument(form);
   for (const { form } of parameters.flags) added.addOption(form);
-  added.action(async () => {
-    const input = inputOf(operation, command, parameters, { words: added.processedArgs, options: added.opts() }, io);
-    setExitCode(await runCommand(program, operation, command, input, io));
-  });
+  added.action(() =>
+    run(inputOf(operation, command, parameters, { words: added.processedArgs, options: added.opts() }, io)),
+  );
 }
 
 function groupOf(program: Commander, name: string): Commander {

@@ -9,9 +9,10 @@ import type { Servers } from './servers.ts';
 /** Runs one command line, and gives its exit code. */
 export async function runCli(args: readonly string[], io: Io, servers: Servers): Promise<number> {
   let exitCode = 0;
-  const program = buildProgram(io, servers, (code) => {
+  const setExitCode = (code: number): void => {
     exitCode = code;
-  });
+  };
+  const program = buildProgram(io, servers, setExitCode, args);
   try {
     await program.parseAsync(withHelpAsFlag(args), { from: 'user' });
     return exitCode;
