@@ -129,10 +129,18 @@ function bringBack(store: LockedStore, old: WorkRecord, version: KeptVersion): R
     return { record: moved, files: [moved.key] };
   }
   const claim = store.claims.find(old);
-  if (old.uid !== undefined && claim && !isHeld(claim)) store.claim(old);
-  const { files, replaced } = put(store, version, version, old);
+  const needsClaim = old.uid !== undefined && claim !== undefined && !isHeld(claim);
+  if (needsClaim) store.claim(old);
+  let result: Omit<Restored, 'record'>;
+  try {
+    result = put(store, version, version, old);
+  } catch (error) {
+    // A sync may have just put another record there, and its host would wait on our claim for ever.
+    if (needsClaim) quietly(() => store.claim(old, ['removed']));
+    throw error;
+  }
   const record = writtenRecord(store, version);
-  return { record, files: [...files, ...restoreTaskFiles(store, record)], replaced };
+  return { ...result, record, files: [...result.files, ...restoreTaskFiles(store, record)] };
 }
 
 function restoreTaskFiles(store: LockedStore, record: WorkRecord): string[] {
