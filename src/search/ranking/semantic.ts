@@ -41,12 +41,12 @@ export function withMeaning(
   // A record that has just changed has no vectors yet, and must not fall behind for that.
   const unknown = Math.max(SEMANTIC.neutral, similarities.of(similarities.nearest[0] ?? '') ?? 0);
   const scores = new Map(
-    words.candidates.map((each) => [
-      each,
-      (similarityOf(each) ?? unknown) +
-        wordWeight * each.boostedScore +
-        (SEMANTIC.wordWeight * each.triggerScore) / best,
-    ]),
+    words.candidates.map((each, place) => {
+      // Long records all score about the same by words, and there the order says more than the score.
+      const forPlace = words.isEnough(each) ? SEMANTIC.placeWeight * Math.max(0, 1 - place / SEMANTIC.places) : 0;
+      const forTriggers = (SEMANTIC.wordWeight * each.triggerScore) / best;
+      return [each, (similarityOf(each) ?? unknown) + wordWeight * each.boostedScore + forPlace + forTriggers];
+    }),
   );
   const scoreOf = (candidate: Candidate): number => scores.get(candidate) ?? 0;
   const candidates = words.candidates.toSorted((a, b) => scoreOf(b) - scoreOf(a));
