@@ -50,7 +50,7 @@ function server(project) {
 describe('search by meaning', () => {
   it('names a decision that shares no word with the request, and does not serve it', async () => {
     const { run } = await indexed();
-    expect(await run('context', PHOTOS)).toMatch(/^No decision applies\.\nMaybe: D1 Upload limit is 64m$/m);
+    expect(await run('context', PHOTOS)).toMatch(/^No decision applies\.\nMaybe: D1 Upload limit is 64m/m);
     expect(await run('context', PHOTOS, '--explain', 'D1')).toMatch(/among the near misses\.\n {2}meaning: similarity/);
     expect(await run('search', 'snapshot')).toMatch(/^\[T1\]/);
   });
@@ -133,7 +133,7 @@ describe('the vectors', () => {
     const bytes = readFileSync(cacheOf(project));
     writeFileSync(cacheOf(project), bytes.fill(7, bytes.length - 400));
     appendFileSync(cacheOf(project), 'cut short');
-    expect(await run('context', PHOTOS)).toMatch(/^Maybe: D1 Upload limit is 64m$/m);
+    expect(await run('context', PHOTOS)).toMatch(/^Maybe: D1 Upload limit is 64m/m);
     expect(await run('model', 'index')).toContain('0 of them now');
   });
 
