@@ -1,4 +1,4 @@
-/** A direction at 8 bits a dimension: a quarter of the memory, and cosines change by about 0.001. */
+/** A direction at 8 bits a dimension: a quarter of the memory, and the ranking needs no more. */
 export interface Vector {
   readonly values: Int8Array;
   /** The Euclidean length of `values`. */
@@ -18,7 +18,7 @@ export function cosine(a: Vector, b: Vector): number {
   return dot(a.values, b.values) / (a.norm * b.norm);
 }
 
-/** The inner loop of every search. Four products a turn, in whole numbers, take half the time of the plain loop. */
+/** The inner loop of every search, so it is unrolled and stays in whole numbers. */
 function dot(a: Int8Array, b: Int8Array): number {
   const { length } = a;
   let sum = 0;
