@@ -16,11 +16,12 @@ function loadSource(folder) {
   const resolveDir = fileURLToPath(new URL('../../src/inference', import.meta.url));
   const outfile = join(folder, 'inference.cjs');
   const options = { bundle: true, platform: 'node', mainFields: ['module', 'main'], logLevel: 'error' };
-  buildSync({ ...options, stdin: { contents, resolveDir }, outfile });
+  // The model's process is started from the script beside this one.
+  const define = { 'import.meta.url': JSON.stringify(new URL('../../dist/main.cjs', import.meta.url).href) };
+  buildSync({ ...options, define, stdin: { contents, resolveDir }, outfile });
   return createRequire(import.meta.url)(outfile);
 }
 
-/** The model's process must be running, as it is just after `model install`. */
 async function giveRandomVectors(source, request) {
   const workgraph = new source.Workgraph(source.findPlace(request));
   const { home } = workgraph.place;
