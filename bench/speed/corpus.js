@@ -82,6 +82,11 @@ export class Author {
     return Array.from({ length: count }, (_, at) => next() + (at % 12 === 11 ? '.' : '')).join(' ');
   }
 
+  /** Three words in a row from the title, so that every product can find it. */
+  requestFor({ title }) {
+    return title.split(' ').slice(0, 3).join(' ');
+  }
+
   #vocabulary(language, shape) {
     const real = [...new Set(glossary.filter((term) => shape.test(term)))]
       .map((term) => ({ term, order: this.#random() }))
@@ -93,10 +98,9 @@ export class Author {
 }
 
 /** One topic in a hundred, and the rest decisions and tasks in equal shares. A third of the tasks are turns. */
-export function generateRecords(count) {
-  const author = new Author(count);
+export function generateRecords(count, author = new Author(count)) {
   const names = new Set();
-  while (names.size < count / 100) names.add(author.word());
+  for (let draws = 0; names.size < count / 100 && draws < count; draws++) names.add(author.word());
   const topics = [...names];
   const records = topics.map((id) => ({ ...textOf(author), kind: 'topic', id, keys: { aliases: [author.word()] } }));
   for (let number = 1; records.length < count; number++) {
@@ -131,15 +135,11 @@ function task(author, number, topics) {
   return { ...text, body: `## Goal\n${text.body}`, kind: 'task', id, keys };
 }
 
-/**
- * Requests drawn at random. A short one is three words in a row from some title, so that every product can find it.
- * A path is one that some decision's pattern matches.
- */
-export function requestsFor(records) {
-  const author = new Author(records.length + 1);
+/** Requests drawn at random. A path is one that some decision's pattern matches. */
+export function requestsFor(records, author = new Author(records.length + 1)) {
   const patterns = records.flatMap((record) => record.keys.paths ?? []);
   return {
-    short: () => author.pick(records).title.split(' ').slice(0, 3).join(' '),
+    short: () => author.requestFor(author.pick(records)),
     long: () => author.prose(150, author.language()),
     draft: () => textOf(author),
     path: () => author.pick(patterns).replace('**/*', author.word()),

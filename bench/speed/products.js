@@ -26,11 +26,12 @@ function put(path, text) {
 }
 
 const yamlValue = (value) => (Array.isArray(value) ? `[${value.map(yamlValue).join(', ')}]` : quoted(value));
-const quoted = (text) => (text.includes('*') ? JSON.stringify(text) : text);
+const quoted = (text) => (/^\p{L}[\p{L}\d -]*$|^[\d-]+$|^\w+$/u.test(text) ? text : JSON.stringify(text));
+const slug = (text) => text.replace(/[^\p{L}\d]+/gu, '-').slice(0, 60);
 
 function pathInStore({ kind, id, title }) {
   if (kind === 'task') return `tasks/${id.replace('.', '/')}/task.md`;
-  return kind === 'topic' ? `topics/${id}.md` : `decisions/${id}-${title.split(' ', 2).join('-')}.md`;
+  return kind === 'topic' ? `topics/${id}.md` : `decisions/${id}-${slug(title.split(' ', 2).join(' '))}.md`;
 }
 
 export function ctxstore(folder, records) {
@@ -91,9 +92,9 @@ export function backlog(folder, records, peers) {
   mkdirSync(root);
   execFileSync(command, ['init', 'bench', '--defaults', ...local], { cwd: root, env, stdio: 'ignore' });
   for (const [index, { title, body }] of records.entries()) {
-    const keys = `id: TASK-${index + 1}\ntitle: ${title}\nstatus: To Do\nassignee: []\ncreated_date: '2026-01-05 10:00'\nlabels: []\ndependencies: []`;
+    const keys = `id: TASK-${index + 1}\ntitle: ${quoted(title)}\nstatus: To Do\nassignee: []\ncreated_date: '2026-01-05 10:00'\nlabels: []\ndependencies: []`;
     const description = `<!-- SECTION:DESCRIPTION:BEGIN -->\n${body.replace('## Goal\n', '')}\n<!-- SECTION:DESCRIPTION:END -->`;
-    const name = `task-${index + 1} - ${title.replaceAll(' ', '-')}.md`;
+    const name = `task-${index + 1} - ${slug(title)}.md`;
     put(join(root, 'backlog/tasks', name), `---\n${keys}\n---\n\n## Description\n\n${description}\n`);
   }
   return {

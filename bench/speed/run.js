@@ -6,9 +6,11 @@ import { parseArgs } from 'node:util';
 import { generateRecords, requestsFor } from './corpus.js';
 import { ensureCache, PARTS } from './parts.js';
 import { backlog, ctxstore, installPeers, PEER_VERSIONS, serverMemory } from './products.js';
+import { Quoter, readWords } from './real-text.js';
 import { renderTable } from './table.js';
 
 const USAGE = `Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts ${Object.keys(PARTS).join(',')}]
+  --text DIR   cut the records and requests from the real text in this folder; may be repeated
   --peers DIR  install the peers here and keep them, for the next run
   --model NAME also measure with this embedding model: a folder, or a name on Hugging Face
   --no-peers   measure ctxstore alone
@@ -23,6 +25,7 @@ function readOptions() {
     options: {
       sizes: { type: 'string', default: '1000,10000,100000' },
       parts: { type: 'string', default: Object.keys(PARTS).join() },
+      text: { type: 'string', multiple: true },
       peers: { type: 'string' },
       'no-peers': { type: 'boolean' },
       model: { type: 'string' },
@@ -34,19 +37,19 @@ function readOptions() {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 100)) throw new Error('A size is 100 or more.');
   if (!parts.every((part) => Object.hasOwn(PARTS, part)))
     throw new Error(`There is no such part in "${values.parts}".`);
-  return { ...values, sizes, parts };
+  return { ...values, sizes, parts, words: values.text && readWords(values.text) };
 }
 
-async function measure(size, folder, peers, { parts, model }) {
+async function measure(size, folder, peers, { parts, model, words }) {
   console.error(`Generating ${size} records`);
   mkdirSync(folder);
-  const records = generateRecords(size);
+  const records = generateRecords(size, words && new Quoter(size, words));
   const isLarge = size > LARGEST_COMPARED;
   const setting = {
     size,
     folder,
     model,
-    requests: requestsFor(records),
+    requests: requestsFor(records, words && new Quoter(size + 1, words)),
     rounds: (usual) => (isLarge ? Math.ceil(usual / 4) : usual),
     ours: ctxstore(folder, records),
     ...(peers &&
