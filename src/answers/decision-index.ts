@@ -50,7 +50,7 @@ export interface IndexRequest {
   readonly room: Budget;
 }
 
-export const EMPTY_INDEX: DecisionIndex = { whole: [], topics: [], omitted: 0, deferred: [] };
+const EMPTY_INDEX: DecisionIndex = { whole: [], topics: [], omitted: 0, deferred: [] };
 
 /** The most that fits `budgets.index`: whole decisions, or titles, or counts. The order is stable, so it is cached. */
 export function buildIndex(workgraph: Workgraph, request: IndexRequest): DecisionIndex {

@@ -18,13 +18,15 @@ export interface Client {
   readonly label: string;
   /** The name that it gives an MCP server in the handshake. */
   readonly mcpName: string;
+  /** True if it copies a server's instructions into every tool's description, so they must be short. */
+  readonly repeatsServerInstructions?: boolean;
   /** The folder of its settings. */
   folder(place: Place, level: Level): string;
-  /** Other files that show that a project uses it. AGENTS.md shows nothing, since most clients read it. */
+  /** Other files that show that a project uses it. AGENTS.md is not one of them, since most clients read it. */
   readonly projectFiles: readonly string[];
   server(place: Place, level: Level): ServerConfig;
   hooks(place: Place, level: Level): HookConfig;
-  /** What the person must do after setup. A file cannot approve itself, and setup never tries. */
+  /** What the person must do after setup. Setup never approves hooks or servers on their behalf. */
   readonly stepsAfterSetup: Readonly<Record<Level, string>>;
   readonly instructions: InstructionFiles;
   /** By the client's own name for each. Setup registers exactly these. */
@@ -65,7 +67,7 @@ export type HookConfig =
   | {
       readonly format: 'json';
       readonly path: string;
-      /** A file that is not shared with others. Hooks that the person has moved there stay there alone. */
+      /** A file that is not shared with others. If the person has moved the hooks there, setup does not add them to `path`. */
       readonly localPath?: string;
       /** True if the hooks must be in both files. */
       readonly needsLocal?: boolean;
@@ -80,7 +82,7 @@ export interface EventConfig {
   readonly kind: HookKind;
   /** The kinds of built-in tools that it is sent for. Our own MCP tools always count. */
   readonly tools?: readonly ToolKind[];
-  /** For an event that is about no tool: the value of `trigger` that it must have. */
+  /** For an event that is about no tool: the value that the client's own `trigger` field must have. */
   readonly trigger?: string;
 }
 

@@ -9,6 +9,7 @@ export const codex: Client = {
   name: 'codex',
   label: 'Codex',
   mcpName: 'codex-mcp-client',
+  repeatsServerInstructions: true,
   folder,
   projectFiles: [],
   server: (place, level) => ({ format: 'toml', path: join(folder(place, level), 'config.toml') }),

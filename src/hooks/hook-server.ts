@@ -72,7 +72,7 @@ function listenTo(socket: Socket, store: OpenStore): void {
   onMessage<HookMessage>(socket.unref(), (message) => {
     if ('printed' in message) return confirm();
     store
-      .inTurn(() => answer(message))
+      .enqueue(() => answer(message))
       .catch(() => undefined)
       .then(() => socket.end());
   });

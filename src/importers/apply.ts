@@ -13,8 +13,8 @@ import type { Writer } from '../store/write/writer.ts';
 import type { Skipped } from './draft.ts';
 import type { AttachmentStep } from './plan/attachments.ts';
 import { contentKeys, fingerprint, type Provenance } from './plan/content.ts';
-import type { ImportLedgerEntry } from './plan/ledger.ts';
-import { clearUnfinished, noteUnfinished } from './plan/ledger.ts';
+import type { ImportedItem } from './plan/imported-items.ts';
+import { clearUnfinished, noteUnfinished } from './plan/imported-items.ts';
 import type { ImportPlan, ImportStep } from './plan/plan.ts';
 
 /** After this many records the import pauses, so that the process can handle signals and its client. */
@@ -51,7 +51,7 @@ export async function applyPlan(
     done.steps.push({ ...step, attachments });
   }
   pinLaterRecords(writer, done.steps, records);
-  plan.ledger.add(writer, done.steps.flatMap(ledgerEntries));
+  plan.importedItems.add(writer, done.steps.flatMap(importedItemsOf));
   clearUnfinished(workgraph.place, scope);
   return done;
 }
@@ -125,7 +125,7 @@ function pinLaterRecords(writer: Writer, steps: readonly ImportStep[], records: 
   }
 }
 
-function ledgerEntries({ id, mark, attachments }: ImportStep): ImportLedgerEntry[] {
+function importedItemsOf({ id, mark, attachments }: ImportStep): ImportedItem[] {
   return [
     { label: id, mark },
     ...attachments.map((each) => ({ label: `${id}/${each.name}`, mark: each.mark, hash: each.hash })),

@@ -54,10 +54,10 @@ export function readSource(request: ReadRequest): SourceContents {
   const root = realpathSync.native(named);
   const source = new ImportSource(named, file === undefined ? listAll(root, as) : listWith(root, file), request);
   // A CLAUDE.md that says `@AGENTS.md` stands for that file too.
-  const included = source.left.flatMap((each) => (each.path === file ? includesIn(source.peek(each)) : []));
+  const included = source.remaining.flatMap((each) => (each.path === file ? includesIn(source.peek(each)) : []));
   const asked = [file, ...included.map((each) => posix.normalize(each.path))];
   const { collections, tokens } = readFormats(source, as, file);
-  for (const left of source.left) source.skip(left.path, UNKNOWN_FORMAT);
+  for (const each of source.remaining) source.skip(each.path, UNKNOWN_FORMAT);
   const isWhole = file === undefined || LIST_NAME.test(file);
   const isAskedFile = (each: string): boolean => isWhole || asked.includes(each);
   return {

@@ -40,7 +40,7 @@ export interface Draft {
   /** The files that its text came from. */
   readonly sources: readonly string[];
   /** The id, or topic name, that it keeps if that is free. A turn gives only its last part: `B` for T1.B. */
-  readonly wanted?: string | undefined;
+  readonly preferredId?: string | undefined;
   /** The item of a turn's parent, which comes earlier in the collection. */
   readonly parent?: string | undefined;
   readonly title: LinkedText;

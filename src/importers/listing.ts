@@ -118,7 +118,7 @@ const SECRET_NAMES = [
 const PUBLIC_NAME = /\.(?:example|sample|template|dist|pub)$/;
 
 /** Whether a file's path alone says that it should never be committed or synced. */
-export function isSecretPath(path: string): boolean {
+function isSecretPath(path: string): boolean {
   const name = path
     .slice(path.lastIndexOf('/') + 1)
     .normalize('NFC')

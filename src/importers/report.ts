@@ -142,7 +142,7 @@ function entriesOf(step: ImportStep, scope: Scope): ImportedRecord[] {
 }
 
 function noteOn({ draft, id, action, content }: ImportStep): Pick<ImportedRecord, 'note'> {
-  const former = draft.kind === 'task' && draft.wanted ? [draft.item].find(isTaskId) : draft.wanted;
+  const former = draft.kind === 'task' && draft.preferredId ? [draft.item].find(isTaskId) : draft.preferredId;
   const notes = [
     action === 'created' && former !== undefined && former !== id ? `${former} in the source` : undefined,
     content.keys.status === 'proposed' && draft.keys.status !== 'proposed' ? 'needs approval' : undefined,

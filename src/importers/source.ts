@@ -52,7 +52,7 @@ export class ImportSource {
   }
 
   /** The files that no format has taken. */
-  get left(): readonly SourceFile[] {
+  get remaining(): readonly SourceFile[] {
     return this.#left;
   }
 

@@ -154,7 +154,7 @@ export type YamlResult =
   | { readonly value: unknown; readonly fault?: undefined }
   | { readonly value?: undefined; readonly fault: string; readonly isLimit?: boolean };
 
-export const TOO_DEEP: YamlResult = { fault: `it nests deeper than ${MAX_YAML_DEPTH} levels`, isLimit: true };
+const TOO_DEEP: YamlResult = { fault: `it nests deeper than ${MAX_YAML_DEPTH} levels`, isLimit: true };
 const TOO_MANY_ALIASES: YamlResult = { fault: `it expands more than ${MAX_YAML_ALIASES} aliases`, isLimit: true };
 
 /** Strict YAML in which every scalar is a string, so that `1.10`, `0123` and `no` stay as typed. */
@@ -177,7 +177,7 @@ export function isMap(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function hasDeepBrackets(source: string): boolean {
+function hasDeepBrackets(source: string): boolean {
   if (!/.[[{]/s.test(source)) return false;
   let depth = 0;
   for (const [mark] of source.matchAll(/"(?:[^"\\\n]|\\.)*"?|[[\]{}]/g)) {

@@ -27,7 +27,7 @@ export function listResourceTemplates(): ResourceTemplates {
 
 export function listResources(store: OpenStore, cursor = '0'): Promise<ResourcePage> {
   if (!/^\d+$/.test(cursor)) throw new JsonRpcError(INVALID_PARAMS, 'This cursor is not one that the server gave.');
-  return store.inTurn(async () => {
+  return store.enqueue(async () => {
     store.relocate();
     await store.workgraph.refresh();
     const records = KINDS.flatMap((kind) => inIdOrder(store.workgraph.graph.all(kind)));

@@ -19,7 +19,7 @@ export type Answer = { readonly text: string; readonly warnings: readonly string
 
 /** The one way in: validates, brings the store up to date, runs and renders. It never throws. */
 export function dispatch(operation: Operation, given: unknown, session: Session): Promise<Answer> {
-  return session.store.inTurn(async () => {
+  return session.store.enqueue(async () => {
     try {
       const input = readArguments(operation, given, session);
       await prepare(operation, input, session);

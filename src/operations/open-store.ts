@@ -5,7 +5,7 @@ import { Workgraph } from '../store/workgraph.ts';
 
 const WARM_AFTER_MS = 100;
 
-/** A process's one view of a store, shared by all its sessions. Calls take turns on it. */
+/** A process's one view of a store, shared by all its sessions. It runs their calls one at a time. */
 export class OpenStore {
   readonly #request: PlaceRequest;
   readonly #watch: boolean;
@@ -64,7 +64,7 @@ export class OpenStore {
   }
 
   /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */
-  inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+  enqueue<Result>(call: () => Promise<Result>): Promise<Result> {
     this.#isUnused = false;
     const result = this.#lastTurn.then(call);
     this.#lastTurn = result.catch(() => undefined);
@@ -74,14 +74,14 @@ export class OpenStore {
   /** Reads the store ahead of the first call, unless that call comes at once. It reports whatever goes wrong. */
   warm(): void {
     const read = (): void => {
-      if (this.place.hasStore && this.#isUnused) this.inTurn(() => this.refresh()).catch(() => undefined);
+      if (this.place.hasStore && this.#isUnused) this.enqueue(() => this.refresh()).catch(() => undefined);
     };
     setTimeout(read, WARM_AFTER_MS).unref();
   }
 
   /** Waits for the calls under way. */
   close(): Promise<void> {
-    return this.inTurn(async () => this.#release());
+    return this.enqueue(async () => this.#release());
   }
 
   #release(): void {

@@ -42,7 +42,7 @@ function listsOf(record: WorkRecord): Record<string, readonly string[]> {
 
 // Answers hide a file's comments and its title heading, so whoever replaces its text cannot mean to replace those.
 
-export function replaceBody(file: string, title: string, body: string): string {
+function replaceBody(file: string, title: string, body: string): string {
   const old = bodyOf(file);
   const rest = withoutTitle(old, title);
   const heading = rest === old || /^\s*# /.test(body) ? '' : old.slice(0, rest ? old.lastIndexOf(rest) : undefined);

@@ -32,7 +32,7 @@ export class LiveStore {
 
   /** Afterwards the store is as its files are now, and the pages have heard if that is news. */
   refresh(): Promise<void> {
-    return this.#store.inTurn(async () => {
+    return this.#store.enqueue(async () => {
       this.#store.relocate();
       this.#follow(this.#store.workgraph);
       await this.#store.workgraph.refresh();

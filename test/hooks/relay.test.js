@@ -57,7 +57,7 @@ describe('a hook that asks a running server', () => {
     const project = scratchProject(rule('Run nginx -t.'));
     const store = serve(project);
     const busy = {};
-    store.inTurn(() => new Promise((finish) => Object.assign(busy, { finish })));
+    store.enqueue(() => new Promise((finish) => Object.assign(busy, { finish })));
     expect(await ask(project, 'reload nginx')).toBeUndefined();
     busy.finish();
     expect((await ask(project, 'reload nginx')).text).toContain('Run nginx -t.');

@@ -41,7 +41,7 @@ export function readBacklogs(source: ImportSource): Collection[] {
   const isDecision = ({ name }: SourceFile): boolean => /^decision-/i.test(name);
   const isTask = ({ name, folder }: SourceFile): boolean =>
     FILE_NAME.test(name) && (/^task-/i.test(name) || TASK_FOLDER.test(source.fullPath(folder)));
-  const homes = [...new Set(source.left.filter(isTask).map(({ folder }) => folder.replace(TASK_FOLDER, '')))];
+  const homes = [...new Set(source.remaining.filter(isTask).map(({ folder }) => folder.replace(TASK_FOLDER, '')))];
   homes.sort((a, b) => b.length - a.length);
   const homeOf = ({ path }: SourceFile): string | undefined => homes.find((home) => holds(home, path));
   const files = source.take((file) => FILE_NAME.test(file.name) && homeOf(file) !== undefined);
@@ -94,7 +94,7 @@ function sourceIdOf({ name }: SourceFile): { prefix: string; number: string } {
 
 /** A parent that is only named, and has no file or leads back to the task, is dropped. */
 function withPresentParent(draft: Draft, drafts: ReadonlyMap<string, Draft>): Draft {
-  if (draft.parent === undefined || draft.wanted !== undefined) return draft;
+  if (draft.parent === undefined || draft.preferredId !== undefined) return draft;
   const above = reach(draft.item, (item) => [drafts.get(item)?.parent ?? []].flat());
   const isCycle = draft.parent === draft.item || [...above].some((item) => drafts.get(item)?.parent === draft.item);
   if (drafts.has(draft.parent) && !isCycle) return draft;

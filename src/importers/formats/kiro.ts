@@ -38,7 +38,7 @@ function draftSpec(source: ImportSource, list: SourceFile, documents: readonly S
       kind: 'task',
       item,
       parent: items.has(above) ? above : SPEC,
-      wanted: isPlaced ? numbered.slice(above.length + 1) : undefined,
+      preferredId: isPlaced ? numbered.slice(above.length + 1) : undefined,
       sources: [list.path],
       title: [`${title.replaceAll('**', '').trim()}${optional ? ' (optional)' : ''}`],
       keys: { status: STATUSES[box] ?? (optional ? 'postponed' : 'todo') },

@@ -75,7 +75,7 @@ function toDraft(title: string, { type, observations, relations }: Entity, file:
     kind: 'topic',
     item: title,
     sources: [file.path],
-    wanted: topicNameFor(title),
+    preferredId: topicNameFor(title),
     title: [title],
     keys: {},
     references: { related: [...new Set(relations.map(({ to }) => to))].filter((to) => to !== title) },

@@ -32,7 +32,7 @@ const TRIGGERS = ['when', 'asks', 'keywords', 'paths', 'commands', 'hosts'];
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
 export function readNotes(source: ImportSource, kind?: NoteKind): Collection[] {
   const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian').map((each) => each.source);
-  marks.push(...source.left.flatMap(({ name, path }) => (name === EXPORT_MANIFEST ? path : [])));
+  marks.push(...source.remaining.flatMap(({ name, path }) => (name === EXPORT_MANIFEST ? path : [])));
   const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
   const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MANIFEST).map(parentFolder);
@@ -120,7 +120,7 @@ function toDraft(
   if (kind === 'topic') {
     return {
       ...common,
-      wanted: topicNameFor(stem),
+      preferredId: topicNameFor(stem),
       keys: { aliases: toList(values.aliases) },
       text: textWithout(['aliases']),
     };
@@ -130,7 +130,7 @@ function toDraft(
   const tags = tagsOf(document).filter((tag) => !DECISION_LABEL.test(tag));
   return {
     ...common,
-    wanted: isNumberedDecisionId(id) ? id : undefined,
+    preferredId: isNumberedDecisionId(id) ? id : undefined,
     keys: {
       status,
       ...Object.fromEntries(
@@ -173,13 +173,13 @@ const TAG_LINE = /^(?:#[\p{L}_][\p{L}\p{N}_/-]*[ \t]*)+$/gmu;
 const COMMENT = /%%[\s\S]*?%%/g;
 
 /** Why a note says nothing of its own. `item` is its path in the vault. */
-export function findUnfitNote(item: string, { values }: MarkdownDocument): string | undefined {
+function findUnfitNote(item: string, { values }: MarkdownDocument): string | undefined {
   if (TEMPLATE_FOLDER.test(item)) return 'a template';
   return 'excalidraw-plugin' in values ? 'a drawing' : undefined;
 }
 
 /** From its properties, and from lines that hold only tags: in a sentence, `#ops` is as often a channel. */
-export function tagsOf({ values, body }: MarkdownDocument): string[] {
+function tagsOf({ values, body }: MarkdownDocument): string[] {
   return [...toList(values.tags), ...(proseOf(body).match(TAG_LINE) ?? [])]
     .flatMap((tags) => tags.split(/\s+/))
     .map((tag) => tag.replace(/^#/, ''))
@@ -187,7 +187,7 @@ export function tagsOf({ values, body }: MarkdownDocument): string[] {
 }
 
 /** What Obsidian hides from a reader is hidden from an agent too. */
-export function withHtmlComments(body: string): string {
+function withHtmlComments(body: string): string {
   const spans = [...proseOf(body).matchAll(COMMENT)].map(({ 0: { length }, index }) => ({
     start: index,
     end: index + length,
@@ -203,7 +203,7 @@ const NOTICE = /^> \[!warning\] .*(?:\n> Replaced by .*)*\n?/m;
 const LISTING = /^## (?:Topics|Decisions|Tasks|Retired decisions)(?:\n- \[\[.*\]\])+$\n?/gm;
 
 /** Why a note that `export obsidian` wrote can be neither a decision nor a topic. */
-export function findUnfitExport(values: FrontMatterValues): string | undefined {
+function findUnfitExport(values: FrontMatterValues): string | undefined {
   const kind = findString(values, 'kind');
   if (kind === 'output') return "a command's output that was exported";
   if (kind === 'index') return 'an index of other notes';
@@ -211,6 +211,6 @@ export function findUnfitExport(values: FrontMatterValues): string | undefined {
 }
 
 /** An exported note's text, without what the export made of the store's links. Any other note's is left whole. */
-export function withoutGenerated(text: string, values: FrontMatterValues): string {
+function withoutGenerated(text: string, values: FrontMatterValues): string {
   return 'id' in values && 'kind' in values ? text.replace(NOTICE, '').replace(LISTING, '') : text;
 }

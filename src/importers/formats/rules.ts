@@ -128,7 +128,7 @@ const RULES_HEADING = /^# .*(?:\b(?:rules|conventions|guidelines)|규칙|ルー�
 export function readRules(source: ImportSource, withSkills = false): Collection[] {
   const skills =
     withSkills || /\/skills(?:\/[^/]+)?$/.test(source.root)
-      ? source.left.filter(({ name }) => SKILL_FILE.test(name))
+      ? source.remaining.filter(({ name }) => SKILL_FILE.test(name))
       : [];
   for (const { path } of source.take(
     (file) => !skills.includes(file) && skills.some(({ folder }) => holds(folder, file.path)),

@@ -4,9 +4,9 @@ import type { Draft } from '../draft.ts';
 import { inOrder } from '../listing.ts';
 
 /** The parts of a draft that follow from a task's id in its source, such as T1.B. */
-export function taskIdentity(id: string): Pick<Draft, 'kind' | 'item' | 'wanted' | 'parent'> {
+export function taskIdentity(id: string): Pick<Draft, 'kind' | 'item' | 'preferredId' | 'parent'> {
   const parent = parentId(id);
-  return { kind: 'task', item: id, parent, wanted: parent ? id.slice(parent.length + 1) : normaliseId(id) };
+  return { kind: 'task', item: id, parent, preferredId: parent ? id.slice(parent.length + 1) : normaliseId(id) };
 }
 
 /** In id order, with a parent made up for each turn that has none. */

@@ -8,7 +8,7 @@ import { MAX_ATTACHMENT_BYTES } from '../../model/limits.ts';
 import { attachmentKey } from '../../store/write/names.ts';
 import type { DraftAttachment } from '../draft.ts';
 import { findSecretInFile } from '../source.ts';
-import { type ImportLedgerEntry, unlessMissing } from './ledger.ts';
+import { type ImportedItem, unlessMissing } from './imported-items.ts';
 
 export type ImportAction = 'created' | 'updated' | 'unchanged';
 
@@ -21,12 +21,12 @@ export interface AttachmentStep extends DraftAttachment {
 
 /**
  * What to do with one attachment, or the reason to skip it. `folder` is its task's, if that exists, and
- * `history` what the ledger has under its mark.
+ * `history` what the list of imported items has under its mark.
  */
 export function planAttachment(
   attachment: DraftAttachment,
   folder: string | undefined,
-  { mark, history }: { mark: string; history: readonly ImportLedgerEntry[] },
+  { mark, history }: { mark: string; history: readonly ImportedItem[] },
 ): AttachmentStep | string {
   const { file } = attachment;
   if (file.size > MAX_ATTACHMENT_BYTES) return `larger than ${MAX_ATTACHMENT_BYTES / 2 ** 20} MB`;

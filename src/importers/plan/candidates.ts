@@ -3,7 +3,7 @@ import type { IssuedIds } from '../../store/hosts/issued-ids.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import type { Draft } from '../draft.ts';
 import { digest, type EarlierImport, type Provenance } from './content.ts';
-import { type ImportLedger, markOf, readUnfinished } from './ledger.ts';
+import { type ImportedItems, markOf, readUnfinished } from './imported-items.ts';
 import type { MatchedCollection } from './match.ts';
 
 /** A draft, with what is known about it before its step is planned. */
@@ -13,7 +13,7 @@ export interface ImportCandidate {
   readonly siblings: ReadonlyMap<string, ImportCandidate>;
   readonly earlier: EarlierImport | undefined;
   readonly origin: Omit<Provenance, 'wrote'>;
-  /** Its name in the ledger. */
+  /** Its name in the list of imported items. */
   readonly mark: string;
   id?: string | undefined;
   /** Why it is left out. */
@@ -24,7 +24,7 @@ export interface ImportCandidate {
 
 export function candidatesOf(
   { collection, folder, earlier }: MatchedCollection,
-  ledger: ImportLedger,
+  importedItems: ImportedItems,
   scope: Scope,
   /** The bare ids of the imported records that the store still has. */
   present: ReadonlySet<string>,
@@ -40,7 +40,7 @@ export function candidatesOf(
       mark: markOf(origin.format, folder, draft.kind, draft.item),
     };
     // A removed record keeps its id here, so that what refers to it does not change.
-    const former = ledger.entries(candidate.mark).at(-1)?.label;
+    const former = importedItems.entries(candidate.mark).at(-1)?.label;
     const removed = former !== undefined && !present.has(former) ? former : undefined;
     candidate.id = candidate.earlier ? bare(candidate.earlier.record.id) : removed;
     if (candidate.id !== undefined && !candidate.earlier) {
@@ -65,7 +65,7 @@ export function assignIds(candidates: readonly ImportCandidate[], ids: IdPlan): 
   const ready = waiting.filter((candidate) => !parentOf(candidate) || parentOf(candidate)?.id !== undefined);
   if (ready.length === 0) return;
   for (const candidate of ready)
-    candidate.id = ids.findBegun(candidate.mark) ?? ids.findWanted(candidate.draft, parentOf(candidate)?.id);
+    candidate.id = ids.findBegun(candidate.mark) ?? ids.findPreferred(candidate.draft, parentOf(candidate)?.id);
   for (const candidate of ready) candidate.id ??= ids.next(candidate.draft, parentOf(candidate)?.id);
   assignIds(waiting, ids);
 }
@@ -95,13 +95,13 @@ export class IdPlan {
   }
 
   /** The id that the draft has in its source, if that is free. `parent` is the id of a turn's parent. */
-  findWanted({ wanted }: Draft, parent: string | undefined): string | undefined {
-    const id = parent ? `${parent}.${wanted}` : wanted;
-    return wanted !== undefined && id !== undefined && this.#isFree(id) ? this.#take(id) : undefined;
+  findPreferred({ preferredId }: Draft, parent: string | undefined): string | undefined {
+    const id = parent ? `${parent}.${preferredId}` : preferredId;
+    return preferredId !== undefined && id !== undefined && this.#isFree(id) ? this.#take(id) : undefined;
   }
 
-  next({ kind, wanted }: Draft, parent: string | undefined): string {
-    const prefix = parent ? `${parent}.` : { task: 'T', decision: 'D', topic: `${wanted}-` }[kind];
+  next({ kind, preferredId }: Draft, parent: string | undefined): string {
+    const prefix = parent ? `${parent}.` : { task: 'T', decision: 'D', topic: `${preferredId}-` }[kind];
     const [unissued = ''] = this.#issued.next(prefix, this.#scope);
     const planned = this.#highest.get(fold(prefix)) ?? 0;
     // The second topic with one name is `name-2`.

@@ -19,7 +19,7 @@ import {
   render,
   renderBody,
 } from './content.ts';
-import { ImportLedger, markOf } from './ledger.ts';
+import { ImportedItems, markOf } from './imported-items.ts';
 import { type ImportLocation, matchCollections, noteFinder } from './match.ts';
 import { findObstacle, findUpdateRefusal, type ImportCaller, staysProposed } from './permission.ts';
 
@@ -53,7 +53,7 @@ export interface ImportPlan {
   readonly copies: { readonly draft: Draft; readonly id: string; readonly body: string }[];
   readonly skipped: Skipped[];
   readonly gone: EarlierImport[];
-  readonly ledger: ImportLedger;
+  readonly importedItems: ImportedItems;
 }
 
 interface Planning extends PlanRequest {
@@ -69,11 +69,11 @@ export function planImport(workgraph: Workgraph, collections: readonly Collectio
   const matched = matchCollections(collections, imported, { ...request, place });
   // One instruction file is always read with the others of its folder.
   const gone = matched.flatMap((each) => (request.isWhole || each.collection.format === INSTRUCTIONS ? each.gone : []));
-  const plan: ImportPlan = { steps: [], copies: [], skipped: [], gone, ledger: new ImportLedger(place, scope) };
+  const plan: ImportPlan = { steps: [], copies: [], skipped: [], gone, importedItems: new ImportedItems(place, scope) };
   const planning = { ...request, workgraph, plan };
   const present = new Set(imported.map(({ record }) => bare(record.id)));
   const asked = matched
-    .flatMap((each) => candidatesOf(each, plan.ledger, scope, present))
+    .flatMap((each) => candidatesOf(each, plan.importedItems, scope, present))
     .filter(({ draft }) => request.isAskedFor(draft));
   leaveOutKnownNotes(asked, noteFinder(imported, { ...request, place }));
   findOriginals(asked, imported);
@@ -191,7 +191,7 @@ function attachmentSteps({ draft, earlier, mark }: ImportCandidate, { workgraph,
   const folder = earlier && pathOf(workgraph.place, folderOf(earlier.record.key));
   return (draft.attachments ?? []).flatMap((attachment) => {
     const own = markOf(mark, attachment.name);
-    const step = planAttachment(attachment, folder, { mark: own, history: plan.ledger.entries(own) });
+    const step = planAttachment(attachment, folder, { mark: own, history: plan.importedItems.entries(own) });
     if (typeof step !== 'string') return step;
     skip(plan, [attachment.file.path], step);
     return [];

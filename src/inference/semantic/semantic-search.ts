@@ -21,7 +21,7 @@ export interface Comparison {
 }
 
 /** One attempt at using the model that the settings name. */
-interface Connection {
+interface ConnectedModel {
   readonly choice: string;
   readonly embedder: Promise<Embedder>;
   readonly index: Promise<VectorIndex>;
@@ -46,7 +46,7 @@ export class SemanticSearch {
   readonly #workgraph: Workgraph;
   readonly #lifetime: Lifetime;
   readonly #stopFollowing: () => void;
-  #connection: Connection | undefined;
+  #connection: ConnectedModel | undefined;
   #mayWaitForLoad = true;
   /** Set when a call has waited in vain. Later calls do not wait, until the model answers one of them in time. */
   #isSlow = false;
@@ -109,7 +109,7 @@ export class SemanticSearch {
     if (this.#connection) release(this.#connection);
   }
 
-  async #compare(connection: Connection, text: string, among: Among): Promise<Comparison> {
+  async #compare(connection: ConnectedModel, text: string, among: Among): Promise<Comparison> {
     this.#comparing++;
     try {
       const index = await connection.index;
@@ -128,7 +128,7 @@ export class SemanticSearch {
   }
 
   /** Follows the settings, so that a running server notices `model install`, `use` and `remove`. */
-  #connect(): Connection | undefined {
+  #connect(): ConnectedModel | undefined {
     const settings = this.#isClosed ? {} : readModelSettings(this.#workgraph.place.home);
     const model = settings.embed ?? settings.installed;
     const choice = JSON.stringify(model);
@@ -143,7 +143,7 @@ export class SemanticSearch {
     const index = Promise.all([import('./vector-index.ts'), embedder]).then(([{ VectorIndex }, opened]) =>
       VectorIndex.open(this.#workgraph, opened),
     );
-    const connection: Connection = { choice, embedder, index };
+    const connection: ConnectedModel = { choice, embedder, index };
     index.catch((error) => fail(connection, error));
     if (this.#lifetime === 'server') void this.#index(connection);
     this.#connection = connection;
@@ -156,7 +156,7 @@ export class SemanticSearch {
     return new (await import('../local/local-embedder.ts')).LocalEmbedder(home, model);
   }
 
-  #index(connection: Connection): Promise<void> {
+  #index(connection: ConnectedModel): Promise<void> {
     const run = async (): Promise<void> => {
       try {
         const index = await connection.index;
@@ -174,13 +174,13 @@ export class SemanticSearch {
 }
 
 /** The first failure is the cause. Those after it come from closing. */
-function fail(connection: Connection, thrown: unknown): StoreError {
+function fail(connection: ConnectedModel, thrown: unknown): StoreError {
   connection.failure ??= { error: toStoreError(thrown), at: Date.now() };
   release(connection);
   return connection.failure.error;
 }
 
-function release({ embedder, index }: Connection): void {
+function release({ embedder, index }: ConnectedModel): void {
   for (const part of [embedder, index]) part.then((opened) => opened.close()).catch(() => undefined);
 }
 

@@ -32,7 +32,7 @@ export function decisionFindings(workgraph: Workgraph): QueueItem[] {
   ];
 }
 
-export function lacksTrigger({ always, when, asks, keywords, paths, commands }: Decision): boolean {
+function lacksTrigger({ always, when, asks, keywords, paths, commands }: Decision): boolean {
   return !always && [when, asks, keywords, paths, commands].every((triggers) => triggers.length === 0);
 }
 

@@ -1,3 +1,4 @@
+import { CLIENTS } from '../../clients/clients.ts';
 import type { ToolProfile } from './definitions.ts';
 
 /** Some clients show only the first 512 characters, so the first paragraph stands alone. */
@@ -13,7 +14,8 @@ In answers, [D12] starts a record and ! starts a warning. A proposed or rejected
 const SHORT =
   "This project's tasks and decisions (rules). Unless a hook has given them, start with check_workgraph_updates and call get_context before each piece of work. Follow the decisions, unless proposed or rejected. Save lasting rules with save_decision.";
 
-/** Codex copies the instructions into every tool's description, so it gets the short ones in both profiles. */
+/** `clientName` is from the MCP handshake. */
 export function instructionsFor(profile: ToolProfile, clientName?: string): string {
-  return profile === 'lean' || clientName === 'codex-mcp-client' ? SHORT : FULL;
+  const client = CLIENTS.find(({ mcpName }) => mcpName === clientName);
+  return profile === 'lean' || client?.repeatsServerInstructions ? SHORT : FULL;
 }

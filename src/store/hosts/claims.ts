@@ -2,6 +2,7 @@ import { closeSync, openSync, type Stats } from 'node:fs';
 import { readRange } from '../../fs/append.ts';
 import { findStats } from '../../fs/disk.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
+import { decodeLossy } from '../../markdown/encoding.ts';
 import { compareText } from '../../model/ids.ts';
 import { type Place, pathOf } from '../place.ts';
 import type { RecordIdentity } from './entries.ts';
@@ -110,8 +111,8 @@ export class Claims {
     const bytes = readFrom(path, start, stats.size);
     if (mark && !mark.overlap.equals(bytes.subarray(0, skipped))) return false;
     const added = bytes.subarray(skipped);
-    // Entries are ASCII. Read this way they survive UTF-16, and a damaged byte elsewhere in the list.
-    const text = added.toString('utf8').replace(/[\0\uFEFF\uFFFD]/g, '');
+    // A crash can leave zeros or a damaged byte before the next entry, which must still be read.
+    const text = decodeLossy(added).replace(/[\0\uFFFD]/g, '');
     for (const entry of parseEntries(text, key)) this.#add(entry);
     const overlap = Buffer.from(bytes.subarray(-OVERLAP_BYTES));
     this.#positions.set(key, { stamp: stampOf(stats), end: start + bytes.length, overlap });

@@ -175,7 +175,7 @@ const MARKER = /^([<|=>])\1{6}(?=[ \r\n]|$)/;
 const MAY_FOLLOW: Readonly<Record<string, string>> = { '>': '<', '<': '|=', '|': '=', '=': '>' };
 
 /** The two files that git merged into this text. Nothing, if it has no conflict or its markers are out of order. */
-export function findSides(text: string): [ours: string, theirs: string] | undefined {
+function findSides(text: string): [ours: string, theirs: string] | undefined {
   const sides: [string, string] = ['', ''];
   let part = '>';
   for (const line of text.split(/(?<=\n)/)) {
@@ -193,7 +193,7 @@ export function findSides(text: string): [ours: string, theirs: string] | undefi
 }
 
 /** For a list whose order has no meaning: the lines of one side, then those that only the other has. */
-export function unionOf([ours, theirs]: readonly [string, string]): string {
+function unionOf([ours, theirs]: readonly [string, string]): string {
   const known = new Set(ours.split(/(?<=\n)/));
   return (
     ours +

@@ -93,7 +93,7 @@ function actionOf(input: InvestigateInput, isIntake: boolean): InvestigationStep
 }
 
 /** The whole ledger, for an agent that resumes or a person who is asked. The oldest hypotheses are left out first. */
-export function ledgerLines(state: Investigation, budget: Budget): string[] {
+function ledgerLines(state: Investigation, budget: Budget): string[] {
   const lines = state.hypotheses.map((each) => hypothesisLine(state, each));
   const shown = budget.takeEach(lines.toReversed(), String).reverse();
   const omitted = lines.length - shown.length;
@@ -108,7 +108,7 @@ export function ledgerLines(state: Investigation, budget: Budget): string[] {
 }
 
 /** What the latest step changed, without its words: the agent has just said them. */
-export function recordedLines(state: Investigation): string[] {
+function recordedLines(state: Investigation): string[] {
   const { kind = '', host = '', fields = {} } = state.ledger.at(-1) ?? {};
   const [about, returns] = [fields.hypothesis, fields.returns].map((each) =>
     findReferred(state.hypotheses, host, each),

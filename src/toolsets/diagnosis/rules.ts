@@ -193,7 +193,7 @@ export interface Accepted {
 }
 
 /** A new hypothesis, or a rejected one's return under a new name. */
-export function acceptHypothesis(current: Case, step: InvestigationStep): Accepted {
+function acceptHypothesis(current: Case, step: InvestigationStep): Accepted {
   refuseIfMissing('The hypothesis', step, {
     class: 'the kind of cause, such as cache or permission',
     mechanism: 'how that makes the symptom',

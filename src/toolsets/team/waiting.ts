@@ -76,7 +76,7 @@ export function reportKey(task: Task, { host, time, state }: Report): string {
   return `${task.uid ?? task.id} ${host} ${time} ${state}`;
 }
 
-export function readSeenReports(place: Place): Set<string> {
+function readSeenReports(place: Place): Set<string> {
   const files = localFolders(place, 'project', FOLDER).map((folder) => findBytes(fileIn(folder, place)));
   return new Set(files.flatMap((bytes) => bytes?.toString().split('\n') ?? []));
 }

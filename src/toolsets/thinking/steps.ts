@@ -17,7 +17,7 @@ import {
   stepOf,
 } from '../../model/ledger.ts';
 
-export const THINKING_KIND = 'think';
+const THINKING_KIND = 'think';
 
 /** One recorded transition. Its entry holds every invariant in force, so a damaged earlier one takes none away. */
 export interface ThinkingStep extends Named {
@@ -54,7 +54,7 @@ export function stepsOf(log: readonly HostEntry[]): ThinkingStep[] {
 }
 
 /** The later steps that were reasoned from this one, and have not been revised. */
-export function stepsRestingOn(steps: readonly ThinkingStep[], base: ThinkingStep): ThinkingStep[] {
+function stepsRestingOn(steps: readonly ThinkingStep[], base: ThinkingStep): ThinkingStep[] {
   const resting = new Set([base]);
   for (const step of steps) if (step.follows && resting.has(step.follows)) resting.add(step);
   const revised = new Set(steps.map((step) => step.revises));

@@ -7,7 +7,7 @@ const DATA_PREFIX = 'page-data/';
 const SETTLE_MILLISECONDS = 150;
 const UNREACHABLE: Failure = { message: 'ctxstore does not answer.', next: 'Start it again with `ctxstore ui`.' };
 
-export interface Connection {
+export interface LiveStatus {
   /** Goes up at every connection and every change to the store. It is 0 until the server has answered. */
   readonly revision: number;
   readonly isLost: boolean;
@@ -27,8 +27,8 @@ type Query = Readonly<Record<string, string | readonly string[] | undefined>>;
 export const Revision = createContext(0);
 export const FilesLeft = createContext<number | undefined>(undefined);
 
-export function useConnection(): Connection {
-  const [connection, setConnection] = useState<Connection>({ revision: 0, isLost: false });
+export function useConnection(): LiveStatus {
+  const [connection, setConnection] = useState<LiveStatus>({ revision: 0, isLost: false });
   useEffect(() => {
     let events: EventSource | undefined;
     // A browser allows six connections to a server, so a hidden tab gives its own up.

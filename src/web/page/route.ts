@@ -16,7 +16,7 @@ export type ViewName = (typeof SECTIONS)[number]['view'] | 'search';
 
 export type RequestField = 'query' | 'paths' | 'command';
 
-type Parameter =
+type RouteParameter =
   | 'open'
   | 'status'
   | 'topic'
@@ -31,7 +31,7 @@ type Parameter =
   | 'pick';
 
 /** Where the reader is. It lives in the URL's fragment, so Back, reloading and bookmarks work. */
-export type Route = { readonly view: ViewName } & { readonly [Name in Parameter]?: string | undefined };
+export type Route = { readonly view: ViewName } & { readonly [Name in RouteParameter]?: string | undefined };
 
 export const CurrentRoute = createContext<Route>({ view: 'tasks' });
 

@@ -16,7 +16,7 @@ const PLAIN_TAGS: Partial<Record<Nodes['type'], ProseTag>> = {
   thematicBreak: 'hr',
 };
 
-interface Surroundings {
+interface ProseContext {
   readonly findRecord: FindRecord;
   readonly definitions: ReadonlyMap<string, string>;
   readonly parent: Parents['type'];
@@ -30,12 +30,12 @@ function element(tag: ProseTag, children: readonly Prose[], start?: number): Pro
   return [{ type: 'element', tag, children, start }];
 }
 
-function childrenOf(node: Nodes, around: Surroundings): Prose[] {
+function childrenOf(node: Nodes, around: ProseContext): Prose[] {
   if (!('children' in node)) return [];
   return node.children.flatMap((child) => convert(child, { ...around, parent: node.type }));
 }
 
-function convert(node: Nodes, around: Surroundings): Prose[] {
+function convert(node: Nodes, around: ProseContext): Prose[] {
   const children = (): Prose[] => childrenOf(node, around);
   switch (node.type) {
     case 'text':
@@ -90,7 +90,7 @@ function rawHtml(text: string, parent: Parents['type']): Prose[] {
 }
 
 /** A link to anything but the web or a record leads nowhere, and shows its target as text. */
-function link(url: string, children: Prose[], { findRecord }: Surroundings): Prose[] {
+function link(url: string, children: Prose[], { findRecord }: ProseContext): Prose[] {
   if (SAFE_URL.test(url)) return [{ type: 'web-link', url, children }];
   const item = findRecord(`[](<${url}>)`);
   if (item) return [{ type: 'record-link', item, children }];

@@ -33,7 +33,7 @@ export function readDecisionRecords(source: ImportSource): Collection[] {
   const named = source.take(({ name }) => name === '.adr-dir').map((file) => namedFolder(source, file));
   const taken = new Set<SourceFile>();
   for (const [folder, files] of byFolder(
-    source.left.filter((file) => isMarkdown(file) || /\.(?:rst|a(?:scii)?doc)$/i.test(file.name)),
+    source.remaining.filter((file) => isMarkdown(file) || /\.(?:rst|a(?:scii)?doc)$/i.test(file.name)),
   )) {
     const isHome = named.includes(folder) || RECORD_FOLDER.test(source.fullPath(folder));
     for (const file of recordsAmong(source, files, isHome)) taken.add(file);
@@ -141,7 +141,7 @@ function toDraft(entry: LinkedAdr, byName: ReadonlyMap<string, LinkedAdr>): Draf
     kind: 'decision',
     item: file.name,
     sources: [file.path],
-    wanted: number === undefined ? undefined : `D${number}`,
+    preferredId: number === undefined ? undefined : `D${number}`,
     title: [record.title],
     keys: { status: isReplaced ? 'superseded' : record.status, created: record.created },
     references: {

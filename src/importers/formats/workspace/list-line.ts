@@ -152,7 +152,7 @@ export function isRowOf(table: Columns | undefined, { names, id, title }: Column
   return fits && Math.max(id, title) < 0 && !names.some((name) => name !== '' && table.names.includes(name));
 }
 
-export function findDelimiter(line: string, header: Columns | undefined): string | undefined {
+function findDelimiter(line: string, header: Columns | undefined): string | undefined {
   if (header && header.names.length > 0 && line.includes(header.delimiter)) return header.delimiter;
   if (/^\s*[|│]|\s[|│]\s|\w\|.*\|/.test(line.replace(/`[^`]*`/g, ''))) return '|';
   if (line.trim().includes('\t')) return '\t';

@@ -115,7 +115,7 @@ export function draftMemo(
   const memo: Draft = {
     kind: 'topic',
     item: list.name,
-    wanted: 'task-list-memo',
+    preferredId: 'task-list-memo',
     sources: [list.path],
     title: [`Memo in ${list.name}`],
     keys: {},
@@ -190,18 +190,18 @@ const MAIN_NOTE = /^(?:readme|index|task|notes?|memo|메모|노트|メモ|t\d[\w
 /** Capitals only: t3.small is a kind of machine. Nor is the T of a timestamp, or a folder deep in a path, a task. */
 const MENTION = /\[\[([Tt]\d[\w.]*)\]\]|(?<![\w/.\-[])T\d+(?:\.[A-Z0-9]+)*(?!\w|[.-][A-Za-z]|:\d\d)/g;
 
-export function isMainNote(name: string): boolean {
+function isMainNote(name: string): boolean {
   return MAIN_NOTE.test(stemOf(name));
 }
 
 /** A note's heading without the task's id in front. */
-export function findHeadingTitle({ heading }: MarkdownDocument, id: string): string | undefined {
+function findHeadingTitle({ heading }: MarkdownDocument, id: string): string | undefined {
   const found = findLeadingId(heading?.replace(/^\[/, '') ?? '');
   return (found?.id === id ? found.rest.replace(/^[\s\]:：.\-–—]+/, '') : heading) || undefined;
 }
 
 /** One note as part of its task's body. A note other than the main one gets a section of its own. */
-export function noteText({ name, document }: TaskNote, task: { id: string; title: string }, isFirst: boolean): string {
+function noteText({ name, document }: TaskNote, task: { id: string; title: string }, isFirst: boolean): string {
   const heading = findHeadingTitle(document, task.id);
   const isRepeated = heading === undefined || fold(task.title).includes(fold(heading));
   const opensWithHeading = document.blocks[0]?.heading !== undefined;
@@ -233,7 +233,7 @@ export function linked(text: string, folder: string, targets: LinkTargets): Link
   });
 }
 
-export function linkedTitle(title: string, tasks: ReadonlySet<string>): LinkedText {
+function linkedTitle(title: string, tasks: ReadonlySet<string>): LinkedText {
   return withMentions(title, { words: mentionsOf(tasks) });
 }
 

@@ -12,7 +12,7 @@ export const LIST_NAME = /^tasks?[._ -]?list(?:\.(?:txt|md|csv|tsv))?$/i;
 
 /** Hand-kept folders T1, T2, T1.B of notes and files, beside a Task.list. */
 export function readWorkspaces(source: ImportSource): Collection[] {
-  const lists = source.left.filter(({ name }) => LIST_NAME.test(name));
+  const lists = source.remaining.filter(({ name }) => LIST_NAME.test(name));
   const named = ['', ...source.folders.filter((path) => /(?:^|\/)workspace$/i.test(path))];
   const homes = [
     ...new Set([

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../fs/atomic.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import { MultiMap } from '../../graph/multi-map.ts';
+import { decodeLossy } from '../../markdown/encoding.ts';
 import { systemCode } from '../../model/errors.ts';
 import { qualify, type Scope } from '../../model/ids.ts';
 import { LOCAL_FOLDER } from '../../model/layout.ts';
@@ -14,7 +15,7 @@ const FOLDER = 'imports';
 const HEADING = '# What this host has imported\n\nDelete a line to let the next import bring a removed item back.\n\n';
 const LINE = /^- (.+) ([0-9a-f]{16})(?::([0-9a-f]{16}))?\s*$/gm;
 
-export interface ImportLedgerEntry {
+export interface ImportedItem {
   /** A record's id, or an attachment's task and name. */
   readonly label: string;
   /** See `markOf`. */
@@ -32,8 +33,8 @@ export function markOf(...names: string[]): string {
  * attachment came with. Each host writes a file of its own, after the records, so that an interrupted run is
  * never mistaken for a removal.
  */
-export class ImportLedger {
-  readonly #entries = new MultiMap<ImportLedgerEntry>();
+export class ImportedItems {
+  readonly #entries = new MultiMap<ImportedItem>();
   readonly #place: Place;
   readonly #scope: Scope;
 
@@ -42,19 +43,19 @@ export class ImportLedger {
     this.#scope = scope;
     const folder = pathOf(place, qualify(FOLDER, scope));
     for (const name of unlessMissing(() => readdirSync(folder), []).filter((each) => /^[^.].*\.md$/.test(each))) {
-      for (const [, label = '', mark = '', hash] of readFileSync(join(folder, name), 'utf8').matchAll(LINE)) {
+      for (const [, label = '', mark = '', hash] of decodeLossy(readFileSync(join(folder, name))).matchAll(LINE)) {
         this.#entries.add(mark, { label, mark, hash });
       }
     }
   }
 
   /** Oldest first. */
-  entries(mark: string): readonly ImportLedgerEntry[] {
+  entries(mark: string): readonly ImportedItem[] {
     return this.#entries.get(mark);
   }
 
   /** Writes those of the entries that no host has yet. */
-  add(writer: Writer, entries: readonly ImportLedgerEntry[]): void {
+  add(writer: Writer, entries: readonly ImportedItem[]): void {
     const lines = entries
       .filter(
         ({ label, mark, hash }) =>
@@ -63,7 +64,7 @@ export class ImportLedger {
       .map(({ label, mark, hash }) => `- ${label.replace(/\s+/g, ' ')} ${mark}${hash ? `:${hash}` : ''}\n`);
     if (lines.length === 0) return;
     const key = qualify(`${FOLDER}/${hostName(this.#place)}.md`, this.#scope);
-    const text = unlessMissing(() => readFileSync(pathOf(this.#place, key), 'utf8'), HEADING);
+    const text = unlessMissing(() => decodeLossy(readFileSync(pathOf(this.#place, key))), HEADING);
     writer.writeFile(key, `${text}${text.endsWith('\n') ? '' : '\n'}${lines.join('')}`);
   }
 }
