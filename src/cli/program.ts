@@ -20,15 +20,15 @@ const GROUPS: Record<string, string> = {
   wiki: 'Send records to a MediaWiki, and bring edits back',
 };
 const HELP_SECTIONS: Record<string, readonly string[]> = {
-  'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove'],
+  'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove', 'tidy', 'check'],
   'Setting up:': ['init', 'setup', 'import', 'export', 'wiki', 'model'],
-  'Upkeep and recovery:': ['doctor', 'history', 'restore', 'impact', 'runbook', 'tidy', 'check', 'verify', 'approve'],
+  'Upkeep and recovery:': ['doctor', 'history', 'restore', 'resolve', 'impact', 'runbook', 'verify', 'approve'],
   'Teams of agents:': ['brief', 'report', 'wait'],
   'Serving:': ['mcp', 'ui', 'hook'],
 };
 const FIRST_STEPS = [
-  'init',
   'setup',
+  'import .',
   'task add Move the blog behind the new proxy',
   'context renew the tls cert',
   'task list',

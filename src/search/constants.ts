@@ -45,6 +45,7 @@ export const PROFILES = {
 export const SIGNAL_WEIGHTS = {
   id: 100,
   action: 1,
+  ask: 1,
   keyword: 0.6,
   bundle: 0.3,
   title: 0.5,

@@ -19,7 +19,18 @@ export interface ContextRequest extends Action {
 
 /** Why a decision came. */
 export interface Reason {
-  readonly kind: 'id' | 'keyword' | 'path' | 'command' | 'word' | 'synonym' | 'typo' | 'topic' | 'link' | 'meaning';
+  readonly kind:
+    | 'id'
+    | 'keyword'
+    | 'path'
+    | 'command'
+    | 'ask'
+    | 'word'
+    | 'synonym'
+    | 'typo'
+    | 'topic'
+    | 'link'
+    | 'meaning';
   readonly detail: string;
 }
 

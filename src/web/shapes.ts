@@ -150,8 +150,7 @@ export interface ConflictSide extends Item {
 export interface TidyRow {
   readonly key: string;
   readonly heading: string;
-  readonly text: string;
-  readonly details: readonly string[];
+  readonly lines: readonly string[];
   readonly items: readonly Item[];
   /** The decisions to read side by side, where the item is such a pair. */
   readonly sides: readonly ConflictSide[];

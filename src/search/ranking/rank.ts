@@ -12,6 +12,7 @@ import { withReasons } from './explain.ts';
 import { findNearMisses } from './near-misses.ts';
 import { type Shortlist, withMeaning } from './semantic.ts';
 import { actionTrigger } from './signals/action.ts';
+import { askTrigger } from './signals/ask.ts';
 import { bundleTrigger } from './signals/bundle.ts';
 import { idTrigger } from './signals/id.ts';
 import { keywordTrigger } from './signals/keyword.ts';
@@ -22,7 +23,7 @@ import { taskTopicBoost } from './signals/task-topic.ts';
 import { titleBoost } from './signals/title.ts';
 import { bestFirst, scoreText, type TextScores } from './text-scores.ts';
 
-const TRIGGERS: readonly Trigger[] = [idTrigger, actionTrigger, keywordTrigger, bundleTrigger];
+const TRIGGERS: readonly Trigger[] = [idTrigger, actionTrigger, askTrigger, keywordTrigger, bundleTrigger];
 const BOOSTS: readonly Boost[] = [titleBoost, taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
 
 /** A decision that may be served. */
@@ -53,7 +54,7 @@ export interface Ranking {
 export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
   // Gather signals.
   const text = scoreText(query.concepts, indexes.decisions, EFFORT.decisions, indexes.asks.corpus);
-  const triggerHits = gatherTriggerHits(query, indexes);
+  const triggerHits = gatherTriggerHits(query, indexes, text);
   // Combine them into one order.
   const combined = combine(text, triggerHits, query, indexes);
   const candidates = applyBoosts(combined, { query, indexes, text, candidates: combined });
@@ -76,10 +77,10 @@ export function rankDecisions(query: ParsedQuery, indexes: Indexes): Ranking {
 }
 
 /** By the key of the decision, with each strength multiplied by its signal's weight. */
-function gatherTriggerHits(query: ParsedQuery, indexes: Indexes): MultiMap<TriggerHit> {
+function gatherTriggerHits(query: ParsedQuery, indexes: Indexes, text: TextScores): MultiMap<TriggerHit> {
   const hits = new MultiMap<TriggerHit>();
   for (const { name, find } of TRIGGERS)
-    for (const hit of find(query, indexes))
+    for (const hit of find(query, indexes, text))
       hits.add(hit.key, { ...hit, strength: hit.strength * SIGNAL_WEIGHTS[name] });
   return hits;
 }

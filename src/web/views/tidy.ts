@@ -23,11 +23,15 @@ export function tidy(session: Session, query: URLSearchParams): Slice<TidyRow> {
   const rowOf = (item: QueueItem): TidyRow => ({
     key: keyOf(item),
     heading: HEADINGS[item.kind],
-    text: item.text,
-    details: item.details?.slice(0, MAX_LISTED) ?? [],
+    lines: [...(isOnlyAName(item) ? [] : [item.text]), ...(item.details ?? []).slice(0, MAX_LISTED)],
     items: item.records.slice(0, MAX_LISTED).map((record) => items.of(record)),
     sides: PAIRS.includes(item.kind) && item.records.length === 2 ? item.records.map(sideOf) : [],
     commands: item.fixes.map(commandOf),
   });
   return sliceOf(findQueue(workgraph), ROWS_A_PAGE, rowOf, offsetOf(query));
+}
+
+/** The row shows the record's id and title already. */
+function isOnlyAName({ text, records: [record] }: QueueItem): boolean {
+  return text === `${record?.id} "${record?.title}"`;
 }

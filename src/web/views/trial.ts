@@ -61,7 +61,9 @@ async function nearMiss(
   const asked = oneLine(request.query ?? '');
   // A list replaces the old one, so the command repeats it.
   const asks = decision?.kind === 'decision' && asked ? [...decision.asks, asked] : undefined;
-  const obstacle = (explanations?.[0]?.obstacle ?? '').replace(/^./, (first) => first.toUpperCase());
+  // The sentences after the first give advice, which the command replaces.
+  const [cause = ''] = explanations?.[0]?.obstacle?.split(/(?<=\.) /) ?? [];
+  const obstacle = cause.charAt(0).toUpperCase() + cause.slice(1);
   return {
     ...items.named(id),
     obstacle,

@@ -23,7 +23,7 @@ export interface TriggerHit extends SignalHit {
 /** A signal that brings decisions whatever their words score, and adds to their scores. */
 export interface Trigger {
   readonly name: keyof typeof SIGNAL_WEIGHTS;
-  find(query: ParsedQuery, indexes: Indexes): TriggerHit[];
+  find(query: ParsedQuery, indexes: Indexes, text: TextScores): TriggerHit[];
 }
 
 /** A decision that a signal has found. */

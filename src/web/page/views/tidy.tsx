@@ -37,7 +37,7 @@ export function TidyView(): JSX.Element {
   );
 }
 
-function TidyItem({ row: { text, details, items, sides, commands, key } }: { row: TidyRow }): JSX.Element {
+function TidyItem({ row: { lines, items, sides, commands, key } }: { row: TidyRow }): JSX.Element {
   const [first, ...others] = commands;
   return (
     <li class="row finding">
@@ -57,7 +57,7 @@ function TidyItem({ row: { text, details, items, sides, commands, key } }: { row
               <RecordLink key={item.ref} item={item} />
             ))}
           </div>
-          {[text, ...details].map((line) => (
+          {lines.map((line) => (
             <p key={line}>
               <Message text={line} />
             </p>
