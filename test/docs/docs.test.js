@@ -28,7 +28,7 @@ function leadsSomewhere(page, url) {
   return existsSync(target) && (!anchor || nodesOf(target, 'heading').map(anchorOf).includes(anchor));
 }
 
-test.each(fastGlob.sync(['README.md', 'docs/*.md']))('every link in %s leads somewhere', (page) => {
+test.each(fastGlob.sync(['README*.md', 'docs/*.md']))('every link in %s leads somewhere', (page) => {
   const urls = nodesOf(page, ['link', 'image']).map(({ url }) => url);
   expect(urls.filter((url) => !url.includes('://') && !leadsSomewhere(page, url))).toEqual([]);
 });
@@ -40,4 +40,9 @@ test("the README's first answer is the example's", () => {
 
 test("the README's day of work runs as shown", async () => {
   await runExample('README.md', 'A day with it');
+});
+
+test("the Korean quick start runs as shown, and installs by one of the README's commands", async () => {
+  await runExample('README.ko.md', '프로젝트에 연결하기');
+  expect(readFileSync('README.md', 'utf8')).toContain(`\n${nodesOf('README.ko.md', 'code')[0].value} `);
 });
