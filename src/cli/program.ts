@@ -20,7 +20,19 @@ const GROUPS: Record<string, string> = {
   wiki: 'Send records to a MediaWiki, and bring edits back',
 };
 const HELP_SECTIONS: Record<string, readonly string[]> = {
-  'Daily work:': ['status', 'context', 'search', 'show', 'task', 'decision', 'topic', 'vocab', 'remove', 'tidy', 'check'],
+  'Daily work:': [
+    'status',
+    'context',
+    'search',
+    'show',
+    'task',
+    'decision',
+    'topic',
+    'vocab',
+    'remove',
+    'tidy',
+    'check',
+  ],
   'Setting up:': ['init', 'setup', 'import', 'export', 'wiki', 'model'],
   'Upkeep and recovery:': ['doctor', 'history', 'restore', 'resolve', 'impact', 'runbook', 'verify', 'approve'],
   'Teams of agents:': ['brief', 'report', 'wait'],
