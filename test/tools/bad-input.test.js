@@ -66,12 +66,15 @@ test.each([
   ['search_workgraph', { topic: 'tsl' }, 'The nearest is "tls"'],
   ['read_records', { ids: ['T1'], section: 'Plan' }, 'It has: Goal'],
   ['get_context', {}, 'nothing to look up'],
-  ['get_contxt', {}, 'The tools are: check_workgraph_updates'],
 ])('%s with %j is an error that says what to do', async (tool, input, said) => {
   const files = { 'tasks/T1/task.md': '# One\n## Goal\nx\n', 'decisions/D1.md': markdown({ topics: ['tls'] }, 'Rule') };
   const { text, isError } = await open(scratchProject(files)).call(tool, input);
   expect(isError).toBe(true);
   expect(text).toMatch(said);
+});
+
+test('an unknown tool is a protocol error that names the tools', async () => {
+  await expect(open(scratchProject()).call('get_contxt')).rejects.toThrow('The tools are: check_workgraph_updates');
 });
 
 test('a broken file costs only itself, is named in the answer and by doctor, and is never rewritten', async () => {
