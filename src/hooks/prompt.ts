@@ -1,13 +1,14 @@
 import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine, warningLine } from '../answers/lines.ts';
+import { maybeLine, nearMissesOf } from '../answers/near-misses.ts';
 import { findRunbookPointer } from '../answers/recovery.ts';
 import { MAX_QUERY_CHARACTERS } from '../model/limits.ts';
 import type { Decision, Topic } from '../model/records.ts';
+import { estimateTokens } from '../model/tokens.ts';
 import { noteRequest } from '../store/usage.ts';
 import { addNewAlwaysOn } from './briefing.ts';
 import { foldersOf } from './context.ts';
 import { addDecisionChanges } from './decision-changes.ts';
-import { addMaybeLine } from './maybe.ts';
 import { identityOf } from './memory.ts';
 import type { Message } from './message.ts';
 import { kindOfPrompt } from './prompt-kind.ts';
@@ -98,4 +99,24 @@ function addRoutine(message: Message, routine: Topic): void {
   const served = withBody(summary, steps, message.budget.part(0.5), 1);
   message.say(heading, servedText(served), ...(served.cut ? [`read_records ${routine.id} gives the rest.`] : []));
   message.mark(mark);
+}
+
+/** For all `Maybe:` lines between two briefings. Most near misses are wrong, so a long conversation must not go on paying for them. */
+const MAX_MAYBE_TOKENS = 600;
+
+/** Names near misses on one line, each once. Those whose text the agent has are left out. */
+export function addMaybeLine(message: Message, decisions: readonly Decision[]): void {
+  const { memory, deliveries } = message;
+  const spent = memory.maybeTokens ?? 0;
+  const isNew = (each: Decision): boolean =>
+    !message.hasMark(markOf(each)) && !deliveries.isCurrent(each) && !message.hasPostponed(each);
+  const nearMisses = nearMissesOf(decisions.filter(isNew), MAX_MAYBE_TOKENS - spent);
+  const line = maybeLine(nearMisses);
+  if (line === '' || !message.offer(line)) return;
+  memory.maybeTokens = spent + estimateTokens(line);
+  for (const each of nearMisses) message.mark(markOf(each));
+}
+
+function markOf({ id }: { readonly id: string }): string {
+  return `maybe ${id}`;
 }

@@ -1,5 +1,5 @@
 // Turns a file's text into a record. Each key is read as the type that `model/keys.ts` gives it.
-import { findGlobFault } from '../model/glob-limits.ts';
+
 import { bare, normaliseId, qualify, type Scope, scopeOf, topicName } from '../model/ids.ts';
 import {
   GUARDS,
@@ -12,7 +12,7 @@ import {
   type PropertiesOf,
 } from '../model/keys.ts';
 import { roleOf } from '../model/layout.ts';
-import { MAX_RECORD_BYTES } from '../model/limits.ts';
+import { findGlobFault, MAX_RECORD_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
 import {
   DECISION_STATUSES,

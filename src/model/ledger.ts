@@ -1,6 +1,6 @@
-// What the toolsets' state machines share. Each reads its own kinds of entry from a task's log, and gives back the
-// entry to add. Hosts write without seeing each other and their clocks differ, so neither time nor a number alone can
-// order or name an entry.
+// A ledger is the entries of a task's log that belong to one toolset, in order. A toolset reads its state from it,
+// and the briefing shows the latest step. Hosts write without seeing each other and their clocks differ, so neither
+// time nor a number alone can order or name an entry.
 import { StoreError } from './errors.ts';
 import { compareText, fold } from './ids.ts';
 import type { LogEntry } from './records.ts';
@@ -79,39 +79,15 @@ export function getNamed<Item extends Named>(all: readonly Item[], typed: string
     throw new StoreError('not-found', `There is no ${noun} "${typed.slice(0, 40)}".`, next);
   }
   const names = [...new Set(found.map(fullName))];
-  if (names.length > 1) refuse(`Several hosts each made a ${noun} ${item.name}.`, `Say which: ${names.join(' or ')}.`);
+  if (names.length > 1) {
+    const message = `Several hosts each made a ${noun} ${item.name}.`;
+    throw new StoreError('refused', message, `Say which: ${names.join(' or ')}.`);
+  }
   return item;
-}
-
-export function refuse(message: string, next: string): never {
-  throw new StoreError('refused', message, next);
 }
 
 export function isGiven(text: string | undefined): text is string {
   return text !== undefined && text.trim() !== '';
-}
-
-/** Refuses unless every wanted argument is given, saying what each missing one is for. */
-export function refuseIfMissing<Name extends string>(
-  subject: string,
-  given: { readonly [Key in NoInfer<Name>]?: string | undefined },
-  wanted: Readonly<Record<Name, string>>,
-): void {
-  const missing = (Object.keys(wanted) as Name[]).filter((name) => !isGiven(given[name]));
-  if (missing.length === 0) return;
-  const asked = missing.map((name) => `${name} (${wanted[name]})`);
-  refuse(`${subject} is incomplete, so nothing was written.`, `Send it again with ${asked.join(', ')}.`);
-}
-
-export function saysNone(text: string): boolean {
-  return /^(?:none|nothing|no|n a|없음|없다|없습니다|해당 없음|なし|)$/.test(plain(text));
-}
-
-/** For comparing: no case, spacing or sentence marks. Operators stay, as `a < b` is not `a > b`. */
-export function plain(text: string): string {
-  return fold(text)
-    .replace(/[\s.,;:"'`*_/()。、-]+/g, ' ')
-    .trim();
 }
 
 /** A list as one field's value, an item a line. */

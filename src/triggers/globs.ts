@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { expandBraces, findGlobFault } from '../model/glob-limits.ts';
+import { expandBraces, findGlobFault } from '../model/limits.ts';
 
 export { findGlobFault };
 

@@ -1,5 +1,5 @@
 // Tries a guard on commands made from its own patterns, to find what it would let pass.
-import { expandBraces, findGlobFault } from '../model/glob-limits.ts';
+import { expandBraces, findGlobFault } from '../model/limits.ts';
 import { type Action, type ActionTriggers, wouldRefuse } from './actions.ts';
 import { patternWords, shellTextOf } from './command-patterns.ts';
 import { hasKnownOptions, standardCommand } from './shell/programs.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findGlobFault } from '../../src/model/glob-limits.ts';
+import { findGlobFault } from '../../src/model/limits.ts';
 import { matchesPath } from '../../src/triggers/globs.ts';
 
 test.each([

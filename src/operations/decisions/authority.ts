@@ -5,9 +5,9 @@ import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, topicName } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import { findUncovered } from '../../triggers/guard-trials.ts';
-import { fromProjectRoot } from '../project-paths.ts';
+import { fromProjectRoot } from '../key-arguments.ts';
 import type { Session } from '../session.ts';
-import type { DecisionInput } from './decision-input.ts';
+import type { DecisionInput } from './decision-keys.ts';
 
 const PROPOSE_INSTEAD =
   'Save a new decision that supersedes it. Where it needs approval, it stays a proposal until a person runs `ctxstore approve`.';

@@ -1,16 +1,27 @@
+import { z } from 'zod';
 import { oneLine } from '../../answers/lines.ts';
 import { directPredecessors } from '../../graph/standing.ts';
 import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Scope } from '../../model/ids.ts';
-import { type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
+import { DECISION_STATUSES, type Decision, isClosed, type Keys, type Task } from '../../model/records.ts';
 import { findGlobFault } from '../../triggers/globs.ts';
-import { keysFromArguments } from '../key-arguments.ts';
+import { fromProjectRoot, keyArguments, keysFromArguments } from '../key-arguments.ts';
 import { getReferent, referenceTo } from '../lookup.ts';
-import { fromProjectRoot } from '../project-paths.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
+import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
-import type { DecisionInput } from './decision-input.ts';
+
+export const decisionInput = z.object({
+  id: text('A decision to change'),
+  title: text('The rule, in one line'),
+  body: text('What to do, and why'),
+  ...keyArguments('decision'),
+  status: z.enum(DECISION_STATUSES).optional().describe('Its status; active by default'),
+  global: flag('For every project'),
+});
+
+export type DecisionInput = z.output<typeof decisionInput>;
 
 const MAX_SHOWN_GLOB_CHARACTERS = 60;
 

@@ -16,8 +16,7 @@ import { defineOperation } from '../operation.ts';
 import { revise } from '../revise.ts';
 import type { Session } from '../session.ts';
 import { authorised } from './authority.ts';
-import { type DecisionInput, decisionInput } from './decision-input.ts';
-import { decisionKeys } from './decision-keys.ts';
+import { type DecisionInput, decisionInput, decisionKeys } from './decision-keys.ts';
 import { guardWarnings } from './guard-reports.ts';
 import { triggerAdvice } from './suggest-triggers.ts';
 

@@ -15,7 +15,7 @@ import type { Decision, WorkRecord } from '../../model/records.ts';
 import { isFolder, isInside, upwardFrom } from '../../store/place.ts';
 import { parseDraft } from '../../store/write/record-files.ts';
 import { authorised } from '../decisions/authority.ts';
-import type { DecisionInput } from '../decisions/decision-input.ts';
+import type { DecisionInput } from '../decisions/decision-keys.ts';
 import { errorText } from '../dispatch.ts';
 import { Session } from '../session.ts';
 import { editedText, readOnlyIn, saveEdited } from './apply-edit.ts';

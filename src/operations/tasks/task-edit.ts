@@ -7,9 +7,8 @@ import { findSection, withoutTitle, writeSection } from '../../markdown/sections
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { type Keys, TASK_STATUSES, type Task, type TaskStatus } from '../../model/records.ts';
-import { keyArguments, keysFromArguments } from '../key-arguments.ts';
+import { fromProjectRoot, keyArguments, keysFromArguments } from '../key-arguments.ts';
 import { referenceTo } from '../lookup.ts';
-import { fromProjectRoot } from '../project-paths.ts';
 import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from '../references.ts';
 import { keepTitle, replaceSection } from '../revise.ts';
 import { flag, names, text } from '../schema.ts';

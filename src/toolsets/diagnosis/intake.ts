@@ -1,5 +1,6 @@
-import { isGiven, type NewEntry, nextEntry, plain, refuse, refuseIfMissing } from '../../model/ledger.ts';
+import { isGiven, type NewEntry, nextEntry } from '../../model/ledger.ts';
 import { text } from '../../operations/schema.ts';
+import { comparable, refuse, refuseIfMissing } from '../checks.ts';
 import { type Investigation, mustRedoIntake } from './investigation.ts';
 import { getRowName, type System } from './system.ts';
 
@@ -30,7 +31,7 @@ export function intakeEntry(state: Investigation, system: System, intake: Intake
   if (isGiven(skip_intake) && !isGiven(symptom)) return skipEntry(state, skip_intake, regression);
   const stage = getRowName(system.stages, 'stage', intake.stage);
   refuseIfMissing('The intake', intake, FIELDS);
-  if (plain(symptom) === plain(seen)) {
+  if (comparable(symptom) === comparable(seen)) {
     refuse('seen only repeats the symptom.', 'Ask what was on their screen: the message, the number, the page.');
   }
   if (isLater(event_time, observed_time)) {
@@ -49,13 +50,14 @@ export function refuseWithoutIntake(state: Investigation): void {
 function skipEntry(state: Investigation, reason: string, regression: string | undefined): NewEntry | undefined {
   if (mustRedoIntake(state))
     refuse("After the person's second rejection, intake cannot be skipped.", `${INTAKE_STEP}.`);
-  if (/^(?:true|false|yes|no|1|0)$/.test(plain(reason))) refuse('skip_intake needs a reason.', 'Say why, in words.');
+  if (/^(?:true|false|yes|no|1|0)$/.test(comparable(reason)))
+    refuse('skip_intake needs a reason.', 'Say why, in words.');
   if (state.intake && !state.isSolved) return undefined;
   return nextEntry(state.ledger, 'intake', reason, { skipped: 'true', regression });
 }
 
 function contentOf({ text, fields }: NewEntry): string {
-  return plain([text, fields.seen, fields.event_time, fields.observed_time, fields.stage].join(' '));
+  return comparable([text, fields.seen, fields.event_time, fields.observed_time, fields.stage].join(' '));
 }
 
 /** Times are free text. They are compared only where both are full timestamps, with a zone each or with none. */

@@ -1,5 +1,5 @@
-import { plain } from '../../model/ledger.ts';
 import type { ReadConcepts } from '../../search/analysis/concepts.ts';
+import { comparable } from '../checks.ts';
 
 /** Of the shorter text's concepts. To err high costs only a piece of evidence. */
 const REWORDING_SHARE = 0.6;
@@ -15,12 +15,12 @@ export class Likeness {
 
   /** `Caching`, `캐시` and `page cache` are each the class `cache`. */
   isSameClass(a: string, b: string): boolean {
-    return plain(a) === plain(b) || this.#isWithin(a, b) || this.#isWithin(b, a);
+    return comparable(a) === comparable(b) || this.#isWithin(a, b) || this.#isWithin(b, a);
   }
 
   /** In any order. Short texts, such as commands, may differ in a mere letter, and must match as typed. */
   isSame(a: string, b: string): boolean {
-    return plain(a) === plain(b) || (this.#read(a).size > 3 && this.#isWithin(a, b) && this.#isWithin(b, a));
+    return comparable(a) === comparable(b) || (this.#read(a).size > 3 && this.#isWithin(a, b) && this.#isWithin(b, a));
   }
 
   /** Every hypothesis ends in the symptom, so its words make no two alike. */
@@ -35,7 +35,7 @@ export class Likeness {
 
   /** Whether the text says nothing that `known` does not. */
   addsNothing(text: string, known: string): boolean {
-    return plain(known).includes(plain(text)) || this.#isWithin(text, known);
+    return comparable(known).includes(comparable(text)) || this.#isWithin(text, known);
   }
 
   #isWithin(part: string, whole: string): boolean {

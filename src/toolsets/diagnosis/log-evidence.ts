@@ -1,4 +1,4 @@
-import { refuse, refuseIfMissing } from '../../model/ledger.ts';
+import { refuse, refuseIfMissing } from '../checks.ts';
 
 const LOG = '(?:logs?|logged|logfile|journal(?:ctl|d)?|syslog|dmesg|stderr)';
 const NEAR = String.raw`[^\n]{0,60}?`;

@@ -1,15 +1,5 @@
-import {
-  getNamed,
-  isGiven,
-  itemsOf,
-  listField,
-  type NewEntry,
-  nextEntry,
-  plain,
-  referenceFrom,
-  refuse,
-  refuseIfMissing,
-} from '../../model/ledger.ts';
+import { getNamed, isGiven, itemsOf, listField, type NewEntry, nextEntry, referenceFrom } from '../../model/ledger.ts';
+import { comparable, refuse, refuseIfMissing } from '../checks.ts';
 import { INTAKE_OR_SKIP, INTAKE_STEP, refuseWithoutIntake } from './intake.ts';
 import {
   findTrial,
@@ -200,7 +190,7 @@ function acceptHypothesis(current: Case, step: InvestigationStep): Accepted {
     test: 'what would tell it from the other hypotheses',
   });
   const designs = listField(step.designs);
-  if (designs !== '' && new Set(itemsOf(designs).map(plain)).size !== 2) {
+  if (designs !== '' && new Set(itemsOf(designs).map(comparable)).size !== 2) {
     refuse('A collision is of two designs.', 'Give designs: two, each sound by itself.');
   }
   const returning = getReturning(current, step);

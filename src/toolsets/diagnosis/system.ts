@@ -2,10 +2,10 @@ import type { Budget } from '../../answers/budget.ts';
 import { headed, idsOf, listed } from '../../answers/lines.ts';
 import { inIdOrder } from '../../graph/graph.ts';
 import { ancestorsOf } from '../../graph/task-relations.ts';
-import { plain, refuse } from '../../model/ledger.ts';
 import type { Task, WorkRecord } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
+import { comparable, refuse } from '../checks.ts';
 
 const MAX_NAMED_ROWS = 30;
 
@@ -27,8 +27,8 @@ export interface System {
 export function getRowName(rows: readonly ListedRow[], noun: string, typed: string | undefined): string | undefined {
   if (typed === undefined || rows.length === 0) return typed;
   const row =
-    rows.find(({ name }) => plain(name) === plain(typed)) ??
-    rows.find(({ name }) => spellingsOf(name).includes(plain(typed)));
+    rows.find(({ name }) => comparable(name) === comparable(typed)) ??
+    rows.find(({ name }) => spellingsOf(name).includes(comparable(typed)));
   if (row) return row.name;
   const names = rows.map(({ name }) => name);
   const nearest = findNearest(typed, names);
@@ -41,7 +41,7 @@ export function getRowName(rows: readonly ListedRow[], noun: string, typed: stri
 /** `2. 결제 (payment)` answers to each of its parts. */
 function spellingsOf(name: string): string[] {
   const [, number = '', rest = ''] = /^([A-Z]?\d+[.)]? )?(.*)$/s.exec(name) ?? [];
-  return [number, rest, ...rest.split(/[()]/)].map(plain).filter(Boolean);
+  return [number, rest, ...rest.split(/[()]/)].map(comparable).filter(Boolean);
 }
 
 /** Whole headings only: a topic on nginx has "Routes", and a routine has "Stage the files". */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { recordLine } from '../../answers/lines.ts';
-import { type NewEntry, refuse, withEntry } from '../../model/ledger.ts';
+import { type NewEntry, withEntry } from '../../model/ledger.ts';
 import { isClosed, type TaskStatus } from '../../model/records.ts';
 import { defineOperation } from '../../operations/operation.ts';
 import { phrases, text } from '../../operations/schema.ts';
 import type { Session } from '../../operations/session.ts';
 import { closingLines, closingOf } from '../../operations/tasks/closing.ts';
 import { planTaskEdit } from '../../operations/tasks/task-edit.ts';
+import { refuse } from '../checks.ts';
 import { type TaskLog, withTaskLog } from '../task-log.ts';
 import { holdsIntake, INTAKE_ARGUMENTS, INTAKE_OR_SKIP, intakeEntry } from './intake.ts';
 import { investigationOf } from './investigation.ts';

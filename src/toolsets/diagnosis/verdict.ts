@@ -1,15 +1,6 @@
-import {
-  type HostEntry,
-  isGiven,
-  ledgerOf,
-  listField,
-  type NewEntry,
-  nextEntry,
-  plain,
-  refuse,
-  saysNone,
-} from '../../model/ledger.ts';
+import { type HostEntry, isGiven, ledgerOf, listField, type NewEntry, nextEntry } from '../../model/ledger.ts';
 import type { TaskStatus } from '../../model/records.ts';
+import { comparable, refuse, saysNone } from '../checks.ts';
 import { refuseWithoutIntake } from './intake.ts';
 import { investigationOf } from './investigation.ts';
 
@@ -43,7 +34,7 @@ export function triageEntry(log: readonly HostEntry[], vision: Vision, judgement
       `Give grounds, in this order: ${numbered(vision.criteria).join(' ')}`,
     );
   }
-  if (new Set(grounds.map(plain)).size < grounds.length || grounds.some(isBareVerdict)) {
+  if (new Set(grounds.map(comparable)).size < grounds.length || grounds.some(isBareVerdict)) {
     refuse(
       'Some grounds only repeat others, or are a bare yes or no.',
       'Say why the request meets or fails each criterion.',
@@ -77,5 +68,7 @@ function inCriteriaOrder(grounds: readonly string[]): readonly string[] {
 }
 
 function isBareVerdict(grounds: string): boolean {
-  return saysNone(grounds) || /^(?:yes|ok|okay|met|pass|fail|true|false|예|네|아니오|통과|충족)$/.test(plain(grounds));
+  return (
+    saysNone(grounds) || /^(?:yes|ok|okay|met|pass|fail|true|false|예|네|아니오|통과|충족)$/.test(comparable(grounds))
+  );
 }

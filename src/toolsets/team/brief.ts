@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { isOpen } from '../../graph/task-relations.ts';
-import { refuse } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
 import { dispatch } from '../../operations/dispatch.ts';
 import { getTask } from '../../operations/lookup.ts';
@@ -10,6 +9,7 @@ import { defineOperation } from '../../operations/operation.ts';
 import { text } from '../../operations/schema.ts';
 import { Session } from '../../operations/session.ts';
 import { updateTask } from '../../operations/tasks/update-task.ts';
+import { refuse } from '../checks.ts';
 import { type WorkOrder, workOrderLines, workOrderOf } from './work-order.ts';
 
 export const brief = defineOperation({

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { oneLine, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { StoreError } from '../../model/errors.ts';
-import { refuse } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
 import { saveDecision } from '../../operations/decisions/save-decision.ts';
 import { getForWrite } from '../../operations/lookup.ts';
@@ -9,6 +8,7 @@ import { defineOperation } from '../../operations/operation.ts';
 import { phrases, text } from '../../operations/schema.ts';
 import type { Session } from '../../operations/session.ts';
 import { refuseUnlessDoable } from '../../operations/tasks/closing.ts';
+import { refuse } from '../checks.ts';
 import { currentId, withTaskLog } from '../task-log.ts';
 import {
   findInsight,

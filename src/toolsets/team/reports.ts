@@ -1,17 +1,6 @@
 import { oneLine } from '../../answers/lines.ts';
-import {
-  type HostEntry,
-  isGiven,
-  itemsOf,
-  ledgerOf,
-  listField,
-  type NewEntry,
-  nextEntry,
-  plain,
-  refuse,
-  refuseIfMissing,
-  saysNone,
-} from '../../model/ledger.ts';
+import { type HostEntry, isGiven, itemsOf, ledgerOf, listField, type NewEntry, nextEntry } from '../../model/ledger.ts';
+import { comparable, refuse, refuseIfMissing, saysNone } from '../checks.ts';
 
 const MAX_PART_CHARACTERS = 1500;
 
@@ -41,7 +30,7 @@ export type NewReport = Pick<Report, 'state'> &
 export function reportsOf(log: readonly HostEntry[]): Report[] {
   return ledgerOf(log, [KIND]).flatMap(({ host, time, text, fields }) => {
     const { step = time, insight, recommendation } = fields;
-    const state = REPORT_STATES.find((each) => each === plain(fields.state ?? ''));
+    const state = REPORT_STATES.find((each) => each === comparable(fields.state ?? ''));
     const [options, answers] = [fields.options, fields.answers].map((field) => (field ? itemsOf(field) : undefined));
     return state ? { id: `${step}@${host}`, state, host, time, text, insight, options, recommendation, answers } : [];
   });
@@ -77,7 +66,7 @@ const RULES: Partial<Record<ReportState, (report: NewReport, earlier: readonly R
   done: (report) =>
     refuseIfMissing('A done report', report, { insight: 'workarounds, friction, surprises, or "none"' }),
   consult(report) {
-    const options = new Set(itemsOf(listField(report.options)).map(plain));
+    const options = new Set(itemsOf(listField(report.options)).map(comparable));
     refuseIfMissing(
       'A consultation',
       { ...report, options: options.size > 1 ? listField(report.options) : undefined },

@@ -10,12 +10,10 @@ import {
   type Named,
   type NewEntry,
   nextEntry,
-  plain,
   referenceFrom,
-  refuse,
-  refuseIfMissing,
   stepOf,
 } from '../../model/ledger.ts';
+import { comparable, refuse, refuseIfMissing } from '../checks.ts';
 
 const THINKING_KIND = 'think';
 
@@ -133,13 +131,13 @@ function baseOf(
 
 /** The invariant that these words quote, whole or in part. */
 function getInvariant(invariants: readonly string[], typed: string): string {
-  const whole = invariants.find((each) => plain(each) === plain(typed));
-  const [found, other] = whole ? [whole] : invariants.filter((each) => plain(each).includes(plain(typed)));
+  const whole = invariants.find((each) => comparable(each) === comparable(typed));
+  const [found, other] = whole ? [whole] : invariants.filter((each) => comparable(each).includes(comparable(typed)));
   if (found && !other) return found;
   const next = invariants.length > 0 ? `Quote one of: ${invariants.join('; ')}` : 'None is in force: leave drops out.';
   return refuse(`drops: "${typed}" is not one invariant in force.`, next);
 }
 
 function holds(invariants: readonly string[], text: string): boolean {
-  return invariants.some((each) => plain(each) === plain(text));
+  return invariants.some((each) => comparable(each) === comparable(text));
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { listed } from '../../answers/lines.ts';
-import { refuse } from '../../model/ledger.ts';
 import { isClosed } from '../../model/records.ts';
 import { defineOperation } from '../../operations/operation.ts';
 import { phrases, text } from '../../operations/schema.ts';
+import { refuse } from '../checks.ts';
 import { withTaskLog } from '../task-log.ts';
 import { transition } from './steps.ts';
 

@@ -1,5 +1,5 @@
 // Finds the shell commands and the paths that a sentence names.
-import { findGlobFault } from '../../model/glob-limits.ts';
+import { findGlobFault } from '../../model/limits.ts';
 import { programName } from '../command-patterns.ts';
 
 /** An agent that has not read the rule may run any program of the family. */
