@@ -44,7 +44,7 @@ export interface Briefing {
   readonly tidy?: string | undefined;
   /** How many decisions wait to be approved or rejected. */
   readonly proposals: number;
-  /** Says that hooks have not run, if so. */
+  /** A line that says that hooks have not run. Absent if they have. */
   readonly hooks?: string | undefined;
   readonly problems: readonly Problem[];
 }

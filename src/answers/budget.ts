@@ -2,7 +2,7 @@ import { estimateTokens } from '../model/tokens.ts';
 
 /** Some clients cut a longer tool result, whatever its token count. */
 const MAX_ANSWER_BYTES = 23_000;
-/** No text has more characters to a token than this, so longer text is turned down without being counted. */
+/** No text has more characters to a token than this, so longer text is rejected without being counted. */
 const MOST_CHARACTERS_PER_TOKEN = 16;
 
 /** What is left of an answer's allowance. Each text taken is counted as a line. */

@@ -77,7 +77,7 @@ export function buildIndex(workgraph: Workgraph, request: IndexRequest): Decisio
 
   const deferred = fitsWhole ? idsOf(here) : [];
   const unnamed = inForce.filter((each) => !request.hasTitle(each));
-  // No title takes less than a token, and a large store is not worth counting.
+  // Each title takes at least one token, so a large store cannot fit and need not be counted.
   const titles = unnamed.length <= tokens && { ...EMPTY_INDEX, deferred, topics: byTopic(unnamed, () => true) };
   if (titles && fitsTokens(titles) && room.take(textOf(titles))) return titles;
   return { ...nearestTitles(graph, unnamed, request.task, room.part(1, tokens)), deferred };

@@ -67,7 +67,7 @@ export function findClientProblems(workgraph: Workgraph): Problem[] {
 
 function reportClient({ place }: Workgraph, client: Client): ClientReport {
   const faults = new Set<string>();
-  // A file that cannot be read costs the report only what that file would have said.
+  // A file that cannot be read is left out, and the rest of the report is still made.
   const attempt: Attempt = (read) => {
     try {
       return read();

@@ -10,7 +10,7 @@ import type { Message } from './message.ts';
 
 const MAX_TEXTS = 4;
 const MAX_WORDS = 8;
-/** Agents run these all day, whatever the work is about. */
+/** Agents run these in every kind of work, so they say nothing about it. */
 const EVERYDAY_COMMAND =
   /^(?:cd|ls|pwd|cat|head|tail|less|wc|echo|printf|e?grep|rg|find|sed|awk|sort|uniq|cut|tr|tee|xargs|jq|diff|test|\[|true|false|which|command|sleep|date|mkdir|touch|export|set|exit|env|time|timeout|sudo|ssh|(?:ba|z)?sh|ctxstore|git (?:status|diff|log|show|add|grep|blame|rev-parse|ls-files))(?: |$)/;
 

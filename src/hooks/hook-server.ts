@@ -33,7 +33,7 @@ export function serveHooks(store: OpenStore): () => void {
   return () => void server.close();
 }
 
-/** Those of servers that were killed. */
+/** Removes the sockets of servers that were killed. */
 async function removeDeadSockets(folder: string): Promise<void> {
   for (const name of namesIn(folder).filter((each) => each.startsWith(SOCKET_KIND))) {
     const socket = await connectTo(join(folder, name));

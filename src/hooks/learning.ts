@@ -1,5 +1,5 @@
 // What the store can learn from a conversation: rules that the person states, and decisions that a prompt missed.
-// Both only wait for `tidy`. Nothing here writes to the store, or holds up a turn.
+// Both are only noted for `tidy`. Nothing here writes to the store, or delays the agent.
 import { findStats, namesIn } from '../fs/disk.ts';
 import type { Graph } from '../graph/graph.ts';
 import { normaliseId } from '../model/ids.ts';

@@ -24,7 +24,7 @@ import { findAgain, fingerprint, type Memory } from './memory.ts';
 const OPENING = 'From ctxstore:';
 /** Kept free for the JSON around the text, and for the few headings that no budget counts. */
 const RESERVED_BYTES = 500;
-/** However small the budgets are set, a reply can carry this much of what is owed. */
+/** However small the budgets are set, a reply can carry this much of the decisions that did not fit earlier. */
 const MIN_REPLY_TOKENS = 300;
 /** A heading and a decision's own line, with room to spare. */
 const FRAME_BYTES = 400;

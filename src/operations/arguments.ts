@@ -71,8 +71,8 @@ function coerceObject(value: unknown, schema: Schema, session: Session, outer?: 
 }
 
 /**
- * Some models fill every argument, with null or "" for those that they do not mean. One that sends "" sends [] as
- * idly, and that must not empty a record's lists.
+ * Some models fill every argument, with null or "" for those that they do not mean. A model that sends "" may also
+ * send [] without meaning it, and that must not empty a record's lists.
  */
 function meantEntries(value: object, session: Session): [string, unknown][] {
   const fillsAll = session.caller === 'agent' && Object.values(value).includes('');
@@ -80,7 +80,7 @@ function meantEntries(value: object, session: Session): [string, unknown][] {
   return Object.entries(value).filter(([, each]) => each !== null && each !== undefined && !isIdle(each));
 }
 
-/** Ignoring a `parent` inside a task would issue a wrong id, which is for good. */
+/** Ignoring a `parent` inside a task would issue a wrong id, and an id can never be taken back. */
 function misplacedError(key: string): StoreError {
   const next = 'Give it beside the list, once for all its items. Nothing was written.';
   return new StoreError('usage', `${key} is not a key of an item.`, next);
@@ -119,7 +119,7 @@ function fromJsonText(value: unknown): unknown {
   try {
     return JSON.parse(value);
   } catch {
-    // A glob such as {a,b}/*.ts starts the same way. ['a', 'b'] is a list in a model's other languages.
+    // A glob such as {a,b}/*.ts starts the same way. ['a', 'b'] is a list as Python writes it.
     const items = /^\s*\[\s*'(.*)'\s*\]\s*$/s.exec(value)?.[1];
     return items === undefined ? value : items.split(/'\s*,\s*'/);
   }

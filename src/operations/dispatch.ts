@@ -17,7 +17,7 @@ export type Answer = { readonly text: string; readonly warnings: readonly string
   | { readonly error?: undefined; readonly result: unknown; readonly foundProblems: boolean }
 );
 
-/** The one way in: validates, brings the store up to date, runs and renders. It never throws. */
+/** Every tool call and command comes through here. It validates, refreshes, runs and renders, and never throws. */
 export function dispatch(operation: Operation, given: unknown, session: Session): Promise<Answer> {
   return session.store.enqueue(async () => {
     try {
@@ -59,7 +59,7 @@ async function prepare(operation: Operation, input: Record<string, unknown>, ses
   if (operation.heals !== false && !session.readOnly && input.dry_run !== true) {
     for (const sentence of await session.store.reconcile()) session.warn(sentence);
   }
-  // The session settles on its current task now, before another connection can activate a different one.
+  // The session chooses its current task now, before another connection can activate a different one.
   if (place.hasStore) session.currentTask();
 }
 
@@ -85,7 +85,7 @@ function rememberUids(text: string, session: Session, isWrite: boolean): void {
   }
 }
 
-/** The whole answer as it is read. */
+/** The answer's text, followed by its warnings. */
 export function withWarnings({ text, warnings }: Answer): string {
   const more = warnings.length > MAX_WARNINGS ? [`${warnings.length - MAX_WARNINGS} more warnings were left out.`] : [];
   const lines = [...warnings.slice(0, MAX_WARNINGS), ...more].map(warningLine);

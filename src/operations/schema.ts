@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Operation } from './operation.ts';
 
-/** The little of JSON Schema that arguments use. */
+/** The small part of JSON Schema that arguments use. */
 export interface Schema {
   readonly type?: string;
   readonly description?: string;

@@ -51,7 +51,7 @@ export class Session {
   readonly knownUids = new Map<string, string>();
   /** An agent's latest `get_context`. A decision that it then has to read by itself is a miss. */
   lastRequest: AnsweredRequest | undefined;
-  /** The ids of which this caller has been told that they changed hands. */
+  /** Ids that now belong to another record, and about which this caller has been warned. */
   readonly refusedIds = new Set<string>();
   readonly startedAt = Date.now();
   #hasWritten = false;
@@ -116,7 +116,7 @@ export class Session {
     }
   }
 
-  /** Once: where a write from a git worktree went. */
+  /** At the first write from a git worktree, says which store it went to. */
   #warnOfWorktree(): void {
     if (this.#hasWritten) return;
     this.#hasWritten = true;
@@ -124,7 +124,7 @@ export class Session {
     for (const text of texts) if (text) this.warn(text);
   }
 
-  /** For after `createStore`. */
+  /** Opens the store that `createStore` has just made. */
   async relocate(): Promise<void> {
     this.store.relocate();
     await this.workgraph.refresh();
@@ -146,7 +146,7 @@ export class Session {
     this.#warnings.add(text);
   }
 
-  /** Each problem is told once. With `repeatErrors`, files that cannot be served are named again: one may be the answer. */
+  /** Warns of each problem once. `repeatErrors` names broken files again, since the caller may be looking for one. */
   warnOfProblems({ repeatErrors = false } = {}): void {
     const due = this.workgraph
       .problems()

@@ -48,7 +48,7 @@ export function withBlock(text: string, { marks, content }: Block, path: string)
   return text.endsWith('\n') ? text + ending + block + ending : text + ending + ending + block;
 }
 
-/** Undoes `withBlock` to the byte. */
+/** Undoes `withBlock` exactly, byte for byte. */
 export function withoutBlock(text: string, path: string): string {
   const found = findBlock(text, path);
   if (!found) return text;

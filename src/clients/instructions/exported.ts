@@ -19,7 +19,7 @@ export interface Export extends Block {
 }
 
 /**
- * The block with decisions in it. A project's files travel, so its block holds nothing that depends on this machine:
+ * The block with decisions in it. A project's files are shared, so its block holds nothing that depends on this machine:
  * no host-wide decision, and none that applies only because of this host's name. The user's block holds just those.
  */
 export function exportBlock(workgraph: Workgraph, level: Level, task?: Task): Export {

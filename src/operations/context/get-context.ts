@@ -27,7 +27,7 @@ import { findSimilarities } from './meaning.ts';
 const MAX_OUTCOME_CHARACTERS = 160;
 
 interface RelatedTask extends Summary {
-  /** The start of what came of it. */
+  /** The start of its outcome. */
   readonly outcome?: string;
 }
 

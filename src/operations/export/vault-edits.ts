@@ -114,7 +114,7 @@ async function takeEdit(
   }
 }
 
-/** Nobody knows who edited a note, so it may change what an agent may. For more, a person is asked. */
+/** A note's editor is unknown, so its edit has only an agent's permissions. Anything more needs a person to confirm. */
 async function getConsent(session: Session, old: Decision, edited: string, isDryRun: boolean): Promise<void> {
   const objection = findObjection(session, old, edited);
   if (objection === undefined) return;

@@ -84,7 +84,7 @@ function viewEach(session: Session, { ids, view }: ReadInput): ReadRecord[] {
   });
 }
 
-/** One wrong id among several costs only itself. */
+/** If one of several ids is wrong, the other records are still returned. */
 function readEach(session: Session, request: ReadInput): ReadRecord[] {
   const failures: StoreError[] = [];
   const doubts = new Doubts(session.workgraph, session.hosts());

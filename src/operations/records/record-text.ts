@@ -29,7 +29,7 @@ export function keysOf(record: WorkRecord): Record<string, readonly string[]> {
   return record.formerly.length > 0 ? { ...keys, formerly: record.formerly } : keys;
 }
 
-/** Everything under a record's line: its keys and links, its body, and what hangs from it. */
+/** Everything under a record's line: its keys and links, its body, and its related records and files. */
 export function fullText(session: Session, record: WorkRecord): string {
   const links = Object.entries(linksOf(session.graph, record)).filter(([name]) => !SAID_ELSEWHERE.includes(name));
   return [

@@ -148,7 +148,7 @@ function nextUp(graph: Graph, task: Task): Task[] {
   return [...new Set([...(turn ? [turn] : []), ...freed])];
 }
 
-/** A task's unticked plan items, less those that a task linking to it has taken over. */
+/** A task's unticked plan items, without those that a task linking to it has taken over. */
 export function uncarriedItems(workgraph: Workgraph, task: Task): string[] {
   const unticked = planItems(workgraph.body(task)).filter((item) => !item.checked);
   if (unticked.length === 0) return [];

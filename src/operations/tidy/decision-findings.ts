@@ -13,7 +13,7 @@ import { type Fix, PLACEHOLDER, type QueueItem } from './finding.ts';
 const MAX_QUOTED_CHARACTERS = 200;
 const MAX_RIVALS_A_PROPOSAL = 3;
 const MAX_MISSES_A_DECISION = 3;
-/** With fewer counts than these, chance explains too much. */
+/** Below these counts, the result could be chance. */
 const ALWAYS_SERVED = { requests: 30, share: 0.5 };
 const NEVER_SERVED = { requests: 100, days: 30 };
 

@@ -6,7 +6,7 @@ import { defineOperation } from '../operation.ts';
 import { flag } from '../schema.ts';
 import type { Session } from '../session.ts';
 
-/** By analogy with `task add`. Taken as the term, such a word would bring the aliases' decisions for every request with it. */
+/** People type these as a subcommand, as in `task add`. Saved as a term, one would match far too many requests. */
 const SUBCOMMAND_WORDS = ['add', 'set', 'list', 'remove'];
 
 export const addSynonyms = defineOperation({

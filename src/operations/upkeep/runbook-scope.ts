@@ -67,7 +67,7 @@ function tasksAbout(session: Session, subject: string, topic: string | undefined
 function tasksNamed(session: Session, words: string, topic: string | undefined): Task[] {
   const members = topic ? session.graph.members(topic).filter((record) => record.kind === 'task') : [];
   if (members.length > 0) return members;
-  // Imported tasks have no topics, and their words are all there is to go by.
+  // Imported tasks have no topics, so only their words can be searched.
   return session.workgraph.search
     .search(words, (record) => record.kind === 'task')
     .slice(0, MAX_TASKS_BY_WORDS) as Task[];

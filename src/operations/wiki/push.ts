@@ -17,7 +17,7 @@ interface Outgoing extends WikiPage {
   readonly isRecord?: boolean;
 }
 
-/** Refusals that concern one page. Any other would meet every page, and ends the push. */
+/** Refusals that concern one page. Any other refusal would happen for every page, so it ends the push. */
 const PAGE_REFUSALS =
   /^(?:failure|protected|cascadeprotected|contenttoobig|spam|abusefilter|titleblacklist|invalidtitle)/;
 const CONFLICTS = ['editconflict', 'articleexists', 'missingtitle'];

@@ -63,7 +63,7 @@ export function hostFiles(place: Place, scope: Scope, role: 'claims' | 'now'): {
   const folder = qualify('hosts', scope);
   let names: string[];
   try {
-    // Most people have no host-wide store, and an exception costs more than the question.
+    // Most people have no host-wide store, and checking for it is faster than catching the error.
     names = existsSync(pathOf(place, folder)) ? readdirSync(pathOf(place, folder)).sort() : [];
   } catch {
     return [];

@@ -68,7 +68,7 @@ export function currentEntries(entries: readonly NewListEntry[]): NewListEntry[]
   return working.filter((entry) => last.has(entry));
 }
 
-/** What is worth keeping of a file that has grown long. */
+/** The entries to keep when the file has grown too long. */
 export function compacted(entries: readonly NewListEntry[]): NewListEntry[] {
   const writes = entries.filter(({ words }) => words[0] !== 'working');
   return [...currentEntries(entries).slice(-KEPT_CHECKOUTS), ...writes.slice(-KEPT_WRITES)];

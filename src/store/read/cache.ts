@@ -78,7 +78,7 @@ export class Cache {
         ...this.#parts.map((name, index) => [name, jsonSection(parts[index])]),
         ...Object.entries(search).map(([name, bytes]) => [SEARCH_PREFIX + name, bytes]),
       ];
-      // No flush to disk: after a crash the checksums tell.
+      // No flush to disk: after a crash, the checksums show any damage.
       writeSections(temporary, VERSION, Object.fromEntries(sections));
       renameSync(temporary, join(folder, this.#ownName()));
     } catch {

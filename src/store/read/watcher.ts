@@ -5,7 +5,7 @@ import { systemCode } from '../../model/errors.ts';
 import { type Place, storeFolder } from '../place.ts';
 import { childKey } from './tree.ts';
 
-/** The kernel's queue overflows in silence, by default at 16,384 events. Well before that, we stop trusting it. */
+/** The kernel's queue overflows without an error, by default at 16,384 events. Well before that, we stop trusting it. */
 const BURST_EVENTS = 1000;
 /** The best place for the marker: a write to a disk can wait for its journal. */
 const IN_MEMORY = '/dev/shm';

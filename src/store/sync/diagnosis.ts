@@ -105,7 +105,7 @@ function diagnoseAbsent(state: SyncState, claim: Claim): HealingStep | undefined
   if (lost.kept.event === 'removed') return undefined;
   const { record, kept } = lost;
   const occupant = graph.atKey(record.key);
-  // Conflict markers, say: the record may well be in there.
+  // The file may be broken, as by conflict markers, and still hold the record.
   if (!occupant && state.workgraph.findFile(record.key)) return WAIT;
   if (occupant && occupant.uid === undefined && !hasRival) return diagnoseFileWithoutUid(record, occupant);
   if (!occupant && !hasRival) return undefined;

@@ -1,4 +1,4 @@
-// Two hosts can each do something sound to different files, and the sync then joins the two into something that is not.
+// Two hosts can each make a valid change to different files, and the two changes can conflict once they are synced.
 
 import { directPredecessors, directSuccessors, isInForce, standingOf } from '../../graph/standing.ts';
 import { compareIds, qualify, scopeOf } from '../../model/ids.ts';

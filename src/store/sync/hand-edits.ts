@@ -8,7 +8,7 @@ import type { BackupEntry } from './backup.ts';
 import type { SyncState } from './state.ts';
 import { readVersionGraphs } from './version-graph.ts';
 
-/** More changes than this at once are a checkout or a long absence, and not someone typing. */
+/** More changes than this at once come from a git checkout or a late sync, and are not hand edits. */
 const MAX_AT_ONCE = 20;
 
 export class HandEdits {

@@ -22,7 +22,7 @@ export function announceWrite(
   const old = before ? hashBytes(before.bytes) : NO_FILE;
   const words = after ? ['wrote', old, hashBytes(after.bytes), ...marksOf(before, after)] : ['removed', old];
   try {
-    // A power cut may cost this line, which then reads as a hand edit.
+    // A power cut may lose this line, and then the write looks like a hand edit.
     store.announce({ id, uid, words }, { flush: false });
   } catch {
     // The write itself is saved. Calling it a failure would have the agent make it twice.

@@ -5,8 +5,9 @@ import type { WorkRecord } from '../../model/records.ts';
 import type { LockedStore } from './locked-store.ts';
 
 /**
- * Pins the references that a write added to `text`, and drops the pins of those that it took away. The others stay as
- * they are: what a person meant by an id that they typed earlier is not ours to fix.
+ * A pin saves a reference's uid beside its id, so the reference still finds its record if a sync changes the id.
+ * This pins the references that a write added to `text`, and drops the pins of those that it removed.
+ * The others stay as they are, since we cannot know which record a person meant by an id that they typed earlier.
  */
 export function withPins(store: LockedStore, text: string, after: WorkRecord, before?: WorkRecord): string {
   const [old, current] = [referencesOf(before), referencesOf(after)];

@@ -13,7 +13,7 @@ import type { LockedStore } from './locked-store.ts';
 
 const MAX_ATTEMPTS = 10;
 
-/** Reads text as a record. It refuses what the store could not serve, with `next` as the way out. */
+/** Reads text as a record. It refuses what the store could not serve, with `next` as the advice. */
 function parseOrRefuse(key: string, text: string, next: string): WorkRecord {
   const { record, problems } = parseRecord(key, text, '');
   if (record) return record;
@@ -44,7 +44,7 @@ export function refuseOversize(name: string, bytes: number, limit: number): void
   );
 }
 
-/** The record in a file that was just written. A sync may have replaced the file already, so the bytes decide. */
+/** The record in a file that was just written. A sync may have replaced the file already, so the bytes are parsed. */
 export function writtenRecord<R extends WorkRecord>(store: LockedStore, file: Snapshot): R {
   const listed = store.workgraph.graph.atKey(file.key);
   return (listed?.hash === hashBytes(file.bytes) ? listed : findRecordIn(file)) as R;

@@ -7,7 +7,8 @@ import { parseDraft } from './record-files.ts';
 import type { Writer } from './writer.ts';
 
 /**
- * Marks the files of the records that `successor` replaces, so that a typo in it revives nothing, and returns them.
+ * Marks the files of the records that `successor` replaces, and returns them.
+ * They then stay retired even if the successor's file breaks.
  * A decision that has not taken effect, is limited by `hosts` or is part of a cycle leaves no mark.
  */
 export function markSuperseded(writer: Writer, graph: Graph, successor: Decision | Task): WorkRecord[] {

@@ -102,7 +102,7 @@ function apply(state: Investigation, entry: HostEntry): void {
   }
 }
 
-/** An intake that nobody forced clears nothing, or it would be a way round the strikes. */
+/** Only a required intake resets the counts. Otherwise an agent could use one to erase its failed fixes. */
 function applyIntake(state: Investigation, entry: HostEntry): void {
   if (state.isSolved) {
     Object.assign(state, { strikes: 0, rejections: 0, lacksCulprit: false, isSolved: false });

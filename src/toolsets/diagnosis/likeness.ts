@@ -1,7 +1,7 @@
 import type { ReadConcepts } from '../../search/analysis/concepts.ts';
 import { comparable } from '../checks.ts';
 
-/** Of the shorter text's concepts. To err high costs only a piece of evidence. */
+/** A share of the shorter text's concepts. A false match only makes the agent give one more piece of evidence. */
 const REWORDING_SHARE = 0.6;
 const LEAST_SHARED = 2;
 
@@ -23,7 +23,7 @@ export class Likeness {
     return comparable(a) === comparable(b) || (this.#read(a).size > 3 && this.#isWithin(a, b) && this.#isWithin(b, a));
   }
 
-  /** Every hypothesis ends in the symptom, so its words make no two alike. */
+  /** Every hypothesis mentions the symptom, so the symptom's words are left out of the comparison. */
   isRewording(a: string, b: string, symptom: string): boolean {
     const common = this.#read(symptom);
     const [first = [], second = []] = [a, b].map((text) => [...this.#read(text)].filter((each) => !common.has(each)));

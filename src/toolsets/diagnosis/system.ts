@@ -50,7 +50,7 @@ const HEADINGS = {
   gates: heading('gates?|skip conditions?|게이트|관문|건너뛰는 조건|ゲート'),
   stages: heading('(?:pipeline |system |request )?stages?|(?:처리 ?)?단계|스테이지|段階|ステージ'),
 };
-/** Spares most topics the parser. */
+/** A quick check, so that most topics need not be parsed. */
 const MAY_HOLD_TABLES =
   /stage|gate|skip|route|path|단계|스테이지|경로|루트|라우트|게이트|관문|건너|段階|ステージ|経路|ゲート/i;
 const TITLES: Record<keyof System, string> = { stages: 'Stages', routes: 'Log routes', gates: 'Gates' };
@@ -60,7 +60,7 @@ export interface SystemTables extends System {
   readonly topics: readonly string[];
 }
 
-/** From the topics of the task and its parents. A task with none is held to every topic's, or it would escape them all. */
+/** From the topics of the task and its parents. A task with no topics uses the tables of all topics. */
 export async function readSystem(workgraph: Workgraph, task: Task): Promise<SystemTables> {
   const found: (System & { id: string })[] = [];
   for (const topic of topicsOf(workgraph, task)) {

@@ -81,7 +81,7 @@ const RULES: Partial<Record<ReportState, (report: NewReport, earlier: readonly R
   },
 };
 
-/** The later reports that make each kind old news. A worker goes idle after finishing, so `idle` leaves `done` standing. */
+/** The later reports that make each kind out of date. A worker goes idle after finishing, so `idle` keeps `done`. */
 const OVERTAKEN_BY: Record<Exclude<ReportState, 'consult'>, readonly ReportState[]> = {
   working: ['working', 'blocked', 'idle', 'done'],
   blocked: ['working', 'blocked', 'idle', 'done'],

@@ -6,7 +6,7 @@ import type { Reason } from '../../request.ts';
 import type { Indexes } from '../../search-index.ts';
 import type { TextScores } from '../text-scores.ts';
 
-/** What a signal says for one decision. The strength, usually from 0 to 1, is multiplied by the signal's weight. */
+/** One signal's result for one decision. The strength, usually from 0 to 1, is multiplied by the signal's weight. */
 export interface SignalHit {
   readonly strength: number;
   /** Shown by `--explain`. */
