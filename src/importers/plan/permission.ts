@@ -10,7 +10,7 @@ export interface ImportCaller {
 }
 
 const FOR_A_PERSON = 'a person can import it with `ctxstore import` in a terminal';
-/** The rest is room for its front matter and its links. */
+/** Below a record's size limit, to leave room for its front matter and its links. */
 const MOST_BODY_BYTES = MAX_RECORD_BYTES * 0.9;
 
 /** Why a draft cannot come in at all. */

@@ -106,7 +106,7 @@ function conceptOf(word: QueryWord, concepts: Map<string, Concept>): Concept | u
   return concept;
 }
 
-/** The glossary is not the owner's word, so it ranks but fires nothing. */
+/** The store's owner did not write the glossary, so its synonyms affect the ranking but fire no keyword. */
 function noteKeywords(
   keywords: Map<string, PhraseMention>,
   key: string,

@@ -8,13 +8,13 @@ import type { Candidate, Ranking } from './rank.ts';
 import { meaningReasons } from './semantic.ts';
 import { type ConceptMatch, findMatch, type ScoredConcept, type TextScores } from './text-scores.ts';
 
-/** What became of one decision. */
+/** Whether one decision was served, and why. */
 export interface DecisionOutcome {
   /** Its place in the answer, from 1, if it came. */
   readonly rank?: number;
   /** Why it did not come, and what would bring it. */
   readonly obstacle?: string;
-  /** What speaks for it, whether or not that was enough. */
+  /** The evidence for it, whether or not that was enough. */
   readonly reasons: readonly Reason[];
 }
 

@@ -18,13 +18,13 @@ import { idTrigger } from './signals/id.ts';
 import { keywordTrigger } from './signals/keyword.ts';
 import { relatedTopicBoost } from './signals/related-topic.ts';
 import { sharedTopicBoost, topicShares } from './signals/shared-topic.ts';
-import type { Boost, BoostInput, ScoredDecision, Trigger, TriggerHit } from './signals/signal.ts';
+import type { BoostInput, BoostSignal, ScoredDecision, TriggerHit, TriggerSignal } from './signals/signal.ts';
 import { taskTopicBoost } from './signals/task-topic.ts';
 import { titleBoost } from './signals/title.ts';
 import { bestFirst, scoreText, type TextScores } from './text-scores.ts';
 
-const TRIGGERS: readonly Trigger[] = [idTrigger, actionTrigger, askTrigger, keywordTrigger, bundleTrigger];
-const BOOSTS: readonly Boost[] = [titleBoost, taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
+const TRIGGERS: readonly TriggerSignal[] = [idTrigger, actionTrigger, askTrigger, keywordTrigger, bundleTrigger];
+const BOOSTS: readonly BoostSignal[] = [titleBoost, taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
 
 /** A decision that may be served. */
 export interface Candidate extends ScoredDecision {

@@ -1,10 +1,10 @@
 import { matchAction } from '../../../triggers/actions.ts';
 import { SCORING } from '../../constants.ts';
 import { actionIn } from '../../query/mentions.ts';
-import type { Trigger } from './signal.ts';
+import type { TriggerSignal } from './signal.ts';
 
 /** `paths` and `commands`, matched against the request's own and those in its text. A longer pattern is stronger. */
-export const actionTrigger: Trigger = {
+export const actionTrigger: TriggerSignal = {
   name: 'action',
   find: ({ request, hosts }, { graph }) =>
     [request, { ...actionIn(request.query, graph), folders: request.folders }]

@@ -1,8 +1,8 @@
 import { fold } from '../../../model/ids.ts';
-import type { Trigger } from './signal.ts';
+import type { TriggerSignal } from './signal.ts';
 
 /** A request that is one of a decision's `asks`, word for word, brings it: adding a missed request must end that miss. */
-export const askTrigger: Trigger = {
+export const askTrigger: TriggerSignal = {
   name: 'ask',
   find({ request }, { graph }, { concepts }) {
     // Such an ask has every word of the request, so only those with its rarest word are compared.

@@ -3,10 +3,10 @@ import { turnsOf } from '../../../graph/task-relations.ts';
 import { reach } from '../../../graph/walk.ts';
 import type { WorkRecord } from '../../../model/records.ts';
 import type { Reason } from '../../request.ts';
-import type { Trigger, TriggerHit } from './signal.ts';
+import type { TriggerHit, TriggerSignal } from './signal.ts';
 
 /** All the decisions of a task or a routine that the request names, or of the topic that is the whole request. */
-export const bundleTrigger: Trigger = {
+export const bundleTrigger: TriggerSignal = {
   name: 'bundle',
   find: ({ named, bundles }, { graph }) => [
     ...named

@@ -1,7 +1,7 @@
-import type { Trigger } from './signal.ts';
+import type { TriggerSignal } from './signal.ts';
 
 /** A decision's id in the request brings that decision. */
-export const idTrigger: Trigger = {
+export const idTrigger: TriggerSignal = {
   name: 'id',
   find: ({ named }) =>
     named

@@ -2,13 +2,13 @@ import { compareText } from '../../../model/ids.ts';
 import { LIMITS } from '../../constants.ts';
 import type { Reason } from '../../request.ts';
 import { idf } from '../text-scores.ts';
-import type { Trigger, TriggerHit } from './signal.ts';
+import type { TriggerHit, TriggerSignal } from './signal.ts';
 
 /**
  * `keywords`. One is stronger when it has more words, and when fewer decisions share it. In a very large store a long
  * prompt has keywords of thousands of decisions, far more than an answer can name, so the rarest keywords go first.
  */
-export const keywordTrigger: Trigger = {
+export const keywordTrigger: TriggerSignal = {
   name: 'keyword',
   find({ text }, { keywords, decisions }) {
     const rarestFirst = [...text.keywords]

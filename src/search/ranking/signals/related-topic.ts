@@ -1,7 +1,7 @@
-import type { Boost, SignalHit } from './signal.ts';
+import type { BoostSignal, SignalHit } from './signal.ts';
 
 /** Decisions in a topic that is `related` to one of the request or of the current task. */
-export const relatedTopicBoost: Boost = {
+export const relatedTopicBoost: BoostSignal = {
   name: 'relatedTopic',
   prepare({ query: { text, taskTopics }, indexes: { graph } }) {
     const hits = new Map<string, SignalHit>();

@@ -1,8 +1,8 @@
 import { SCORING } from '../../constants.ts';
-import type { Boost, ScoredDecision } from './signal.ts';
+import type { BoostSignal, ScoredDecision } from './signal.ts';
 
 /** Decisions in a topic that the best matches share: it is probably what the request is about. */
-export const sharedTopicBoost: Boost = {
+export const sharedTopicBoost: BoostSignal = {
   name: 'sharedTopic',
   prepare({ candidates }) {
     const shares = topicShares(candidates);

@@ -21,7 +21,7 @@ export interface TriggerHit extends SignalHit {
 }
 
 /** A signal that brings decisions whatever their words score, and adds to their scores. */
-export interface Trigger {
+export interface TriggerSignal {
   readonly name: keyof typeof SIGNAL_WEIGHTS;
   find(query: ParsedQuery, indexes: Indexes, text: TextScores): TriggerHit[];
 }
@@ -44,7 +44,7 @@ export interface BoostInput {
 }
 
 /** A signal that multiplies the score by words, so it reorders decisions but brings none by itself. */
-export interface Boost {
+export interface BoostSignal {
   readonly name: keyof typeof SIGNAL_WEIGHTS;
   /** Called once for a request. Its result is called for each candidate. */
   prepare(input: BoostInput): (candidate: ScoredDecision) => SignalHit | undefined;

@@ -1,7 +1,7 @@
-import type { Boost } from './signal.ts';
+import type { BoostSignal } from './signal.ts';
 
 /** Decisions in the topics of the current task or its parents. */
-export const taskTopicBoost: Boost = {
+export const taskTopicBoost: BoostSignal = {
   name: 'taskTopic',
   prepare:
     ({ query }) =>

@@ -1,9 +1,9 @@
 import { termsOf } from '../../analysis/terms.ts';
 import { findMatch } from '../text-scores.ts';
-import type { Boost } from './signal.ts';
+import type { BoostSignal } from './signal.ts';
 
 /** The share of its title that the request matches. A request that says the whole title means that decision. */
-export const titleBoost: Boost = {
+export const titleBoost: BoostSignal = {
   name: 'title',
   prepare:
     ({ text }) =>
