@@ -4,6 +4,7 @@ import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { PendingFiles } from '../../src/clients/pending-files.ts';
 import { JsonFile } from '../../src/clients/settings/json-file.ts';
+import { runs } from '../support/runs.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const gap = fc.constantFrom('', ' ', '\n', '\n  ', '\r\n\t', ' // note, }\n', ' /* note, ] */ ', '\n\n// note\n\n');
@@ -33,6 +34,6 @@ test('whatever the layout, adding and removing keys keeps every other value and 
       file.remove([key, 'ours', 0]);
       expect(strictly(pending.read(path))).toEqual(before);
     }),
-    { numRuns: 500 },
+    { numRuns: runs(500) },
   );
 });

@@ -14,10 +14,10 @@ import { findSection, sectionNames, withoutComments, writeSection } from '../../
 import { setKeys } from '../../src/markdown/set-keys.ts';
 import { formatSynonyms, parseVocabulary } from '../../src/markdown/vocabulary.ts';
 import { StoreError } from '../../src/model/errors.ts';
+import { runs } from '../support/runs.js';
 import { clean, file, parse, TASK } from './parsing.js';
 
-const holds = (...property) =>
-  fc.assert(fc.property(...property), { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) });
+const holds = (...property) => fc.assert(fc.property(...property), { seed: 1, numRuns: runs(300) });
 
 const PIECES = [
   ...[

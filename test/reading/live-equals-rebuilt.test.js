@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { systemCode } from '../../src/model/errors.ts';
 import { pathOf } from '../../src/store/place.ts';
+import { runs } from '../support/runs.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { answersOf, cacheFolder, openWorkgraph, placeOf, settle } from './support.js';
 
@@ -111,5 +112,5 @@ test.each([
   ['sweeping', false],
 ])('after any edits and restarts, a %s workgraph answers as a rebuilt one does', async (_, watch) => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 40 }), (steps) => play(steps, watch));
-  await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 25) });
+  await fc.assert(property, { seed: Number(process.env.SEED ?? 7), numRuns: runs(25) });
 });

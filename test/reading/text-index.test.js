@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import MiniSearch from 'minisearch';
 import { expect, test } from 'vitest';
 import { TextIndex } from '../../src/search/text-index.ts';
+import { runs } from '../support/runs.js';
 
 const FIELDS = ['title', 'body'];
 const TERMS = [
@@ -73,7 +74,7 @@ test('answers depend only on the documents held, whatever changes and snapshots 
       expect(index.near(term, 2)).toEqual(inUse.filter((each) => distance(each, term) <= 2));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 200 });
+  fc.assert(property, { seed: 7, numRuns: runs(200) });
 });
 
 test('scores are those of a plain MiniSearch over the same terms', () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SearchIndex } from '../../src/search/search-index.ts';
+import { runs } from '../support/runs.js';
 import { storeOf } from './store.js';
 
 describe('replaced decisions', () => {
@@ -117,5 +118,5 @@ test('after any edits, the answers are those of a fresh index and of a saved one
       expect(live.search(query)).toEqual(fresh.search(query));
     }
   };
-  fc.assert(fc.property(fc.array(edit, { maxLength: 10 }), check), { numRuns: 40 });
+  fc.assert(fc.property(fc.array(edit, { maxLength: 10 }), check), { numRuns: runs(40) });
 });

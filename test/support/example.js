@@ -3,7 +3,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { remark } from 'remark';
 import { expect } from 'vitest';
-import { BIN, connect } from './drive.js';
+import { BIN, ctxstore, open } from './drive.js';
 import { scratchFolder, scratchProject, writeFiles } from './scratch.js';
 
 /**
@@ -22,9 +22,16 @@ export async function runExample(page, heading, project = scratchProject()) {
   const env = { ...project.env, PATH: `${bin}:${project.env.PATH}` };
   let agent;
   const run = async (step) => {
-    if (step.startsWith('$'))
-      return spawnSync('sh', ['-c', `exec 2>&1; ${step.slice(2)}`], { cwd: project.root, env }).stdout;
-    agent ??= await connect(project, { args: ['--toolsets', 'thinking,diagnosis,team'] });
+    const shell = (line) => String(spawnSync('sh', ['-c', `exec 2>&1; ${line}`], { cwd: project.root, env }).stdout);
+    // The README's commands run as processes. On other pages a plain command runs in this one, which is quicker.
+    const words = !page.startsWith('README') && /^\$ ctxstore ([^|&;<>]*)$/.exec(step)?.[1];
+    if (words) {
+      const args = shell(`printf '%s\\0' ${words}`).split('\0').slice(0, -1);
+      const { stdout, stderr } = await ctxstore(project, args, { env });
+      return stdout + stderr;
+    }
+    if (step.startsWith('$')) return shell(step.slice(2));
+    agent ??= open(project);
     const [, tool, input] = /^> (\w+) ?(.*)$/s.exec(step.replaceAll('\\\n', ''));
     return (await agent.call(tool, JSON.parse(input || '{}'))).text;
   };

@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { edgesOf } from '../../src/model/edges.ts';
 import { findSyncProblems } from '../../src/store/sync/problems.ts';
 import { planRepairs } from '../../src/store/sync/repairs.ts';
+import { runs } from '../support/runs.js';
 import { call, MODES, twoHosts } from './two-hosts.js';
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 15);
+const RUNS = runs(15);
 const SEED = Number(process.env.PROPERTY_SEED ?? 1);
 
 const pick = (items, number) => items[number % items.length];
@@ -76,7 +77,7 @@ function expectEverythingKept(host, made) {
 
 test.each(MODES)(
   'two hosts converge with every record kept, whatever order %s delivers in',
-  { timeout: RUNS * 6000 },
+  { timeout: 120_000 + RUNS * 6000 },
   async (mode) => {
     const story = fc.tuple(
       fc.array(step, { minLength: 8, maxLength: 30 }),

@@ -6,6 +6,7 @@ import { TOOLSETS } from '../../src/model/config.ts';
 import { ACTIONS } from '../../src/toolsets/diagnosis/investigation.ts';
 import { connect, open } from '../support/drive.js';
 import { runExample } from '../support/example.js';
+import { runs } from '../support/runs.js';
 import { scratchProject } from '../support/scratch.js';
 
 const TOOLS = { thinking: ['think'], diagnosis: ['triage', 'investigate'], team: ['report'] };
@@ -64,5 +65,5 @@ it('no damage to a log makes a call fail unexpectedly, or forges a line of its a
     project.write({ 'tasks/T1/log.mac.md': `${entries.map(formatLogEntry).join('')}- 2026-01-05 think {"step":"3` });
     for (const [name, input] of calls) expect((await call(name, input)).text).not.toMatch(/Unexpected|NaN|^\[D1|^! c/m);
   });
-  await fc.assert(property, { numRuns: 40 });
+  await fc.assert(property, { numRuns: runs(40) });
 });

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Graph } from '../../src/graph/graph.ts';
 import { parseRecord } from '../../src/markdown/parse-record.ts';
 import { matchAction } from '../../src/triggers/actions.ts';
+import { runs } from '../support/runs.js';
 import { markdown } from '../support/scratch.js';
 
 const folders = { cwd: '/home/me/site', checkout: '/home/me/site', home: '/home/me' };
@@ -286,6 +287,6 @@ test('no command line makes matching throw', () => {
   const commands = fc.array(piece, { maxLength: 25 }).map((pieces) => pieces.join(''));
   fc.assert(
     fc.property(commands, (command) => Array.isArray(matchAction(graph, { command, folders }, new Set()))),
-    { numRuns: 2000 },
+    { numRuns: runs(2000) },
   );
 });
