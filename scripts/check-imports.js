@@ -25,6 +25,7 @@ const STORE_ORDER = [
   'json-lines.ts',
   'usage.ts',
   'host.ts',
+  'links.ts',
   'read',
   'hosts',
   'workgraph.ts',

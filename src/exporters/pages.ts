@@ -34,7 +34,7 @@ export class Pages {
   constructor(graph: Graph, includesGlobal: boolean) {
     this.#graph = graph;
     const records = [...graph.all('task'), ...graph.all('decision'), ...graph.all('topic')].filter(
-      ({ scope }) => includesGlobal || scope === 'project',
+      ({ scope }) => scope === 'project' || (includesGlobal && scope === 'global'),
     );
     for (const record of records) {
       const page = pageFor(graph, record);

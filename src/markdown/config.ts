@@ -1,4 +1,14 @@
-import { type Budgets, type Config, DEFAULT_CONFIG, FORMAT, TOOLSETS, type Toolset } from '../model/config.ts';
+import {
+  type Budgets,
+  type Config,
+  DEFAULT_CONFIG,
+  FORMAT,
+  isLinkName,
+  LINK_NAME_RULE,
+  TOOLSETS,
+  type Toolset,
+} from '../model/config.ts';
+import { fold } from '../model/ids.ts';
 import { MAX_FRONT_MATTER_BYTES } from '../model/limits.ts';
 import type { Problem } from '../model/problems.ts';
 import { findConflictMarker } from './damage.ts';
@@ -24,6 +34,7 @@ export function parseConfig(key: string, saved: string): { config: Config; probl
     budgets: budgetsIn(fields),
     approval: isApprovalInDoubt ? 'required' : approvalIn(fields, entries),
     targets: fields.hosts('targets'),
+    links: linksIn(fields),
     glossary: fields.flag('glossary', DEFAULT_CONFIG.glossary),
   };
   const strangers = entries.filter(({ name }) => !SETTINGS.includes(name));
@@ -64,6 +75,15 @@ function toolsetsIn(fields: FieldReader): Toolset[] {
         fields.warn('toolsets', 'unknown-value', unknown('The toolset', name, TOOLSETS, 'it is left out'));
       }
       return isKnown;
+    });
+}
+
+function linksIn(fields: FieldReader): string[] {
+  return fields
+    .list('links', (item) => fold(item).split(/\s+/))
+    .filter((name) => {
+      if (!isLinkName(name)) fields.warn('links', 'bad-value', `${shown(name)} cannot name a link. ${LINK_NAME_RULE}`);
+      return isLinkName(name);
     });
 }
 

@@ -45,7 +45,7 @@ export function findRelativeLinks(prose: string): Link[] {
 export function findLeadingId(text: string): string | undefined {
   const name = text.trimEnd().replace(/\.md$/i, '');
   const id = normaliseId(name);
-  return isTaskId(id) || isNumberedDecisionId(id) ? name : /^(?:global:)?D\d+(?=[-_ ])/i.exec(name)?.[0];
+  return isTaskId(id) || isNumberedDecisionId(id) ? name : /^(?:[^\s:/.]+:)?D\d+(?=[-_ ])/i.exec(name)?.[0];
 }
 
 /** A key's value with each `[[path|label]]`, as Obsidian writes a link, replaced by the id or name that it leads to. */

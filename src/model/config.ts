@@ -19,7 +19,16 @@ export interface Config {
   readonly approval: 'required' | 'off';
   /** Machines that work in this project affects, for decisions limited by `hosts`. */
   readonly targets: readonly string[];
+  /** The names of the linked stores. Each machine keeps its own path for them. */
+  readonly links: readonly string[];
   readonly glossary: boolean;
+}
+
+export const LINK_NAME_RULE = 'Use letters, digits, - and _, start with a letter, and avoid "global" and "project".';
+
+/** `name` is folded. */
+export function isLinkName(name: string): boolean {
+  return /^\p{L}[\p{L}\p{N}_-]{0,39}$/u.test(name) && name !== 'global' && name !== 'project';
 }
 
 export const DEFAULT_CONFIG: Config = {
@@ -28,5 +37,6 @@ export const DEFAULT_CONFIG: Config = {
   budgets: { context: 1200, briefing: 1200, index: 1500, answer: 4000 },
   approval: 'off',
   targets: [],
+  links: [],
   glossary: true,
 };

@@ -17,7 +17,7 @@ const OTHER_NAMES: Record<string, string> = {
   task_id: 'id',
   decision_id: 'id',
 };
-const SPACED_IDS = /^(?:(?:global:)?[TD]\d[\w.]*(?: +|$))+$/i;
+const SPACED_IDS = /^(?:(?:[\w-]+:)?[TD]\d[\w.]*(?: +|$))+$/i;
 const LIST_MARK = /^\s*(?:[-*]|\d+[.)])\s+/;
 const MAX_SHOWN_VALUE_CHARACTERS = 60;
 

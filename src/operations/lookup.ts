@@ -7,6 +7,7 @@ import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/record
 import { findNearest } from '../model/suggest.ts';
 import { hostName } from '../store/host.ts';
 import { isHeld, isRemoved } from '../store/hosts/claims.ts';
+import { refuseIfLinked, refuseIfUnread } from '../store/links.ts';
 import { takeShownRival } from '../store/sync/shown-ids.ts';
 import type { Session } from './session.ts';
 
@@ -29,8 +30,15 @@ export function getDecision(session: Session, typed: string): Decision {
   return getRecord(session, typed, 'decision') as Decision;
 }
 
-/** For a write to a record. It refuses while the record may be about to move, which would leave the write behind. */
+/** For a write to a record. */
 export function getForWrite<K extends Kind = Kind>(session: Session, typed: string, kind?: K): RecordOf<K> {
+  const record = getUndisputed(session, typed, kind);
+  refuseIfLinked(session.place, record.scope);
+  return record;
+}
+
+/** It refuses while the record may be about to move, which would leave a write behind. */
+export function getUndisputed<K extends Kind = Kind>(session: Session, typed: string, kind?: K): RecordOf<K> {
   const record = getAsKnown(session, typed, kind);
   const held = session.workgraph.claims().on(record.id).filter(isHeld);
   const [host, owner] = [hostName(session.place), held.find(({ uid }) => uid === record.uid)];
@@ -106,6 +114,7 @@ export function refuseIfBroken(session: Session, id: string): void {
 
 function missingError(session: Session, id: string, kind: Kind | undefined): StoreError {
   refuseIfBroken(session, id);
+  refuseIfUnread(session.workgraph.links, id);
   const other = session.graph.find(id);
   if (other) return new StoreError('usage', `${id} is a ${other.kind}, not a ${kind}.`, `Give a ${kind}'s id.`);
   const records = [...session.graph.records()].filter((record) => kind === undefined || record.kind === kind);

@@ -2,7 +2,7 @@ import { idsOf } from '../answers/lines.ts';
 import { findPath } from '../graph/walk.ts';
 import type { EdgeKind } from '../model/edges.ts';
 import { StoreError } from '../model/errors.ts';
-import { normaliseId, type Scope, topicName } from '../model/ids.ts';
+import { isLinked, normaliseId, qualify, type Scope, scopeOf, topicName } from '../model/ids.ts';
 import type { Kind, RecordOf, WorkRecord } from '../model/records.ts';
 import { findNearest } from '../model/suggest.ts';
 import { findTopicName, getReferent } from './lookup.ts';
@@ -29,7 +29,13 @@ export function getSuperseded<K extends 'task' | 'decision'>(
   scope: Scope,
   kind: K,
 ): RecordOf<K>[] | undefined {
-  const foreign = typed?.map(normaliseId).find((id) => scope === 'project' && id.startsWith('global:'));
+  const foreign = typed?.map(normaliseId).find((id) => scopeOf(qualify(id, scope)) !== scope);
+  if (foreign && isLinked(scopeOf(foreign)))
+    throw new StoreError(
+      'refused',
+      `${foreign} is in a linked store, so it cannot be superseded from here.`,
+      'Supersede it in its own project, or state an exception with `refines`.',
+    );
   if (foreign) {
     const next =
       kind === 'decision'

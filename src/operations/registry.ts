@@ -11,6 +11,7 @@ import { resolve } from './history/resolve.ts';
 import { restore } from './history/restore.ts';
 import { importFolder } from './import/import-folder.ts';
 import { init } from './init.ts';
+import { link } from './links/link.ts';
 import { modelCondense } from './models/condense.ts';
 import { modelIndex, modelInstall, modelRemove, modelStatus, modelUse } from './models/manage.ts';
 import { modelSuggest } from './models/suggest.ts';
@@ -45,6 +46,7 @@ export const OPERATIONS: readonly Operation[] = [
   removeRecord,
   importFolder,
   init,
+  link,
   history,
   restore,
   resolve,

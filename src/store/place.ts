@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { StoreError } from '../model/errors.ts';
-import { bare, type Scope, scopeOf } from '../model/ids.ts';
+import { bare, isLinked, type Scope, scopeOf } from '../model/ids.ts';
 import { MUTAGEN_FILE, STORE_FOLDER } from '../model/layout.ts';
 import { BACKUP_FOLDER, SHARED_MARKER, stateFolder } from './state-folder.ts';
 
@@ -20,6 +20,16 @@ export interface Place {
   readonly home: string;
   readonly cwd: string;
   readonly env: Environment;
+  /** The linked stores that are read, by name. It is empty until a `Workgraph` has read config.yaml. */
+  readonly links: Map<string, LinkTarget>;
+}
+
+/** Where a link's name leads on this machine. */
+export interface LinkTarget {
+  /** The store's own folder. */
+  readonly path: string;
+  /** For another machine's host-wide store: the names of that machine. Its decisions apply only there. */
+  readonly hosts?: readonly string[] | undefined;
 }
 
 export interface PlaceRequest {
@@ -31,6 +41,7 @@ export interface PlaceRequest {
 
 export function findPlace({ root, cwd, env }: PlaceRequest): Place {
   const home = resolve(cwd, env.CTXSTORE_HOME || join(env.HOME || homedir(), '.ctxstore'));
+  const common = { home, cwd, env, links: new Map() };
   const named = root || env.CTXSTORE_ROOT;
   // A named root is taken at its word: falling back to a store above it would write to the wrong project.
   const candidates = named
@@ -38,13 +49,15 @@ export function findPlace({ root, cwd, env }: PlaceRequest): Place {
     : [env.CLAUDE_PROJECT_DIR, cwd].flatMap((start) => (start ? upwardFrom(real(resolve(cwd, start))) : []));
   for (const checkout of candidates) {
     const found = [inMainCheckout(checkout), checkout].find((folder) => folder && holdsStore(folder));
-    if (found && found !== real(home)) return { root: found, hasStore: true, checkout, home, cwd, env };
+    if (found && found !== real(home)) return { root: found, hasStore: true, checkout, ...common };
   }
   const checkout = candidates[0] ?? cwd;
-  return { root: inMainCheckout(checkout) ?? checkout, hasStore: false, checkout, home, cwd, env };
+  return { root: inMainCheckout(checkout) ?? checkout, hasStore: false, checkout, ...common };
 }
 
 export function storeFolder(place: Place, scope: Scope): string {
+  // A name that leads nowhere gets a folder that never exists.
+  if (isLinked(scope)) return place.links.get(scope)?.path ?? join(place.home, 'unlinked', scope);
   return join(scope === 'global' ? place.home : place.root, STORE_FOLDER);
 }
 

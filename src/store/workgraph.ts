@@ -10,6 +10,7 @@ import type { Problem } from '../model/problems.ts';
 import type { LogEntry, Synonyms, Task, WorkRecord } from '../model/records.ts';
 import { Claims } from './hosts/claims.ts';
 import { IssuedIds } from './hosts/issued-ids.ts';
+import { findLinkProblems, type LinkedStore } from './links.ts';
 import type { Place } from './place.ts';
 import type { Catalog } from './read/catalog.ts';
 import { readListed, readLogText, readWhole } from './read/files.ts';
@@ -28,8 +29,8 @@ export interface WorkgraphOptions {
 }
 
 /**
- * The project's store and the host-wide one, as of the last `refresh`. Either folder may be missing, and is noticed
- * when it appears. Nothing is read before the first `refresh`, and nothing is ever written inside a store.
+ * The project's store, the host-wide one and the linked ones, as of the last `refresh`. A folder may be missing, and is
+ * noticed when it appears. Nothing is read before the first `refresh`, and nothing is ever written inside a store.
  */
 export class Workgraph {
   readonly place: Place;
@@ -51,7 +52,11 @@ export class Workgraph {
     return this.#indexer.catalog.settings.config;
   }
 
-  /** Of both stores. */
+  get links(): readonly LinkedStore[] {
+    return this.#indexer.links;
+  }
+
+  /** Of all the stores. */
   get vocabulary(): readonly Synonyms[] {
     return this.#indexer.catalog.settings.vocabulary;
   }
@@ -116,9 +121,9 @@ export class Workgraph {
     return this.filesOf(task).filter((file) => file.role === 'attachment');
   }
 
-  /** Those of single files, and ids that two files hold, by key. */
+  /** Linked stores that are missing, then those of single files and ids that two files hold, by key. */
   problems(): Problem[] {
-    return this.#indexer.catalog.problems();
+    return [...findLinkProblems(this.links), ...this.#indexer.catalog.problems()];
   }
 
   /** Read from disk now. It refuses a pipe or device, a file over the limit, and an attachment linked from outside. */

@@ -3,9 +3,9 @@ import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf, successorsInForce } from '../../graph/standing.ts';
 import { awaitedBy, isOpen, turnsOf } from '../../graph/task-relations.ts';
 import { findPath } from '../../graph/walk.ts';
-import { fold, scopeOf } from '../../model/ids.ts';
+import { fold, isLinked, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
-import type { Decision, Task } from '../../model/records.ts';
+import type { Decision, Kind, RecordOf, Task } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
 import { namesOfThisHost } from '../../store/host.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
@@ -14,7 +14,9 @@ import { findDeadLinks, findMissingSources, warning } from './link-checks.ts';
 /** What hand edits can make of records that each parse: the faults that tools would have refused. */
 export function findRecordProblems(workgraph: Workgraph): Problem[] {
   const { graph, place } = workgraph;
-  const [tasks, decisions, topics] = [graph.all('task'), graph.all('decision'), graph.all('topic')];
+  // A linked store's records are checked in their own project, where their files and hosts are known.
+  const own = <K extends Kind>(kind: K): RecordOf<K>[] => graph.all(kind).filter(({ scope }) => !isLinked(scope));
+  const [tasks, decisions, topics] = [own('task'), own('decision'), own('topic')];
   const hosts = knownHosts(workgraph);
   const inForce = decisions.filter((decision) => isInForce(standingOf(graph, decision)));
   return [
@@ -86,6 +88,7 @@ function knownHosts(workgraph: Workgraph): Set<string> {
     ...namesOfThisHost(workgraph.place),
     ...writers.flatMap((host) => [host, host.replace(/-[0-9a-f]{4}$/, '')]),
     ...workgraph.config.targets,
+    ...workgraph.links.flatMap(({ target }) => target?.hosts ?? []),
     ...workgraph.graph.all('task').flatMap((task) => task.hosts),
   ];
   return new Set(names.map(fold));

@@ -9,7 +9,7 @@ import { bare, normaliseId, qualify, type Scope } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
 import type { Writer } from '../../store/write/writer.ts';
 import { fromProjectRoot } from '../key-arguments.ts';
-import { getForWrite, getReferent, referenceTo, scopeOfTyped } from '../lookup.ts';
+import { getReferent, getUndisputed, referenceTo, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { cycleError, givenKeys, readTopics } from '../references.ts';
 import { flag, names, phrases, text } from '../schema.ts';
@@ -87,7 +87,7 @@ function createAll(
   });
   // Dependencies are written last, because one on a later task of the same call can be pinned only once that exists.
   return tasks.map((task, at) => {
-    const depends_on = (dependencies[at] ?? []).map((id) => referenceTo(getForWrite(session, id), scope));
+    const depends_on = (dependencies[at] ?? []).map((id) => referenceTo(getUndisputed(session, id), scope));
     return depends_on.length > 0 ? writer.edit(task, (file) => setKeys(file, { depends_on })) : task;
   });
 }
@@ -96,7 +96,7 @@ function readDependencies(session: Session, typed: string[], newIds: string[], s
   return [...new Set(typed.map((each) => qualify(normaliseId(each), scope)))].map((id) => {
     if (newIds.includes(id)) return id;
     try {
-      return getForWrite(session, id, 'task').id;
+      return getUndisputed(session, id, 'task').id;
     } catch (error) {
       if (!(error instanceof StoreError) || error.code !== 'not-found') throw error;
       const next = `${error.next} Nothing was created; this call would make ${newIds.map(bare).join(', ')}.`;

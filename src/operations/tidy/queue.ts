@@ -1,5 +1,6 @@
 import { dayOf } from '../../model/dates.ts';
 import { StoreError } from '../../model/errors.ts';
+import { isLinked } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import { hostName } from '../../store/host.ts';
 import { removeKeptPrompt } from '../../store/usage.ts';
@@ -33,6 +34,7 @@ export function findQueue(workgraph: Workgraph): QueueItem[] {
   const dismissed = new Set(lists.flatMap((text) => text.match(/(?<=^[-*+] +`?)[0-9a-f]+/gm) ?? []));
   const kinds = Object.keys(HEADINGS);
   return [...decisionFindings(workgraph), ...linkFindings(workgraph), ...taskFindings(workgraph)]
+    .filter(({ records }) => records.length === 0 || records.some(({ scope }) => !isLinked(scope)))
     .filter((item) => !dismissed.has(keyOf(item)))
     .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
 }

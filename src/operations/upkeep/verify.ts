@@ -8,6 +8,7 @@ import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { isClosed, type Task, type TaskStatus } from '../../model/records.ts';
 import { FAILURES_BEFORE_BLOCKED, verificationEntry, verificationOf } from '../../model/verification.ts';
+import { refuseIfLinked } from '../../store/links.ts';
 import type { Place } from '../../store/place.ts';
 import { getTask } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -44,6 +45,7 @@ export const verify = defineOperation({
   ],
   async run({ id, timeout }, session) {
     const task = getTask(session, id);
+    refuseIfLinked(session.place, task.scope);
     if (task.doneWhen.length === 0) {
       const next = `Add some with \`ctxstore task set ${task.id} --done-when "nginx -t"\`.`;
       throw new StoreError('refused', `${task.id} has no done_when commands.`, next);

@@ -1,5 +1,5 @@
 import type { Graph } from '../../graph/graph.ts';
-import { fold, normaliseId } from '../../model/ids.ts';
+import { bare, fold, normaliseId, scopeOf } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import type { Action } from '../../triggers/actions.ts';
 import { matchesCommand, patternWords } from '../../triggers/command-patterns.ts';
@@ -9,7 +9,7 @@ import { remember } from '../analysis/remember.ts';
 import { LIMITS } from '../constants.ts';
 import type { AnalyzedText } from './concepts.ts';
 
-const ID = /(?<![\w.-])(?:global:)?[DT]\d+(?:\.[A-Z0-9]+)*(?!\w)|\[\[[^\]\n]{1,100}\]\]/gi;
+const ID = /(?<![\w.-])(?:[\w-]{1,40}:)?[DT]\d+(?:\.[A-Z0-9]+)*(?!\w)|\[\[[^\]\n]{1,100}\]\]/gi;
 const ASCII_WORD = /[\w.~/@+-]{3,300}/g;
 const ANY_WORD = /[\w.~/@+\u00c0-\u1fff\u3040-\ud7a3-]{3,300}/g;
 
@@ -67,7 +67,9 @@ export function actionIn(text: string, graph: Graph): Action {
 
 /** The records whose ids a request holds, exactly: `T7.1` is neither T7 nor T7.10. */
 export function recordsIn(text: string, graph: Graph): WorkRecord[] {
-  return [...new Set([...new Set(text.match(ID))].flatMap((id) => graph.withId(normaliseId(id))))];
+  // The word before a colon need not name a store, as in `see:D3`.
+  const meant = (id: string): string => (scopeOf(id) === 'global' || graph.find(id) ? id : bare(id));
+  return [...new Set([...new Set(text.match(ID))].flatMap((id) => graph.withId(meant(normaliseId(id)))))];
 }
 
 /** Every name by which a request may mean a host: its words as they are written, and their synonyms in the vocabulary. */

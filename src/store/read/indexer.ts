@@ -1,5 +1,6 @@
 import { systemCode } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { type LinkedStore, readLinks } from '../links.ts';
 import type { Place } from '../place.ts';
 import { Cache, type SavedPart } from './cache.ts';
 import { Catalog } from './catalog.ts';
@@ -30,6 +31,8 @@ export class Indexer {
   readonly searcher: Searcher;
   /** Called for each file whose content changes after the first refresh. */
   readonly listeners = new Set<(change: StoreChange) => void>();
+  /** Those that config.yaml names, as of the last refresh. */
+  links: readonly LinkedStore[] = [];
   readonly #place: Place;
   readonly #parts: readonly StorePart[];
   readonly #cache: Cache;
@@ -101,9 +104,13 @@ export class Indexer {
 
   /** Setting thousands of watches would delay the first answer, so that is left to the next refresh. */
   async #load(): Promise<void> {
-    this.#tree.sweep();
+    const tree = this.#tree;
+    // First by the cached config, since the cache holds the linked stores' files too.
+    this.#followLinks();
+    tree.sweep();
     // With no cache this takes a while, and a client's handshake must get through meanwhile.
     while (!this.#applyChanges(FILES_PER_TURN)) await new Promise(setImmediate);
+    this.#followLinks();
     this.#hasLoaded = true;
     if (!this.#isLongLived) return;
     this.#idleTimer = setTimeout(() => this.#whenIdle(), IDLE_MS).unref();
@@ -116,6 +123,21 @@ export class Indexer {
     tree.watcher = this.mode === 'watch' ? this.#watcher : undefined;
     if (touched) tree.follow(touched);
     else tree.sweep();
+    this.#applyChanges();
+    this.#followLinks();
+  }
+
+  /** Makes the linked stores that are read equal to those that config.yaml names. */
+  #followLinks(): void {
+    const names = this.catalog.settings.config.links;
+    if (names.length + this.links.length === 0) return;
+    this.links = readLinks(this.#place, names);
+    this.#place.links.clear();
+    for (const { name, target, state } of this.links)
+      if (target && state === 'read') this.#place.links.set(name, target);
+    this.#tree.dropOldLinks();
+    this.#applyChanges();
+    this.#tree.addNewLinks();
     this.#applyChanges();
   }
 

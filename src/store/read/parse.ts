@@ -8,6 +8,7 @@ import { scopeOf } from '../../model/ids.ts';
 import { type FileRole, roleOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Synonyms, WorkRecord } from '../../model/records.ts';
+import { limitedToHosts } from '../links.ts';
 import type { Place } from '../place.ts';
 import { type FileHead, findDecoded, readHead, readWhole, SEARCHABLE_BYTES, toProblem } from './files.ts';
 
@@ -48,7 +49,9 @@ export function parseFile(place: Place, key: string, knownHash: string | undefin
   if (content.hash === knownHash) return 'same';
   const file = { ...role, key, hash: content.hash };
   try {
-    return { key, file, ...parseContent(file, content) };
+    const parsed = parseContent(file, content);
+    const hosts = place.links.get(scopeOf(key))?.hosts;
+    return { key, file, ...parsed, ...(hosts && parsed.record && { record: limitedToHosts(parsed.record, hosts) }) };
   } catch (error) {
     return { key, file, problems: [toProblem(key, error)] };
   }

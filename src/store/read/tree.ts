@@ -8,15 +8,15 @@ import { type Place, pathOf, storeFolder } from '../place.ts';
 import { findLinkStats, followLink, notRegularError, refuseOutsideAttachment, toProblem } from './files.ts';
 import type { Watcher } from './watcher.ts';
 
-/** A folder has a key like a file's. These are the keys of the two stores' own folders. */
-export const ROOT_KEYS = ['', qualify('', 'global')] as const;
+/** A folder has a key like a file's. These are the keys of the project's and the host-wide store's own folders. */
+const OWN_ROOT_KEYS = ['', qualify('', 'global')];
 
 /** A store is read and cached in two parts, because a hook before a tool call needs only the first. */
 export const PARTS = ['triggers', 'work'] as const;
 export type StorePart = (typeof PARTS)[number];
 
 export function isRootKey(key: string): boolean {
-  return key === ROOT_KEYS[0] || key === ROOT_KEYS[1];
+  return bare(key) === '';
 }
 
 export function childKey(folder: string, name: string): string {
@@ -31,6 +31,8 @@ export function partOf(key: string): StorePart {
 export function isWorthReading(folder: string, name: string): boolean {
   if (['', '.', '..', LOCAL_FOLDER].includes(name) || isTemporaryName(name)) return false;
   if (!isRootKey(folder)) return true;
+  // Of a linked store, only records and vocabularies have keys.
+  if (scopeOf(folder + name) !== scopeOf(folder)) return false;
   return scopeOf(name) === 'project' && [name, `${name}/a.md`].some((key) => roleOf(key).role !== 'ignored');
 }
 
@@ -62,17 +64,39 @@ export class FileTree {
   constructor(place: Place, parts: readonly StorePart[], saved: readonly SavedTree[]) {
     this.#place = place;
     this.#parts = parts;
-    const childrenOf = (index: number): TreeNode[] => saved.flatMap((tree) => tree[index] ?? []).sort(byName);
-    this.#roots = new Map(ROOT_KEYS.map((key, at) => [key, { name: '', stamp: UNSETTLED, children: childrenOf(at) }]));
+    const childrenOf = (key: string): TreeNode[] => saved.flatMap((tree) => tree[key]?.children ?? []).sort(byName);
+    const roots = [...OWN_ROOT_KEYS.map((key) => [key, { name: '' }] as const), ...Object.entries(saved[0] ?? {})];
+    this.#roots = new Map(roots.map(([key, { name }]) => [key, { name, stamp: UNSETTLED, children: childrenOf(key) }]));
   }
 
   save(part: StorePart): SavedTree {
-    return [...this.#roots.values()].map((root) => root.children?.filter(({ name }) => partOf(name) === part) ?? []);
+    const inPart = ({ children = [] }: TreeNode): TreeNode[] => children.filter(({ name }) => partOf(name) === part);
+    return Object.fromEntries([...this.#roots].map(([key, root]) => [key, { ...root, children: inPart(root) }]));
+  }
+
+  /** Forgets the linked stores that the place no longer has, or has with another target. */
+  dropOldLinks(): void {
+    for (const [key, root] of this.#roots) {
+      if (OWN_ROOT_KEYS.includes(key) || root.name === JSON.stringify(this.#place.links.get(scopeOf(key)))) continue;
+      this.#forget(root, key);
+      this.#roots.delete(key);
+    }
+  }
+
+  /** Looks at the place's linked stores that are new. Such a root's name is its target, so that a change shows. */
+  addNewLinks(): void {
+    for (const [name, target] of this.#place.links) {
+      const key = qualify('', name);
+      if (this.#roots.has(key)) continue;
+      this.#roots.set(key, { name: JSON.stringify(target), stamp: UNSETTLED, children: [] });
+      this.#hasNewRoot(key);
+      this.visit(key);
+    }
   }
 
   /** Compares every stamp. Only folders whose own stamp has changed are listed again. */
   sweep(): void {
-    for (const key of ROOT_KEYS) {
+    for (const key of this.#roots.keys()) {
       this.#hasNewRoot(key);
       this.visit(key);
     }
@@ -80,7 +104,7 @@ export class FileTree {
 
   /** Looks at what the watches reported, and at what they cannot see. */
   follow(touched: ReadonlySet<string>): void {
-    const roots = ROOT_KEYS.filter((key) => this.#hasNewRoot(key));
+    const roots = [...this.#roots.keys()].filter((key) => this.#hasNewRoot(key));
     for (const key of new Set([...roots, ...touched, ...this.#unwatched])) this.visit(key);
   }
 
@@ -105,6 +129,7 @@ export class FileTree {
   #locate(wanted: string): { node: TreeNode; key: string; siblings: TreeNode[]; linksAbove: number } | undefined {
     let key = qualify('', scopeOf(wanted));
     let node = this.#roots.get(key) as TreeNode;
+    if (!node) return undefined;
     let siblings: TreeNode[] = [];
     let linksAbove = 0;
     for (const name of isRootKey(wanted) ? [] : bare(wanted).split('/')) {
@@ -237,8 +262,8 @@ export class FileTree {
   }
 }
 
-/** For each store, the entries of its folder that belong to one part. */
-export type SavedTree = TreeNode[][];
+/** Each store's folder, by its key, with the entries that belong to one part. */
+export type SavedTree = Record<string, TreeNode>;
 
 function byName(a: TreeNode, b: TreeNode): number {
   return a.name < b.name ? -1 : 1;

@@ -17,6 +17,7 @@ import { type Claims, isHeld, isRemoved } from '../hosts/claims.ts';
 import type { RecordIdentity } from '../hosts/entries.ts';
 import { formatEntry, isShared, type NewListEntry, readEntries } from '../hosts/entries.ts';
 import { compacted, nowKey } from '../hosts/now.ts';
+import { refuseIfLinked } from '../links.ts';
 import { isFolder, noStoreError, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { createStore, ensureLocalFolder, insideStore } from './create-store.ts';
@@ -32,6 +33,7 @@ export async function withLockedStore<T>(
   scope: Scope,
   work: (store: LockedStore) => T | Promise<T>,
 ): Promise<T> {
+  refuseIfLinked(workgraph.place, scope);
   const folder = storeFolder(workgraph.place, scope);
   if (!isFolder(folder)) {
     if (scope === 'project') throw noStoreError(workgraph.place);
