@@ -14,6 +14,7 @@ import { type DecisionOutcome, explainDecision } from './ranking/explain.ts';
 import { type Ranking, rankDecisions } from './ranking/rank.ts';
 import { findRelatedTasks } from './related-tasks.ts';
 import type { Context, ContextRequest } from './request.ts';
+import type { Similarities } from './similarities.ts';
 import { findStrongMatches, type MachineText } from './strong-matches.ts';
 import { TextIndex } from './text-index.ts';
 
@@ -112,8 +113,12 @@ export class SearchIndex {
   }
 
   /** Records of every kind and status that share a word with the query, best first. */
-  search(query: string, accept: (record: WorkRecord) => boolean = () => true): WorkRecord[] {
-    return findRecords(query, this.#indexes, this.#currentAnalyzer()).filter(accept);
+  search(
+    query: string,
+    accept: (record: WorkRecord) => boolean = () => true,
+    similarities?: Similarities,
+  ): WorkRecord[] {
+    return findRecords(query, this.#indexes, this.#currentAnalyzer(), similarities).filter(accept);
   }
 
   #currentAnalyzer(): Analyzer {
