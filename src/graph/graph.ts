@@ -169,10 +169,10 @@ export class Graph {
   }
 
   #referencesTo(record: WorkRecord): Edge[] {
-    const slots = new Set([fold(record.id)]);
-    if (record.kind === 'topic') slots.add(bare(record.id));
-    if (record.uid) slots.add(pinSlot(record.uid));
-    const edges = [...slots].flatMap((slot) => this.#incoming.get(slot));
+    const slot = fold(record.id);
+    const edges = this.#incoming.get(slot).slice();
+    if (record.kind === 'topic' && bare(record.id) !== slot) edges.push(...this.#incoming.get(bare(record.id)));
+    if (record.uid) edges.push(...this.#incoming.get(pinSlot(record.uid)));
     return edges.filter((edge) => this.resolve(edge.source, edge.target) === record);
   }
 

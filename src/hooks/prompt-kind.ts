@@ -21,11 +21,11 @@ export function kindOfPrompt(prompt: string): PromptKind {
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   const text = words.join(' ');
   const isShort = words.length <= MAX_FOLLOW_UP_WORDS && text.length <= MAX_FOLLOW_UP_CHARACTERS;
-  const asks = /[?？]/.test(prompt) || ASKS.test(text);
+  const asks = (): boolean => /[?？]/.test(prompt) || ASKS.test(text);
   if (words.length === 0 || (words.length <= 2 && DECLINES.test(text))) return 'remark';
   // "ok thanks" closes, and "great, go ahead" accepts.
   const closesOnly =
-    CLOSES.test(text) && !asks && !ACCEPTS.test(text.replace(/^(?:ok(?:ay)?|yes|yeah|응|네|はい) ?/, ''));
+    CLOSES.test(text) && !asks() && !ACCEPTS.test(text.replace(/^(?:ok(?:ay)?|yes|yeah|응|네|はい) ?/, ''));
   if (closesOnly) return 'remark';
   return isShort && ACCEPTS.test(text) && !DECLINES.test(text) ? 'follow-up' : 'request';
 }

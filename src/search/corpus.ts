@@ -137,15 +137,14 @@ export function fieldsOf(record: WorkRecord, text: string): FieldTexts {
   const body = text.slice(0, MAX_INDEXED_CHARACTERS).replace(COMMENT, ' ');
   const marks = scriptsIn(`${title} ${record.kind === 'decision' ? record.when : ''} ${body}`).map(scriptMark);
   if (record.kind === 'topic' && (body.match(STEP)?.length ?? 0) > 1) marks.push(ROUTINE_MARK);
-  const texts = { title, body, marks: marks.join('\n') };
-  if (record.kind === 'task') return { ...texts, topics: record.topics.join('\n') };
-  if (record.kind === 'topic') return { ...texts, topics: [bare(record.id), ...record.aliases].join('\n') };
+  const isDecision = record.kind === 'decision';
   return {
-    ...texts,
-    when: record.when.join('\n'),
-    keywords: record.keywords.join('\n'),
-    topics: record.topics.join('\n'),
-    body: [body, ...record.paths, ...record.commands].join('\n'),
+    title,
+    when: isDecision ? record.when.join('\n') : '',
+    keywords: isDecision ? record.keywords.join('\n') : '',
+    topics: (record.kind === 'topic' ? [bare(record.id), ...record.aliases] : record.topics).join('\n'),
+    body: isDecision ? [body, ...record.paths, ...record.commands].join('\n') : body,
+    marks: marks.join('\n'),
   };
 }
 

@@ -33,6 +33,7 @@ export class TextIndex<Field extends string> {
     if (fields.length > MAX_FIELDS) throw new RangeError(`A text index has at most ${MAX_FIELDS} fields.`);
     this.#options = {
       fields: [...fields],
+      extractField: ({ key, texts }, field) => (field === 'id' ? key : texts[field] || undefined),
       tokenize: (text, field) => tokenize(text, field as Field),
       processTerm: (term) => term,
       // A query is one term that has been analysed already.
@@ -57,7 +58,7 @@ export class TextIndex<Field extends string> {
   set(key: string, texts: Partial<Record<Field, string>>): void {
     this.delete(key);
     this.#batch ??= new MiniSearch(this.#options);
-    this.#batch.add({ ...texts, id: key });
+    this.#batch.add({ key, texts });
     if (this.#batch.documentCount >= BATCH_DOCUMENTS) this.#flush();
   }
 

@@ -25,7 +25,7 @@ export class JsonLines<Row> {
   }
 
   bytes(): number {
-    return attempt(() => statSync(this.#path).size) ?? 0;
+    return attempt(() => statSync(this.#path, { throwIfNoEntry: false })?.size) ?? 0;
   }
 
   append(rows: readonly Row[]): void {
@@ -41,10 +41,15 @@ export class JsonLines<Row> {
   }
 
   #write(write: () => void): void {
-    attempt(() => {
-      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    try {
       write();
-    });
+    } catch {
+      // The folder is nearly always there, and every request writes.
+      attempt(() => {
+        mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+        write();
+      });
+    }
   }
 }
 

@@ -72,10 +72,13 @@ export class PostingsCache {
     }
     for (const [term, byField] of index) {
       const postings = this.#addedPostings.get(term) ?? this.#addTerm(term);
-      for (const field in byField) {
+      // A batch is small, and trying each number is several times quicker than `for…in`, which makes strings of them.
+      for (let field = 0; field < this.#fieldTotals.length; field++) {
         const counts = byField[field];
-        for (const id in counts)
-          postings.push(posting(first + Number(id), Number(field), Math.min(counts[id] ?? 0, MAX_COUNT)));
+        for (let id = 0; counts && id < documentCount; id++) {
+          const count = counts[id];
+          if (count) postings.push(posting(first + id, field, Math.min(count, MAX_COUNT)));
+        }
       }
     }
   }
