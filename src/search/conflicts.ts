@@ -107,19 +107,26 @@ function withoutAmounts(text: string): string {
 
 /** Compares decisions by their gists. Rare concepts count for more, by their inverse document frequency. */
 export class ConflictIndex {
-  readonly #gists: ReadonlyMap<Decision, Gist>;
+  readonly #gists = new Map<Decision, Gist>();
   readonly #holders = new MultiMap<Decision>();
   readonly #rejecters = new MultiMap<Decision>();
+  /** Emptied at every change, because a weight depends on the other decisions. */
   readonly #vectors = new Map<Decision, ConceptWeights>();
-  #byTitleWord: MultiMap<Decision> | undefined;
+  readonly #byTitleWord = new MultiMap<Decision>();
 
-  constructor(gists: ReadonlyMap<Decision, Gist>) {
-    this.#gists = gists;
-    for (const [decision, gist] of gists) {
-      for (const concept of new Set(fieldsOf(decision, gist).flatMap(([concepts]) => concepts)))
-        this.#holders.add(concept, decision);
-      for (const name of gist.rejects) this.#rejecters.add(name, decision);
-    }
+  add(decision: Decision, gist: Gist): void {
+    this.#gists.set(decision, gist);
+    for (const [list, keys] of this.#placesOf(decision, gist)) for (const key of keys) list.add(key, decision);
+    if (this.#vectors.size > 0) this.#vectors.clear();
+  }
+
+  remove(decision: Decision): void {
+    const gist = this.#gists.get(decision);
+    if (!gist) return;
+    this.#gists.delete(decision);
+    for (const [list, keys] of this.#placesOf(decision, gist))
+      for (const key of keys) list.remove(key, (each) => each === decision);
+    this.#vectors.clear();
   }
 
   /** The accepted decisions that are near this one or may conflict with it: suspects first, then the nearest. */
@@ -141,6 +148,15 @@ export class ConflictIndex {
       })
       .filter(({ similarity, reason }) => reason !== undefined || similarity >= SIMILARITY.near)
       .sort((a, b) => Number(Boolean(b.reason)) - Number(Boolean(a.reason)) || b.similarity - a.similarity);
+  }
+
+  /** The lists that hold a decision, and under which keys. */
+  #placesOf(decision: Decision, gist: Gist): [MultiMap<Decision>, Iterable<string>][] {
+    return [
+      [this.#holders, new Set(fieldsOf(decision, gist).flatMap(([concepts]) => concepts))],
+      [this.#rejecters, gist.rejects],
+      [this.#byTitleWord, titleWordsOf(decision)],
+    ];
   }
 
   #findReason(first: Decision, second: Decision, similarity: number): ConflictReason | undefined {
@@ -177,10 +193,6 @@ export class ConflictIndex {
 
   /** The decisions whose titles name this, and do not turn away from it. */
   #choosersOf(name: string): Decision[] {
-    if (!this.#byTitleWord) {
-      this.#byTitleWord = new MultiMap();
-      for (const each of this.#gists.keys()) for (const word of titleWordsOf(each)) this.#byTitleWord.add(word, each);
-    }
     const choosers = this.#byTitleWord.get(name).filter((each) => {
       const gist = this.#gists.get(each);
       return gist && !gist.isNegative && !gist.rejects.includes(name);

@@ -1,11 +1,12 @@
 // Keeps the comparison of decisions in the user's folder. Analysing a store takes longer than a whole hook may, so a
 // hook reads only the resulting pairs, and only new or changed decisions are ever analysed.
 import { hashName } from '../fs/hash.ts';
+import type { Follower } from '../graph/graph.ts';
 import { MultiMap } from '../graph/multi-map.ts';
 import { withoutComments } from '../markdown/sections.ts';
-import type { Decision } from '../model/records.ts';
+import type { Decision, WorkRecord } from '../model/records.ts';
 import { BUILD } from '../model/version.ts';
-import { conceptReader } from '../search/analysis/concepts.ts';
+import { conceptReader, type ReadConcepts } from '../search/analysis/concepts.ts';
 import { ConflictIndex, type ConflictReason, type Gist, gistOf } from '../search/conflicts.ts';
 import { JsonLines } from './json-lines.ts';
 import type { Workgraph } from './workgraph.ts';
@@ -22,9 +23,11 @@ export interface Suspect {
 }
 
 /** Decisions are named by `versionOf`. */
+type SuspectPair = readonly [first: string, second: string, reason: ConflictReason];
+
 interface SavedPairs {
   readonly compared: readonly string[];
-  readonly pairs: readonly (readonly [first: string, second: string, reason: ConflictReason])[];
+  readonly pairs: readonly SuspectPair[];
 }
 
 interface SavedGist extends Gist {
@@ -32,59 +35,130 @@ interface SavedGist extends Gist {
   readonly version: string;
 }
 
-/** The graph drops this at every change. */
-function loaded(): { index?: ConflictIndex; suspects?: MultiMap<Suspect> } {
-  return {};
+const comparisons = new WeakMap<Workgraph, Comparison>();
+
+function comparisonOf(workgraph: Workgraph): Comparison {
+  const comparison = comparisons.get(workgraph) ?? new Comparison(workgraph);
+  comparisons.set(workgraph, comparison);
+  return comparison;
+}
+
+export function suspectsOf(workgraph: Workgraph, decision: Decision): readonly Suspect[] {
+  const comparison = comparisonOf(workgraph);
+  comparison.update('few');
+  return comparison.suspectsOf(decision);
+}
+
+/** Brings the pairs up to date: for a `few` new decisions, for the `new` ones however many, or afresh for `all`. */
+export function compareDecisions(workgraph: Workgraph, which: 'few' | 'new' | 'all'): void {
+  comparisonOf(workgraph).update(which);
+}
+
+export function conflictIndexOf(workgraph: Workgraph): ConflictIndex {
+  return comparisonOf(workgraph).index();
 }
 
 function versionOf({ id, hash }: Decision): string {
   return `${id} ${hash}`;
 }
 
-function decisionsOf({ graph }: Workgraph): Decision[] {
-  return [...graph.records()].filter((record) => record.kind === 'decision');
-}
+/** It follows the graph, so that a write in a running server analyses one decision and not the store. */
+class Comparison implements Follower {
+  readonly #workgraph: Workgraph;
+  readonly #file: JsonLines<SavedPairs>;
+  /** As this process last read or wrote it. Another size means that another process has compared since. */
+  #fileBytes: number | undefined;
+  readonly #decisions = new Set<Decision>();
+  readonly #due = new Set<Decision>();
+  #pairs: SuspectPair[] = [];
+  #pairsByVersion = new MultiMap<SuspectPair>();
+  #gists: GistIndex | undefined;
 
-export function suspectsOf(workgraph: Workgraph, decision: Decision): readonly Suspect[] {
-  const state = workgraph.graph.cached(loaded);
-  state.suspects ??= loadSuspects(workgraph, 'few');
-  return state.suspects.get(versionOf(decision));
-}
-
-/** Brings the pairs up to date however long it takes: for the `new` decisions, or afresh for `all`. */
-export function compareDecisions(workgraph: Workgraph, which: 'new' | 'all'): void {
-  workgraph.graph.cached(loaded).suspects = loadSuspects(workgraph, which);
-}
-
-export function conflictIndexOf(workgraph: Workgraph): ConflictIndex {
-  const state = workgraph.graph.cached(loaded);
-  state.index ??= new ConflictIndex(loadGists(workgraph));
-  return state.index;
-}
-
-function loadSuspects(workgraph: Workgraph, which: 'few' | 'new' | 'all'): MultiMap<Suspect> {
-  const isSaved = ({ compared, pairs }: Partial<SavedPairs>): boolean =>
-    Array.isArray(compared) && Array.isArray(pairs) && pairs.every(Array.isArray);
-  const file = new JsonLines<SavedPairs>(workgraph.place, 'conflicts', isSaved);
-  const saved = which === 'all' ? undefined : file.read()[0];
-  const byVersion = new Map(decisionsOf(workgraph).map((each) => [versionOf(each), each]));
-  const compared = new Set(saved?.compared);
-  const pairs = (saved?.pairs ?? []).filter(([first, second]) => byVersion.has(first) && byVersion.has(second));
-  const due = [...byVersion].flatMap(([version, decision]) => (compared.has(version) ? [] : decision));
-  if (byVersion.size > 1 && due.length > 0 && (which !== 'few' || due.length <= MAX_COMPARED_IN_PASSING)) {
-    pairs.push(...findPairs(conflictIndexOf(workgraph), due));
-    file.replace([{ compared: [...byVersion.keys()], pairs }]);
+  constructor(workgraph: Workgraph) {
+    this.#workgraph = workgraph;
+    this.#file = new JsonLines<SavedPairs>(
+      workgraph.place,
+      'conflicts',
+      ({ compared, pairs }) => Array.isArray(compared) && Array.isArray(pairs) && pairs.every(Array.isArray),
+    );
+    workgraph.graph.follow(this);
   }
-  const suspects = new MultiMap<Suspect>();
-  for (const [first, second, reason] of pairs) {
-    suspects.add(first, { decision: byVersion.get(second) as Decision, reason });
-    suspects.add(second, { decision: byVersion.get(first) as Decision, reason });
+
+  add(record: WorkRecord): void {
+    if (record.kind !== 'decision') return;
+    this.#decisions.add(record);
+    this.#due.add(record);
+    this.#gists?.add(record);
   }
-  return suspects;
+
+  remove(record: WorkRecord): void {
+    if (record.kind !== 'decision') return;
+    this.#decisions.delete(record);
+    this.#due.delete(record);
+    this.#gists?.remove(record);
+  }
+
+  suspectsOf(decision: Decision): Suspect[] {
+    const own = versionOf(decision);
+    return this.#pairsByVersion.get(own).flatMap(([first, second, reason]) => {
+      const other = this.#find(first === own ? second : first);
+      return other ? { decision: other, reason } : [];
+    });
+  }
+
+  update(which: 'few' | 'new' | 'all'): void {
+    if (which === 'all') this.#restore({ compared: [], pairs: [] });
+    else if (this.#due.size > 0 && this.#file.bytes() !== this.#fileBytes) {
+      this.#fileBytes = this.#file.bytes();
+      this.#restore(this.#file.read()[0] ?? { compared: [], pairs: [] });
+    }
+    const count = this.#due.size;
+    if (this.#decisions.size < 2 || count === 0 || (which === 'few' && count > MAX_COMPARED_IN_PASSING)) return;
+    const due = new Set([...this.#due].map(versionOf));
+    const stillHolds = (version: string): boolean => !due.has(version) && this.#find(version) !== undefined;
+    const kept = this.#pairs.filter(([first, second]) => stillHolds(first) && stillHolds(second));
+    const found = findPairs(this.index(), [...this.#due]);
+    if (kept.length < this.#pairs.length) this.#setPairs(kept);
+    for (const pair of found) this.#addPair(pair);
+    this.#due.clear();
+    this.#file.replace([{ compared: Array.from(this.#decisions, versionOf), pairs: this.#pairs }]);
+    this.#fileBytes = this.#file.bytes();
+  }
+
+  index(): ConflictIndex {
+    const { config, vocabulary } = this.#workgraph;
+    const language = hashName(JSON.stringify([BUILD, config.glossary, vocabulary]));
+    if (this.#gists?.language !== language) this.#gists = new GistIndex(this.#workgraph, language, this.#decisions);
+    return this.#gists.current();
+  }
+
+  #restore({ compared, pairs }: SavedPairs): void {
+    const versions = new Set(compared);
+    this.#due.clear();
+    for (const decision of this.#decisions) if (!versions.has(versionOf(decision))) this.#due.add(decision);
+    this.#setPairs(pairs);
+  }
+
+  #setPairs(pairs: readonly SuspectPair[]): void {
+    this.#pairs = [];
+    this.#pairsByVersion = new MultiMap();
+    for (const pair of pairs) this.#addPair(pair);
+  }
+
+  #addPair(pair: SuspectPair): void {
+    this.#pairs.push(pair);
+    this.#pairsByVersion.add(pair[0], pair);
+    this.#pairsByVersion.add(pair[1], pair);
+  }
+
+  #find(version: string): Decision | undefined {
+    const [id = '', hash] = String(version).split(' ');
+    return this.#workgraph.graph.withId(id).find((each): each is Decision => each.hash === hash);
+  }
 }
 
 /** A decision that becomes active has a changed file, and is compared then. */
-function findPairs(index: ConflictIndex, due: readonly Decision[]): SavedPairs['pairs'] {
+function findPairs(index: ConflictIndex, due: readonly Decision[]): SuspectPair[] {
   const isActive = ({ status }: Decision): boolean => status === 'active';
   const pairs = due.filter(isActive).flatMap((decision) =>
     index
@@ -98,24 +172,59 @@ function findPairs(index: ConflictIndex, due: readonly Decision[]): SavedPairs['
   return [...new Map(pairs.map((pair) => [`${pair[0]} ${pair[1]}`, pair])).values()];
 }
 
-function loadGists(workgraph: Workgraph): Map<Decision, Gist> {
-  const { place, vocabulary, config } = workgraph;
-  const file = new JsonLines<SavedGist>(place, 'gists', ({ title, when, keywords, opening, amounts, rejects }) =>
-    [title, when, keywords, opening, amounts, rejects].every(Array.isArray),
-  );
-  const language = hashName(JSON.stringify([BUILD, config.glossary, vocabulary]));
-  const rows = file.read();
-  const saved = new Map(rows.map((row) => [row.version, row]));
-  const read = conceptReader(workgraph);
-  const gists = new Map(
-    decisionsOf(workgraph).map((decision) => {
-      const version = `${versionOf(decision)} ${language}`;
-      return [decision, saved.get(version) ?? { version, ...gistOf(decision, bodyOf(workgraph, decision), read) }];
-    }),
-  );
-  if (rows.length > 2 * gists.size) file.replace([...gists.values()]);
-  else file.append([...gists.values()].filter(({ version }) => !saved.has(version)));
-  return gists;
+/** A `ConflictIndex` for one vocabulary. A decision's gist is made when the index is next asked for, and is saved. */
+class GistIndex {
+  readonly language: string;
+  readonly #workgraph: Workgraph;
+  readonly #file: JsonLines<SavedGist>;
+  readonly #index = new ConflictIndex();
+  readonly #missing: Set<Decision>;
+  #readConcepts: ReadConcepts | undefined;
+
+  constructor(workgraph: Workgraph, language: string, decisions: ReadonlySet<Decision>) {
+    this.language = language;
+    this.#workgraph = workgraph;
+    this.#file = new JsonLines(workgraph.place, 'gists', ({ title, when, keywords, opening, amounts, rejects }) =>
+      [title, when, keywords, opening, amounts, rejects].every(Array.isArray),
+    );
+    this.#missing = new Set(decisions);
+    const rows = this.#file.read();
+    const saved = new Map(rows.map((row) => [row.version, row]));
+    const used: SavedGist[] = [];
+    for (const decision of decisions) {
+      const gist = saved.get(this.#versionOf(decision));
+      if (!gist) continue;
+      this.#index.add(decision, gist);
+      this.#missing.delete(decision);
+      used.push(gist);
+    }
+    if (rows.length > 2 * decisions.size) this.#file.replace(used);
+  }
+
+  add(decision: Decision): void {
+    this.#missing.add(decision);
+  }
+
+  remove(decision: Decision): void {
+    this.#missing.delete(decision);
+    this.#index.remove(decision);
+  }
+
+  current(): ConflictIndex {
+    const made = [...this.#missing].map((decision): SavedGist => {
+      this.#readConcepts ??= conceptReader(this.#workgraph);
+      const gist = gistOf(decision, bodyOf(this.#workgraph, decision), this.#readConcepts);
+      this.#index.add(decision, gist);
+      return { version: this.#versionOf(decision), ...gist };
+    });
+    this.#missing.clear();
+    this.#file.append(made);
+    return this.#index;
+  }
+
+  #versionOf(decision: Decision): string {
+    return `${versionOf(decision)} ${this.language}`;
+  }
 }
 
 function bodyOf(workgraph: Workgraph, decision: Decision): string {

@@ -17,24 +17,28 @@ export function conceptReader(language: { vocabulary: readonly Synonyms[]; confi
     ...language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
     ...(language.config.glossary ? GLOSSARY.split('\n').map((line) => line.split('|')) : []),
   ]);
-  return remember((text) => conceptsOf(text.slice(0, MAX_INDEXED_CHARACTERS), thesaurus));
-}
-
-function conceptsOf(text: string, thesaurus: Thesaurus): Set<string> {
   const lexicon: Lexicon = {
     has: (key) => thesaurus.has(key),
-    hasPrefix: (prefix) => thesaurus.hasPrefix(prefix),
+    hasPrefix: remember((prefix) => thesaurus.hasPrefix(prefix)),
     isIndexed: () => false,
   };
-  const words = chunksOf(text).flatMap((chunk) => wordsOf(chunk, lexicon));
-  const concepts = words.map(({ forms, spellings }) => (spellings.length > 0 && forms[0] ? [forms[0].join(' ')] : []));
-  const shortestFirst = findPhrases(words, thesaurus).sort((a, b) => a.end - a.start - (b.end - b.start));
-  for (const { key, start, end } of shortestFirst) {
-    const terms = phraseTerms(firstTerm(thesaurus, key));
-    if (terms.length > 0) concepts.fill(terms, start, end);
-  }
-  // A number is often all that makes a reading new, and search passes over short ones.
-  return new Set([...concepts.flat(), ...(text.match(/\d+/g) ?? [])]);
+  // The decisions of one store use the same words again and again.
+  const wordsOfChunk = remember((chunk) => wordsOf(chunk, lexicon));
+  const termsOfPhrase = remember((key) => phraseTerms(firstTerm(thesaurus, key)));
+  return (whole) => {
+    const text = whole.slice(0, MAX_INDEXED_CHARACTERS);
+    const words = chunksOf(text).flatMap(wordsOfChunk);
+    const concepts = words.map(({ forms, spellings }) =>
+      spellings.length > 0 && forms[0] ? [forms[0].join(' ')] : [],
+    );
+    const shortestFirst = findPhrases(words, lexicon).sort((a, b) => a.end - a.start - (b.end - b.start));
+    for (const { key, start, end } of shortestFirst) {
+      const terms = termsOfPhrase(key);
+      if (terms.length > 0) concepts.fill(terms, start, end);
+    }
+    // A number is often all that makes a reading new, and search passes over short ones.
+    return new Set([...concepts.flat(), ...(text.match(/\d+/g) ?? [])]);
+  };
 }
 
 /** Two steps, so that a term of the glossary reaches the vocabulary's word for it. */
