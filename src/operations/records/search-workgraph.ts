@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Budget } from '../../answers/budget.ts';
 import { type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { KINDS, type WorkRecord } from '../../model/records.ts';
+import { findSimilarities } from '../context/meaning.ts';
 import { defineOperation } from '../operation.ts';
 import { count, flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
@@ -58,11 +59,14 @@ export const searchWorkgraph = defineOperation({
       examples: ['decision list --topic tls', 'decision list --status proposed'],
     },
   ],
-  run({ query, terms, offset = 0, ...filters }, session): ResultPage {
+  async run({ query, terms, offset = 0, ...filters }, session): Promise<ResultPage> {
     session.warnOfProblems({ repeatErrors: true });
     const accepts = filterOf(session, filters);
     const words = `${query ?? ''} ${terms ?? ''}`.trim();
-    const found = words ? session.workgraph.search.search(words, accepts) : everyRecord(session).filter(accepts);
+    const similarities = await findSimilarities(session, [words], 'all');
+    const found = words
+      ? session.workgraph.search.search(words, accepts, similarities)
+      : everyRecord(session).filter(accepts);
     const candidates = found.slice(offset, words ? offset + MATCHES_A_PAGE : undefined);
     const hosts = session.hosts();
     const summaryOf = (record: WorkRecord): Summary => summarise(session.graph, record, hosts);
