@@ -6,7 +6,7 @@ import type { Environment } from '../store/place.ts';
 import type { Embedder, EmbedRequest } from './embedder.ts';
 import type { EndpointModel } from './settings.ts';
 
-export const KEY_VARIABLE = 'CTXSTORE_MODEL_KEY';
+const KEY_VARIABLE = 'CTXSTORE_MODEL_KEY';
 
 export interface EndpointCall {
   readonly url: string;

@@ -26,7 +26,7 @@ export function bare(id: string): string {
   return id.slice(prefixOf(id).length);
 }
 
-/** A bare id means the store of the record that holds it; this spells that out. */
+/** Adds `global:` to a bare id that a host-wide record holds. The opposite of `bare`. */
 export function qualify(id: string, scope: Scope): string {
   return scope === 'project' || prefixOf(id) || id.startsWith(`${scope}:`) ? id : `${scope}:${id}`;
 }

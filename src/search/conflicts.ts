@@ -39,7 +39,7 @@ const UNITS: [RegExp, kind: string, factor: number][] = [
 const NEGATION =
   /\b(?:never|not|no|don't|avoid|stop|forbidden|banned)\b|금지|폐기|지 ?(?:말|마|않)|안 ?(?:된|됨|쓴)|禁止|ない/i;
 const NAME = String.raw`\`?([A-Za-z][\w.+-]{1,40})\`?`;
-/** Each captures the name of a tool or an option that the decision turns away from. */
+/** Each captures the name of a tool or an option that the decision rejects. */
 const REJECTIONS = [
   String.raw`\b(?:never|don't|do not|no longer|stop|must not) (?:use|using) ${NAME}(?=\s*(?:$|[.,;:]|again|any ?more))`,
   String.raw`\b(?:never|instead of|rather than|, not) ${NAME}(?=\s*(?:$|[.,;:]|again|for\b))`,
@@ -56,7 +56,7 @@ export interface Gist {
   readonly opening: readonly string[];
   /** Such as `bytes 65536`: those of the title, or else of the opening. */
   readonly amounts: readonly string[];
-  /** The names that it turns away from. */
+  /** The names that it rejects. */
   readonly rejects: readonly string[];
   readonly isNegative: boolean;
 }
@@ -191,7 +191,7 @@ export class ConflictIndex {
     return isSameOpening && a.isNegative === b.isNegative;
   }
 
-  /** The decisions whose titles name this, and do not turn away from it. */
+  /** The decisions whose titles name this, and do not reject it. */
   #choosersOf(name: string): Decision[] {
     const choosers = this.#byTitleWord.get(name).filter((each) => {
       const gist = this.#gists.get(each);

@@ -1,10 +1,10 @@
 import type { Decision } from '../model/records.ts';
+import { memoize } from './analysis/memoize.ts';
 import { type Dictionary, phraseKey } from './analysis/phrases.ts';
-import { remember } from './analysis/remember.ts';
 import type { ByteSource } from './postings/segment.ts';
 import { TextIndex } from './text-index.ts';
 
-const keyOfKeyword = remember(phraseKey);
+const keyOfKeyword = memoize(phraseKey);
 
 /** Which decisions have which keywords, under their phrase keys. */
 export class KeywordIndex implements Dictionary {

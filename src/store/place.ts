@@ -8,7 +8,7 @@ import { BACKUP_FOLDER, SHARED_MARKER, stateFolder } from './state-folder.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** Where a call stands. Finding it creates nothing. */
+/** A call's folders and environment. Finding them creates nothing. */
 export interface Place {
   /** The folder that holds `.workgraph`, or where `init` would make it. */
   readonly root: string;
@@ -43,7 +43,7 @@ export function findPlace({ root, cwd, env }: PlaceRequest): Place {
   const home = resolve(cwd, env.CTXSTORE_HOME || join(env.HOME || homedir(), '.ctxstore'));
   const common = { home, cwd, env, links: new Map() };
   const named = root || env.CTXSTORE_ROOT;
-  // A named root is taken at its word: falling back to a store above it would write to the wrong project.
+  // A named root is used exactly as given: falling back to a store above it would write to the wrong project.
   const candidates = named
     ? [withoutStoreFolder(real(resolve(cwd, named)))]
     : [env.CLAUDE_PROJECT_DIR, cwd].flatMap((start) => (start ? upwardFrom(real(resolve(cwd, start))) : []));

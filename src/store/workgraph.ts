@@ -128,12 +128,12 @@ export class Workgraph {
 
   /** Read from disk now. It refuses a pipe or device, a file over the limit, and an attachment linked from outside. */
   bytes(key: string): Uint8Array {
-    return naming(key, () => this.#read(key));
+    return withKeyInErrors(key, () => this.#read(key));
   }
 
   /** Read from disk now, as `bytes` does, and decoded. */
   text(key: string): string {
-    return naming(key, () => decode(this.#read(key)).text);
+    return withKeyInErrors(key, () => decode(this.#read(key)).text);
   }
 
   body(record: WorkRecord): string {
@@ -166,7 +166,7 @@ export class Workgraph {
 }
 
 /** A failed system call names its path, but the other reasons for not reading a file do not. */
-function naming<T>(key: string, read: () => T): T {
+function withKeyInErrors<T>(key: string, read: () => T): T {
   try {
     return read();
   } catch (error) {

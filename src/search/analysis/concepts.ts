@@ -3,8 +3,8 @@ import { MAX_INDEXED_CHARACTERS } from '../../model/limits.ts';
 import type { Synonyms } from '../../model/records.ts';
 import { GLOSSARY } from '../glossary/terms.ts';
 import { chunksOf } from './chunks.ts';
+import { memoize } from './memoize.ts';
 import { findPhrases, phraseKey, phraseTerms } from './phrases.ts';
-import { remember } from './remember.ts';
 import { Thesaurus } from './thesaurus.ts';
 import { type Lexicon, wordsOf } from './words.ts';
 
@@ -19,12 +19,12 @@ export function conceptReader(language: { vocabulary: readonly Synonyms[]; confi
   ]);
   const lexicon: Lexicon = {
     has: (key) => thesaurus.has(key),
-    hasPrefix: remember((prefix) => thesaurus.hasPrefix(prefix)),
+    hasPrefix: memoize((prefix) => thesaurus.hasPrefix(prefix)),
     isIndexed: () => false,
   };
   // The decisions of one store use the same words again and again.
-  const wordsOfChunk = remember((chunk) => wordsOf(chunk, lexicon));
-  const termsOfPhrase = remember((key) => phraseTerms(firstTerm(thesaurus, key)));
+  const wordsOfChunk = memoize((chunk) => wordsOf(chunk, lexicon));
+  const termsOfPhrase = memoize((key) => phraseTerms(firstTerm(thesaurus, key)));
   return (whole) => {
     const text = whole.slice(0, MAX_INDEXED_CHARACTERS);
     const words = chunksOf(text).flatMap(wordsOfChunk);

@@ -1,6 +1,6 @@
 import { stem } from 'porter2';
 import { COMMON_STEMS } from './common-words.ts';
-import { remember } from './remember.ts';
+import { memoize } from './memoize.ts';
 
 /** Grammar, and the words that requests are wrapped in. */
 const STOP_WORDS = new Set(
@@ -27,7 +27,7 @@ function mayInflect(word: string): boolean {
 }
 
 /** Joins a word's whole family, for ranking: `migrate` and `migration`. */
-export const stemOf: (word: string) => string = remember((word) => (mayInflect(word) ? stem(word) : word));
+export const stemOf: (word: string) => string = memoize((word) => (mayInflect(word) ? stem(word) : word));
 
 /** Joins only the inflections of one word, for triggers: `containers` is `container`, and `contains` is not. */
 export function uninflected(word: string): string {

@@ -1,4 +1,4 @@
-import { remember } from './remember.ts';
+import { memoize } from './memoize.ts';
 
 const FIRST_SYLLABLE = 0xac00;
 const INITIALS = 'ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ';
@@ -88,7 +88,7 @@ function agrees(noun: string, ending: string): boolean {
 }
 
 /** The word without what may be a noun's ending. It is a guess: 결과 gives 결, so keep the word as well. */
-export const nounOf: (word: string) => string = remember((word) => {
+export const nounOf: (word: string) => string = memoize((word) => {
   for (let length = 1; length < word.length; length++) {
     const [noun, ending] = [word.slice(0, length), word.slice(length)];
     // One syllable before 하다 is seldom a noun: 권한, 제한, 포함.
@@ -99,7 +99,7 @@ export const nounOf: (word: string) => string = remember((word) => {
 });
 
 /** One spelling for every form of a verb: 바꿔줘, 바꾸면, 바꿀 and 바꾼다 give 바꾸. Nothing if no ending shows. */
-export const verbStemOf: (word: string) => string | undefined = remember((word) => {
+export const verbStemOf: (word: string) => string | undefined = memoize((word) => {
   const written = VERB.exec(word)?.[1] ?? word;
   const [initial, vowel, final] = jamoOf(written.slice(-1));
   const isEnding = ' ㄴㄹㅆ'.includes(final) || (final === 'ㅂ' && word.startsWith('니', written.length));

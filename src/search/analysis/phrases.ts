@@ -3,7 +3,7 @@ import { readCodeWord } from './code-words.ts';
 import { isStopWord, uninflected } from './english.ts';
 import { nounOf, verbStemOf } from './korean.ts';
 import { nounTerms } from './loanwords.ts';
-import { remember } from './remember.ts';
+import { memoize } from './memoize.ts';
 import { verbTerm, wordTerms } from './terms.ts';
 
 /** Phrases, under the keys that `phraseKey` gives them. */
@@ -44,7 +44,7 @@ export function koreanPhraseWord(word: string): PhraseWord {
 }
 
 /** The key of words that have been joined. Only the last one may be inflected. */
-export const keyOfJoined: (joined: string) => string = remember((joined) =>
+export const keyOfJoined: (joined: string) => string = memoize((joined) =>
   joined.trimEnd().replace(/[a-z]{4,}$/, uninflected),
 );
 

@@ -3,12 +3,12 @@ import { readCodeWord } from './code-words.ts';
 import { isStopWord, stemOf } from './english.ts';
 import { isKoreanStopWord, nounOf, verbStemOf } from './korean.ts';
 import { nounTerms } from './loanwords.ts';
-import { remember } from './remember.ts';
+import { memoize } from './memoize.ts';
 
 /** Indexing a store meets the same words again and again. */
 const MAX_REMEMBERED_CHUNKS = 20_000;
 
-const termsOfChunk = remember((text): readonly string[] => {
+const termsOfChunk = memoize((text): readonly string[] => {
   const script = scriptOf(text);
   if (script === 'hangul') return koreanTerms(text);
   if (script !== 'alphabet') return bigramsOf(withoutLongVowel(text));

@@ -4,14 +4,14 @@ import { compareText } from '../../model/ids.ts';
 import { chunksOf, scriptOf } from './chunks.ts';
 import { findCommonRank, isStopWord, stemOf } from './english.ts';
 import { nounOf } from './korean.ts';
-import { remember } from './remember.ts';
+import { memoize } from './memoize.ts';
 
 /** In letters, or in jamo. A shorter word is one typo away from too many others. */
 const MIN_LETTERS = 5;
 const LETTERS_FOR_TWO_EDITS = 9;
 const CORRECTABLE = /^(?:[a-z][a-z\d]{3,24}|[가-힣]{3,8})$/;
 
-const spellingsOfChunk = remember((chunk) =>
+const spellingsOfChunk = memoize((chunk) =>
   (scriptOf(chunk) === 'hangul' ? [nounOf(chunk)] : chunk.toLowerCase().split(/[-._]/))
     .filter((word) => CORRECTABLE.test(word) && !isStopWord(word))
     .map((word) => word.normalize('NFD')),

@@ -1,7 +1,7 @@
 import { chunksOf, scriptOf } from '../analysis/chunks.ts';
 import { nounOf } from '../analysis/korean.ts';
+import { memoize } from '../analysis/memoize.ts';
 import { keyOfJoined } from '../analysis/phrases.ts';
-import { remember } from '../analysis/remember.ts';
 import { findCorrection, findHangulTyped, mayBeTypo, type Speller, withLettersTyped } from '../analysis/typos.ts';
 import { isHeld, type Lexicon, type Word, wordsOf } from '../analysis/words.ts';
 import { LIMITS } from '../constants.ts';
@@ -15,10 +15,10 @@ export type QueryWord = Word & { readonly typo?: string };
 export class Analyzer implements Lexicon, Speller {
   readonly synonyms: SynonymMap;
   readonly #indexes: Indexes;
-  readonly #wordsOf = remember((chunk) => wordsOf(chunk, this));
-  readonly #correctedWordsOf = remember((chunk) => this.#correct(chunk) ?? this.#wordsOf(chunk));
-  readonly has: (key: string) => boolean = remember((key) => this.synonyms.has(key) || this.#indexes.keywords.has(key));
-  readonly hasPrefix: (prefix: string) => boolean = remember(
+  readonly #wordsOf = memoize((chunk) => wordsOf(chunk, this));
+  readonly #correctedWordsOf = memoize((chunk) => this.#correct(chunk) ?? this.#wordsOf(chunk));
+  readonly has: (key: string) => boolean = memoize((key) => this.synonyms.has(key) || this.#indexes.keywords.has(key));
+  readonly hasPrefix: (prefix: string) => boolean = memoize(
     (prefix) => this.synonyms.hasPrefix(prefix) || this.#indexes.keywords.hasPrefix(prefix),
   );
 

@@ -5,7 +5,7 @@ import type { Action } from '../../triggers/actions.ts';
 import { matchesCommand, patternWords } from '../../triggers/command-patterns.ts';
 import { namesOf } from '../../triggers/globs.ts';
 import { triggerIndexOf } from '../../triggers/trigger-index.ts';
-import { remember } from '../analysis/remember.ts';
+import { memoize } from '../analysis/memoize.ts';
 import { LIMITS } from '../constants.ts';
 import type { AnalyzedText } from './concepts.ts';
 
@@ -45,9 +45,7 @@ function tailsOf(path: string): string[] {
 /** The commands that start at some word of the text and that some decision's pattern matches. */
 function commandsIn(text: string, graph: Graph): string[] {
   const index = triggerIndexOf(graph);
-  const patternsFor = remember((word) =>
-    [...index.forProgram(word)].flatMap((each) => each.commands.map(patternWords)),
-  );
+  const patternsFor = memoize((word) => [...index.forProgram(word)].flatMap((each) => each.commands.map(patternWords)));
   const commands = new Set<string>();
   for (const { 0: word, index: at } of text.matchAll(/\d?[a-z][\w.-]*/g)) {
     if (commands.size >= LIMITS.commandsInText) break;

@@ -1,7 +1,7 @@
 import type { Graph } from '../../graph/graph.ts';
 import type { Synonyms } from '../../model/records.ts';
+import { memoize } from '../analysis/memoize.ts';
 import { type Dictionary, phraseKey, phraseTerms } from '../analysis/phrases.ts';
-import { remember } from '../analysis/remember.ts';
 import { Thesaurus } from '../analysis/thesaurus.ts';
 import { SYNONYM_WEIGHTS } from '../constants.ts';
 import { GLOSSARY } from '../glossary/terms.ts';
@@ -47,8 +47,8 @@ export class SynonymMap implements Dictionary {
   readonly #glossary: Thesaurus;
   readonly #vocabulary: Thesaurus;
   readonly #topics: Thesaurus;
-  readonly of: (key: string) => Expansion = remember((key) => this.#follow(key));
-  readonly hasPrefix: (prefix: string) => boolean = remember((prefix) =>
+  readonly of: (key: string) => Expansion = memoize((key) => this.#follow(key));
+  readonly hasPrefix: (prefix: string) => boolean = memoize((prefix) =>
     [this.#glossary, this.#vocabulary, this.#topics].some((thesaurus) => thesaurus.hasPrefix(prefix)),
   );
 

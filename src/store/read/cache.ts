@@ -241,7 +241,7 @@ export class SectionReader {
 }
 
 /** In ASCII, which is several times quicker to decode and parse than UTF-8 with Korean in it. */
-export function jsonSection(value: unknown): Uint8Array {
+function jsonSection(value: unknown): Uint8Array {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return Buffer.from(JSON.stringify(value).replace(/[\u0080-\uffff]/g, escaped), 'latin1');
 }

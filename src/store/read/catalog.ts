@@ -139,7 +139,7 @@ function byKey(a: { key: string }, b: { key: string }): number {
 }
 
 /** A warning on each file but the first of those that hold one id. All of them are served. */
-export function sharedIdProblems([first, ...others]: readonly WorkRecord[]): Problem[] {
+function sharedIdProblems([first, ...others]: readonly WorkRecord[]): Problem[] {
   if (!first) return [];
   return others.map((record) => ({
     key: record.key,

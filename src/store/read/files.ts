@@ -21,7 +21,7 @@ import type { Problem } from '../../model/problems.ts';
 import { isInside, type Place, pathOf, storeFolder } from '../place.ts';
 
 /** Why a file cannot be read. While a store is being read it becomes a problem, and in a request an error. */
-export class UnreadableFile extends StoreError {
+class UnreadableFile extends StoreError {
   readonly problemCode: string;
 
   constructor(problemCode: string, message: string, next: string) {

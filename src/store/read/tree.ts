@@ -15,7 +15,7 @@ const OWN_ROOT_KEYS = ['', qualify('', 'global')];
 export const PARTS = ['triggers', 'work'] as const;
 export type StorePart = (typeof PARTS)[number];
 
-export function isRootKey(key: string): boolean {
+function isRootKey(key: string): boolean {
   return bare(key) === '';
 }
 
@@ -283,7 +283,7 @@ function identityOf(path: string): string {
 }
 
 /** Equals no file's stamp, so whatever carries it is read again. */
-export const UNSETTLED = 0;
+const UNSETTLED = 0;
 
 /** How long two writes can share one timestamp: a kernel tick, or two seconds where times have no fraction. */
 const FINE_TICK_MS = 50;
@@ -312,7 +312,7 @@ export function stampOf(stats: Stats): number {
  * The stamp to remember for something that is about to be read. If it changed a moment ago, it can change again
  * without its times moving, so it is left unsettled. Git treats such "racy" files alike.
  */
-export function stampToKeep(stats: Stats): number {
+function stampToKeep(stats: Stats): number {
   const tick = stats.mtimeMs % 1000 === 0 && stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
   const now = Date.now();
   return Math.min(Math.abs(now - stats.ctimeMs), Math.abs(now - stats.mtimeMs)) < tick ? UNSETTLED : stampOf(stats);

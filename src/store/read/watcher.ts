@@ -112,7 +112,7 @@ const EVENT_TIMEOUT_MS = 2000;
  * every edit saved before the write has been delivered by then. The file is unlinked at once: nothing can sync it,
  * and a killed process leaves nothing behind.
  */
-export class EventMarker {
+class EventMarker {
   readonly #descriptor: number;
   readonly #watcher: FSWatcher;
   #finish: ((hasCome: boolean) => void) | undefined;
@@ -182,7 +182,7 @@ const LOCAL_FILE_SYSTEMS = {
   overlay: 0x794c7630,
 };
 
-export function isOnLocalDisk(path: string): boolean {
+function isOnLocalDisk(path: string): boolean {
   try {
     return Object.values(LOCAL_FILE_SYSTEMS).includes(statfsSync(path).type >>> 0);
   } catch {
@@ -191,7 +191,7 @@ export function isOnLocalDisk(path: string): boolean {
 }
 
 /** Why file events cannot be trusted here, if that is known without trying them. */
-export function findReasonToSweep(place: Place): string | undefined {
+function findReasonToSweep(place: Place): string | undefined {
   if (/^(?:off|0|false|no)$/i.test(place.env.CTXSTORE_WATCH ?? '')) return 'CTXSTORE_WATCH is off';
   if (process.platform !== 'linux') return 'only Linux delivers file events in order';
   const isMounted = place.hasStore && !isOnLocalDisk(storeFolder(place, 'project'));

@@ -1,5 +1,5 @@
 /** Caches a pure function of a word. Words recur, but a long-running server must not keep every one it has seen. */
-export function remember<Answer>(compute: (word: string) => Answer, most = 4000): (word: string) => Answer {
+export function memoize<Answer>(compute: (word: string) => Answer, most = 4000): (word: string) => Answer {
   const answers = new Map<string, Answer>();
   return (word) => {
     const known = answers.get(word);
