@@ -24,7 +24,7 @@ function findCorrectionMention({ place, graph }: Workgraph): string | undefined 
   const quoted = waiting.slice(-MAX_QUOTED_RULES).map(({ text }) => `"${oneLine(text, MAX_RULE_CHARACTERS)}"`);
   if (quoted.length === 0) return undefined;
   const more = waiting.length > quoted.length ? ` and ${waiting.length - quoted.length} more` : '';
-  return `The person said ${quoted.join(', ')}${more}, and no decision was saved. The tidy tool lists what waits for their answer.`;
+  return `The person said ${quoted.join(', ')}${more}, and no decision seems to hold it. The tidy tool lists what waits for their answer.`;
 }
 
 function findReportMention(workgraph: Workgraph): string | undefined {

@@ -1,5 +1,6 @@
 // What the store can learn from a conversation: rules that the person states, and decisions that a prompt missed.
 // Both are only noted for `tidy`. Nothing here writes to the store, or delays the agent.
+import { savedInTurnHolds } from '../answers/corrections.ts';
 import { findStats, namesIn } from '../fs/disk.ts';
 import type { Graph } from '../graph/graph.ts';
 import { normaliseId } from '../model/ids.ts';
@@ -13,6 +14,8 @@ import { findLastingRule } from '../triggers/lasting-rules.ts';
 import type { Message } from './message.ts';
 
 const RULE_LINE = 'This prompt seems to state a lasting rule. If so, save_decision keeps it for later conversations.';
+/** The kernel stamps files from a coarse clock, which runs a little behind the process's. */
+const FILE_CLOCK_LAG_MILLISECONDS = 10;
 
 /**
  * At a prompt. The sentence is kept at once, because an interrupted turn has no end event, and `settleCorrection`
@@ -28,22 +31,38 @@ export function noticeCorrection(message: Message): void {
   memory.correction = { text, time: Date.now(), decisions: checksumOf(workgraph.graph) };
 }
 
-/** At the end of a turn: if a decision was saved during it, the rule is taken to be that one. */
+/** At the end of a turn: the rule stops waiting if a decision on its subject was saved meanwhile. */
 export function settleCorrection({ place, workgraph, memory }: Message): void {
   const { correction } = memory;
   memory.correction = undefined;
   if (!correction || correction.decisions === checksumOf(workgraph.graph)) return;
-  if (!hasOnlyOthersWritten(place, correction.time))
-    removeKeptPrompt(place, { kind: 'correction', text: correction.text });
+  const { text, time } = correction;
+  const saved = [...workgraph.graph.records()]
+    .filter((record) => record.kind === 'decision')
+    .filter(({ key }) => (findStats(pathOf(place, key))?.ctimeMs ?? 0) >= time - FILE_CLOCK_LAG_MILLISECONDS);
+  if (!hasOnlyOthersWritten(place, time) && savedInTurnHolds(workgraph, saved, text))
+    removeKeptPrompt(place, { kind: 'correction', text });
 }
 
 /** After a tool call, and before what it read counts as delivered. */
 export function noticeMisses(message: Message): void {
-  const { place, memory, deliveries } = message;
+  const { event, place, memory, deliveries } = message;
+  // What is read for the upkeep queue has nothing to do with the words of the prompt.
+  if (event.tool?.own === 'tidy' || /\bctxstore tidy\b/.test(event.tool?.command ?? '')) memory.request = undefined;
   if (!memory.request?.text) return;
-  const read = decisionsRead(message);
-  const known = read.filter((each) => deliveries.find(each)).map(usageKey);
-  noteMisses(place, { ...memory.request, brought: known.concat(memory.request.brought) }, read);
+  const { brought } = memory.request;
+  const read = [...decisionsRead(message), ...(brought.length === 0 ? decisionFound(message) : [])];
+  // The briefing's index holds every decision of a small store. That is no sign that a request would bring it.
+  const known = read.filter((each) => deliveries.find(each) && !deliveries.find(each)?.isFromIndex).map(usageKey);
+  noteMisses(place, { ...memory.request, brought: known.concat(brought) }, read);
+}
+
+/** The best answer to a search in the agent's own words. It comes with its text, so no read follows. */
+function decisionFound({ event: { tool }, workgraph }: Message): Decision[] {
+  if (tool?.own !== 'get_context' || textsIn([tool.input.paths, tool.input.command]).some(Boolean)) return [];
+  const id = /^\[([^\]\s]+)\]/m.exec(textsIn(tool.response).join('\n'))?.[1];
+  const record = id === undefined ? undefined : workgraph.graph.find(id);
+  return record?.kind === 'decision' ? [record] : [];
 }
 
 function decisionsRead({ event: { tool }, action, workgraph }: Message): Decision[] {

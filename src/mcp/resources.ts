@@ -50,6 +50,8 @@ export async function readResource(session: Session, uri: string): Promise<Resou
   }
   // Unlike decodeURIComponent, this leaves a stray % as it is.
   const id = process.getBuiltinModule('node:querystring').unescape(uri.slice(SCHEME.length));
+  // The person named this record, so the agent's last request did not miss it.
+  session.lastRequest = undefined;
   const answer = await dispatch(readRecords, { ids: [id] }, session);
   if (answer.error) throw new JsonRpcError(RESOURCE_NOT_FOUND, withWarnings(answer), { uri });
   return { contents: [{ uri, mimeType: 'text/markdown', text: withWarnings(answer) }] };

@@ -80,6 +80,8 @@ export function noteRequest(place: Place, text: string, brought: readonly Decisi
 export function noteMisses(place: Place, request: AnsweredRequest | undefined, read: readonly Decision[]): void {
   if (!request || request.text.length < ASK_CHARACTERS.least || read.length > MAX_MISSES_A_READ) return;
   const { text, brought } = request;
+  // A slash command, such as the prompt `tidy`, is no way of asking.
+  if (/^\/[\w:-]+(?: |$)/.test(text)) return;
   const words: string[] = fold(text).match(/[\w:-]+/g) ?? [];
   const missed = read.filter(
     (each) =>

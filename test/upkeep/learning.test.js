@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { readResource } from '../../src/mcp/resources.ts';
 import { findPlace } from '../../src/store/place.ts';
 import { countServed } from '../../src/store/usage.ts';
 import { findLastingRule } from '../../src/triggers/lasting-rules.ts';
@@ -29,6 +30,18 @@ test.each([
   'From now on, tag every release.',
   "Don't touch the firewall again.",
   'The staging port is 8081. Remember that.',
+  '앞으로 주석은 영어로',
+  '앞으론 force push 하지마',
+  '두 번 다시 main 에 푸시하지 마',
+  '담부터는 물어보고 지워',
+  '잊지마 DB 는 5433 이야',
+  '로그는 항상 /var/log/app 에 남겨야지',
+  '앞으로는 커밋 전에 물어봐줄래?',
+  'no, we never use yarn here',
+  'Never, ever force-push',
+  'Make sure you always run lint',
+  'Use pnpm, always.',
+  'from now on, can you use pnpm?',
   '今後は必ずテストを実行してください。',
 ])('%s lays down a rule', (text) => expect(findLastingRule(text)).toBe(text));
 
@@ -42,6 +55,14 @@ test.each([
   '어제 바꾼 설정 기억해?',
   '항상 502 가 떠',
   '앞으로 3일 동안 로그 좀 봐줘',
+  '항상 502 뜨는데 좀 봐줘',
+  '매번 로그인 풀리는데 고쳐줘',
+  '절대 경로로 바꾸면 안 돼',
+  '지금부터 배포 시작해',
+  'it seems to always fail on arm',
+  'change pull policy to always and restart',
+  'we always get a timeout',
+  "don't run it again yet",
   'fix this:\n```\n// never call this twice\n```',
 ])('%s does not', (text) => expect(findLastingRule(text)).toBeUndefined());
 
@@ -77,6 +98,29 @@ test('a rule that the agent saved does not wait, and one of an interrupted turn 
   expect(textUnder(project.root)).not.toContain('push to main');
 });
 
+test.each([
+  [RULE, 'Thumbnails are WebP', 1],
+  ['Always tag releases', 'Always use tabs', 1],
+  ['앞으로 커밋 메시지는 한국어로 써줘', 'Write commit messages in Korean', 0],
+  ['never do that again', 'Ask before a reboot', 0],
+])('after %s, saving "%s" leaves %i waiting', async (rule, title, waiting) => {
+  const project = scratchProject();
+  await prompt(project, rule);
+  await open(project).call('save_decision', { title });
+  await hook(project, 'Stop');
+  expect(await findings(project, 'correction')).toHaveLength(waiting);
+});
+
+test('a rule that waits is settled by a later decision in other words, but not by one shared word', async () => {
+  const project = scratchProject();
+  await prompt(project, 'From now on always run phpstan before committing');
+  await hook(project, 'Stop');
+  await open(project).call('save_decision', { title: 'Commits are signed' });
+  expect(await briefing(project)).toContain('The person said');
+  await open(project).call('save_decision', { title: 'phpstan must pass', when: ['커밋할 때'] });
+  expect(await findings(project, 'correction')).toEqual([]);
+});
+
 const REQUEST = "the shop's pictures won't appear";
 const missedProject = () =>
   scratchProject({ 'decisions/D1.md': markdown({ title: 'Flush opcache', keywords: ['opcache'] }, 'After a deploy.') });
@@ -93,6 +137,39 @@ test.each([
   await runPrinted(project, command);
   expect(await findings(project, 'miss')).toEqual([]);
   expect((await open(project).call('get_context', { query: REQUEST })).ids).toEqual(['D1']);
+});
+
+const readD1 = { tool_name: 'mcp__ctxstore__read_records', tool_input: { ids: ['D1'] } };
+
+test('a miss counts after a briefing that held every decision, and when the agent finds it by its own words', async () => {
+  const found = {
+    tool_name: 'mcp__ctxstore__get_context',
+    tool_input: { query: REQUEST, terms: 'opcache' },
+    tool_response: [{ type: 'text', text: '[D1] Flush opcache\nAfter a deploy.' }],
+  };
+  for (const call of [readD1, found]) {
+    const project = missedProject();
+    expect(await hook(project, 'SessionStart', { source: 'startup' })).toContain('After a deploy.');
+    await prompt(project, REQUEST);
+    await hook(project, 'PostToolUse', call);
+    expect(await findings(project, 'miss')).toMatchObject([{ ids: ['D1'] }]);
+  }
+});
+
+test('what is read for the queue, or mentioned by the person, is no miss', async () => {
+  const project = missedProject();
+  await prompt(project, '/mcp__ctxstore__tidy');
+  await hook(project, 'PostToolUse', readD1);
+  await prompt(project, 'clean up the old records');
+  await hook(project, 'PostToolUse', { tool_name: 'mcp__ctxstore__tidy', tool_input: {} });
+  await hook(project, 'PostToolUse', readD1);
+  const { call, session } = open(project);
+  await call('get_context', { query: REQUEST });
+  await call('tidy', {});
+  await call('read_records', { ids: ['D1'] });
+  await call('get_context', { query: REQUEST });
+  await readResource(session, 'record://D1');
+  expect(await findings(project, 'miss')).toEqual([]);
 });
 
 test('without hooks, the query of get_context stands for the prompt, and what it brought is no miss', async () => {

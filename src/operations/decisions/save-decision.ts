@@ -1,4 +1,5 @@
 import { neighboursByMeaning, neighboursOf } from '../../answers/conflicts.ts';
+import { rulesHeldBy } from '../../answers/corrections.ts';
 import { bodyText, type Served, servedText, withBody } from '../../answers/decisions.ts';
 import { headed, idsOf, listed, type Summary, summarise, summaryLine } from '../../answers/lines.ts';
 import { linksOf } from '../../answers/links.ts';
@@ -8,6 +9,7 @@ import { StoreError } from '../../model/errors.ts';
 import { normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import type { Similarities } from '../../search/similarities.ts';
+import { readKeptPrompts, removeKeptPrompt } from '../../store/usage.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
 import type { Writer } from '../../store/write/writer.ts';
 import { findSimilarities } from '../context/meaning.ts';
@@ -75,6 +77,7 @@ export const saveDecision = defineOperation({
       const retired = markSuperseded(writer, session.graph, decision);
       warnOfSurprises(session, decision, input, old);
       const isReworded = !old || [input.title, input.body, input.when].some(Boolean);
+      if (isReworded) settleCorrections(session, decision);
       return {
         record: summarise(session.graph, decision, session.hosts()),
         affects: dependentsOf(session, old ? [decision, ...retired] : retired, decision),
@@ -110,6 +113,12 @@ function create(session: Session, writer: Writer, scope: Scope, input: DecisionI
 
 function change(session: Session, writer: Writer, old: Decision, input: DecisionInput): Decision {
   return revise(session, writer, old, { keys: decisionKeys(session, input, old.scope, old), body: input.body });
+}
+
+/** A rule that waits for `tidy` may be saved days later, in other words. */
+function settleCorrections({ place, workgraph }: Session, decision: Decision): void {
+  const waiting = readKeptPrompts(place, 'correction').map(({ text }) => text);
+  for (const text of rulesHeldBy(workgraph, decision, waiting)) removeKeptPrompt(place, { kind: 'correction', text });
 }
 
 /** Says so where the saved decision will not do what the caller most likely meant. */

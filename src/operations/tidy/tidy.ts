@@ -43,6 +43,8 @@ export const tidy = defineOperation({
   async run({ dismiss: keys = [], interactive, save }, session): Promise<Tidied> {
     const { dismiss, findQueue, getItems, walkQueue } = await import('./queue.ts');
     const { workgraph, terminal } = session;
+    // What the agent reads next is for the queue, and no miss of its last request.
+    session.lastRequest = undefined;
     if (interactive && !terminal) {
       const next = 'Run it in your own, or leave the flag out to list the items with their commands.';
       throw new StoreError('refused', '--interactive needs a terminal, and this is none.', next);
