@@ -1,4 +1,7 @@
 import { type AlwaysOnSize, findAlwaysOnOverflow } from '../answers/always-on.ts';
+import { neighboursOf, rivalsOf } from '../answers/conflicts.ts';
+import { inIdOrder } from '../graph/graph.ts';
+import { NO_HOSTS } from '../graph/standing.ts';
 import { withoutComments } from '../markdown/sections.ts';
 import { isTaskId, qualify, type Scope } from '../model/ids.ts';
 import { estimateTokens } from '../model/tokens.ts';
@@ -10,6 +13,9 @@ import { INSTRUCTIONS } from './formats/instructions.ts';
 import { inOrder } from './listing.ts';
 import type { ImportAction } from './plan/attachments.ts';
 import type { ImportPlan, ImportStep } from './plan/plan.ts';
+
+/** Comparing more would slow a large import down. They are compared by the next save or `tidy`. */
+const MAX_COMPARED_DECISIONS = 500;
 
 /** One source file's part in one record. A task has an entry for its line, each note and each attachment. */
 export interface ImportedRecord {
@@ -49,6 +55,8 @@ export interface ImportTodo {
   readonly without_asks: readonly string[];
   /** Decisions that forbid a command, and could be guards. */
   readonly guards: readonly { readonly id: string; readonly commands: readonly string[] }[];
+  /** Pairs of decisions that may contradict each other, of which this import wrote one or both. */
+  readonly conflicts: readonly (readonly string[])[];
   /** Whether `--move` has something to take out. */
   readonly movable: boolean;
   /** Present when the always-on decisions do not fit the briefing. */
@@ -111,16 +119,37 @@ function todoAfter(workgraph: Workgraph, { steps, copies }: ImportPlan, scope: S
     const forbidden = mayGuard ? forbiddenCommands(`${content.title}\n\n${content.body}`) : [];
     const commands = [...new Set(forbidden.flatMap(({ line, isDestructive }) => (isDestructive ? line : [])))];
     const needsAsks = (isWaiting || (status === 'active' && !always)) && !stored?.asks.length;
-    return { id: qualify(id, scope), isWaiting, needsAsks, commands };
+    return { id: qualify(id, scope), isWaiting, needsAsks, commands, isWritten: !isDryRun && action !== 'unchanged' };
   });
   const unwritten = isDryRun ? steps.filter(({ action }) => action === 'created') : [];
   return {
     proposed: decisions.flatMap(({ id, isWaiting }) => (isWaiting ? id : [])),
     without_asks: decisions.flatMap(({ id, needsAsks }) => (needsAsks ? id : [])),
     guards: decisions.flatMap(({ id, commands }) => (commands.length > 0 ? { id, commands } : [])),
+    conflicts: conflictsAmong(
+      workgraph,
+      decisions.flatMap(({ id, isWritten }) => (isWritten ? id : [])),
+    ),
     movable: [...steps, ...copies].some(({ draft }) => draft.lines?.length),
     always_on: decisions.length > 0 ? findAlwaysOnOverflow(workgraph, alwaysOnTokens(unwritten)) : undefined,
   };
+}
+
+/** A warning in a note becomes a proposal, and may contradict an older note all the same. */
+function conflictsAmong(workgraph: Workgraph, ids: readonly string[]): string[][] {
+  if (ids.length > MAX_COMPARED_DECISIONS) return [];
+  const pairs = ids.flatMap((id) => {
+    const decision = workgraph.graph.find(id);
+    if (decision?.kind !== 'decision') return [];
+    const rivals =
+      decision.status === 'proposed'
+        ? neighboursOf(workgraph, decision).flatMap((each) =>
+            each.reason && each.reason !== 'duplicate' ? each.decision : [],
+          )
+        : rivalsOf(workgraph, decision, NO_HOSTS);
+    return rivals.map((rival) => inIdOrder([decision, rival]).map((each) => each.id));
+  });
+  return [...new Map(pairs.map((pair) => [pair.join(), pair])).values()];
 }
 
 function entriesOf(step: ImportStep, scope: Scope): ImportedRecord[] {

@@ -254,6 +254,19 @@ test("a Workspace's warnings are proposed, its memo is kept, and its triggers ar
   expect(project.body('task-list-memo')).toBe('메모: 백업은 새벽에 돈다');
 });
 
+test('the report names the conflicts that the import brings, with a proposal too, and only once', async () => {
+  const project = importing(
+    {
+      'Task.list': 'T1 [완료] 인증서\nT1.B [완료] certbot -> acme.sh 로 변경',
+      'T1/notes.md': '결정: 인증서는 certbot 으로 갱신한다\n\n결정: max upload size is 256m',
+      'T1.B/notes.md': '주의: certbot 은 다시 켜지 말 것',
+    },
+    { 'decisions/D1.md': '---\ntitle: upload limit is 64m\n---\n' },
+  );
+  expect((await ctxstore(project, ['import', '.'])).stdout).toContain('May conflict: D1 with D3, D2 with D4.');
+  expect((await project.run()).todo.conflicts).toEqual([]);
+});
+
 test("another program's .workgraph is neither adopted nor written into", async () => {
   const project = importing({ 'app/.workgraph/graph.jsonl': '{}', 'app/AGENTS.md': 'Be brief.' });
   const { status, stderr } = await ctxstore(project, ['import', 'app', '--root', 'app']);

@@ -5,6 +5,8 @@ import { importing } from './importing.js';
 
 const read = (text) => [...parseTaskList(text).tasks.values()].map(({ id, title, status }) => [id, title, status]);
 
+const KEPT = ', so it is kept as a memo';
+
 describe('a line of a task list', () => {
   test.each([
     ['T1    [완료] NGINX 구성', 'T1', 'NGINX 구성', 'done'],
@@ -81,15 +83,18 @@ describe('a line of a task list', () => {
     expect(read(line)).toEqual([expected]);
   });
 
-  test.each(['Move to t3.small machines', 'see T1/reload.sh', 'T1은 끝났다', 'TLS notes', 'after T1 we rest'])(
-    'states no task, and is reported: %s',
-    (line) => {
-      expect(parseTaskList(`\n${line}`)).toMatchObject({
-        tasks: new Map(),
-        unread: [`line 2: no task id in "${line}"`],
-      });
-    },
-  );
+  test.each([
+    ['Move to t3.small machines', KEPT],
+    ['see T1/reload.sh', ''],
+    ['T1은 끝났다', KEPT],
+    ['TLS notes', ''],
+    ['after T1 we rest', KEPT],
+  ])('states no task, and is reported: %s', (line, fate) => {
+    expect(parseTaskList(`\n${line}`)).toMatchObject({
+      tasks: new Map(),
+      unread: [`line 2: no task id in "${line}"${fate}`],
+    });
+  });
 });
 
 describe('a whole list', () => {
@@ -109,7 +114,7 @@ describe('a whole list', () => {
       ['T1', 'Proxy setup', 'done'],
       ['T2', 'Backups', 'todo'],
     ]);
-    expect(parseTaskList(text).unread).toEqual(['line 4: no task id in "stray"']);
+    expect(parseTaskList(text).unread).toEqual([`line 4: no task id in "stray"${KEPT}`]);
   });
 
   test('gives the status of a heading to the lines under it, until the next heading', () => {

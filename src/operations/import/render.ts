@@ -121,9 +121,11 @@ function adviceOn(report: ImportReport, session: Session): string[] {
 }
 
 function todoLines(todo: ImportTodo, { move }: ImportReport, session: Session): string[] {
-  const { proposed, without_asks, guards, movable, always_on } = todo;
+  const { proposed, without_asks, guards, conflicts, movable, always_on } = todo;
   const quoted = (command: string): string => `--commands '${command.replace(/<[^>]*>/g, '*').replaceAll("'", '')}'`;
+  const pairs = conflicts.map((pair) => pair.join(' with '));
   return [
+    pairs.length > 0 && `May conflict: ${listed(pairs)}. \`ctxstore tidy\` shows how to settle each.`,
     proposed.length > 0 &&
       `Proposed, and not in force until confirmed: ${listed(proposed)}. Check each against its source, then \`ctxstore approve ID\`.`,
     always_on && overflowText(always_on),

@@ -126,8 +126,9 @@ function readHeading({ text, isUnderlined, followsBlank }: ListLine, reading: Li
   if (columns || status) return undefined;
   // A memo is reported too, since it may be a task that was not understood.
   const isFirst = reading.tasks.size + reading.memo.length === 0;
-  if (!isTitle(text, isUnderlined || isFirst)) reading.memo.push(text.trim());
-  return `no task id in ${quoted(text)}`;
+  const isMemo = !isTitle(text, isUnderlined || isFirst);
+  if (isMemo) reading.memo.push(text.trim());
+  return `no task id in ${quoted(text)}${isMemo ? ', so it is kept as a memo' : ''}`;
 }
 
 /** A few words that only name the list, or a group of its lines. */
