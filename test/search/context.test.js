@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { OPS, OPS_STORE, play, score } from '../../bench/eval/score.js';
 import { readSet } from '../../bench/eval/sets.js';
 import { checkExamples } from '../../src/operations/context/examples.ts';
-import { cli, open } from '../support/drive.js';
+import { cli, ctxstore, open } from '../support/drive.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 
 test('the figures on the ops requests hold', async () => {
@@ -95,6 +95,21 @@ describe('context --explain', () => {
     ['D2', 'Served, in place 1'],
   ])('says what became of %s', (id, verdict) => {
     expect(explain('renew the padlock', '--explain', id).stdout).toContain(verdict);
+  });
+
+  test('says that a decision which was not served matched through the one that it replaces', async () => {
+    const project = scratchProject({
+      ...FILES,
+      'decisions/D1.md': markdown({ title: 'Renew with certbot' }, 'The webroot is /srv/acme.'),
+      'decisions/D4.md': markdown({ title: 'Back up nightly on Sunday', when: ['back up nightly on Sunday'] }),
+    });
+    const { stdout } = await ctxstore(project, [
+      'context',
+      'back up nightly on Sunday, webroot too',
+      '--explain',
+      'D2',
+    ]);
+    expect(stdout).toMatch(/Not served: no trigger fires.*\n {2}link: replaces D1.*\n {2}word: webroot/);
   });
 
   test('refuses an id that no decision has', () => {

@@ -20,6 +20,7 @@ export interface DecisionOutcome {
 
 const NO_MATCH =
   'none of its triggers fires, and it shares no word or synonym with the request. Add the words to its `when`, or a synonym to the vocabulary.';
+const CROWDED_OUT = 'a trigger fires, but others match better. Name more of its subject in the request.';
 
 /** The reasons are worked out only when they are read, which most callers never do. */
 export function withReasons(candidate: Candidate, text: TextScores, similarities?: Similarities): RankedDecision {
@@ -49,14 +50,17 @@ export function explainDecision(
   const at = ranking.served.findIndex((each) => each.decision === decision);
   const served = ranking.served[at];
   if (served) return { rank: at + 1, reasons: served.reasons };
-  const reasons = wordReasons(ranking.text, decision.key);
-  const obstacle =
-    whyNotInForce(graph, query, decision) ?? (reasons.length > 0 ? whyTooWeak(ranking, decision) : NO_MATCH);
+  const { similarities } = query.request;
+  // The candidate may have matched through a decision that this one replaces.
+  const candidate = ranking.candidates.find((each) => each.decision === decision);
+  const words = wordReasons(ranking.text, decision.key);
+  const reasons = candidate
+    ? withReasons(candidate, ranking.text, similarities).reasons
+    : [...meaningReasons(similarities, decision.key), ...words];
+  const whyNotChosen = candidate?.triggerHits.length ? CROWDED_OUT : whyTooWeak(ranking, decision);
+  const obstacle = whyNotInForce(graph, query, decision) ?? (candidate || words.length > 0 ? whyNotChosen : NO_MATCH);
   const named = ranking.nearMisses.includes(decision) ? ' It is among the near misses.' : '';
-  return {
-    obstacle: obstacle + named,
-    reasons: [...meaningReasons(query.request.similarities, decision.key), ...reasons],
-  };
+  return { obstacle: obstacle + named, reasons };
 }
 
 /** The words that a record shares with the request, by what they add to its score. */
