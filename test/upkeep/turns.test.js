@@ -39,6 +39,12 @@ test.each([{ next: 'T9' }, { next: 'T1' }, { next: 'T2', activate: true }])('%j 
   expect(project.read('tasks/T1/task.md')).toBe(task({}));
 });
 
+test('next without a status says that the turn stays open', async () => {
+  const project = scratchProject({ 'tasks/T1/task.md': task({ status: 'active' }), 'tasks/T2/task.md': task({}) });
+  const { text } = await open(project).call('update_task', { id: 'T1', outcome: 'It works', next: 'T2' });
+  expect(text).toContain('T1 is still active');
+});
+
 test("a turn gets earlier outcomes and handoffs, its parent's invariants, and the names of other sections", async () => {
   const { call } = open(
     scratchProject({

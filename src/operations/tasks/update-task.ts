@@ -95,6 +95,7 @@ export const updateTask = defineOperation({
       addFiles(session, writer, task, input, attachments);
       if (input.activate) activate(session, writer, task);
       const carried = input.carry ? carryOver(session.workgraph, writer, task) : undefined;
+      warnIfLeftOpen(session, task, input);
       const room = input.next ? budget.part(0.25) : session.budget();
       return {
         record: summarise(session.graph, task),
@@ -123,6 +124,11 @@ function refuseWrongNext(session: Session, task: Task, typed: string, { activate
   if (getForWrite(session, typed, 'task') !== task && !activate) return;
   const message = activate ? 'activate and next cannot go together.' : `next names ${task.id} itself.`;
   throw new StoreError('usage', message, 'Give next the task to start after this one. Nothing was written.');
+}
+
+function warnIfLeftOpen(session: Session, task: Task, { next, status }: TaskInput): void {
+  if (next && !status && task.status === 'active')
+    session.warn(`${task.id} is still active: next does not close it. Set its status when it is finished.`);
 }
 
 /** A write of its own, because the next task may be in the other store. */
