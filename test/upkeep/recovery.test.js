@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cli, connect, ctxstore, open } from '../support/drive.js';
 import { fixtureProject } from '../support/fixtures.js';
-import { markdown, scratchProject } from '../support/scratch.js';
+import { markdown, scratchProject, writeFiles } from '../support/scratch.js';
 import { hook } from './support.js';
 
 const task = (keys, body) => markdown({ title: 'Task', status: 'done', ...keys }, body);
@@ -117,4 +117,18 @@ test.each([
   const edit = () => hook(project, 'PreToolUse', { tool_name: 'Edit', tool_input: { file_path: path } });
   expect(await edit()).toContain(line);
   expect(await edit()).toBe('');
+});
+
+test('a rule for all files is no dependent of a component, and an exclusion is no file', async () => {
+  const project = scratchProject({
+    'topics/csv.md': markdown({ sources: ['www/csv.php'] }),
+    'decisions/D1.md': markdown({ title: 'Code style', paths: ['**', '!*.md'] }),
+    'decisions/D2.md': markdown({ title: 'Tabs', paths: ['**/*.{php,js}'] }),
+    'decisions/D3.md': markdown({ title: 'Escape output', paths: ['www/**', '!*.md'] }),
+    'decisions/D4.md': markdown({ title: 'Lint scripts', paths: ['bin/**', '!csv.php'] }),
+  });
+  writeFiles(project.root, { 'www/csv.php': '', 'www/a.php': '', 'www/notes.md': '', 'bin/run': '' });
+  const { records, files } = JSON.parse((await ctxstore(project, ['impact', 'csv', '--json'])).stdout);
+  expect(records.map(({ id }) => id)).toEqual(['D3']);
+  expect(files.map(({ path }) => path)).toEqual(['www/csv.php', 'www/a.php']);
 });

@@ -9,7 +9,7 @@ import type { Edge, EdgeKind } from '../../model/edges.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, normaliseId } from '../../model/ids.ts';
 import type { WorkRecord } from '../../model/records.ts';
-import { matchesPath } from '../../triggers/globs.ts';
+import { matchesPath, namesOf } from '../../triggers/globs.ts';
 import { filesMatching } from '../doctor/link-checks.ts';
 import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -106,7 +106,7 @@ export function impactOf(session: Session, typed: string): Impact {
   const dependents = dependentsOf(graph, subject);
   const files = new Map<string, readonly string[]>();
   for (const { record, via } of [{ record: subject, via: [] }, ...dependents]) {
-    for (const path of filesOf(record).flatMap((pattern) => expanded(session, pattern))) {
+    for (const path of expandedFilesOf(session, record, record === subject)) {
       if (!files.has(path)) files.set(path, [...via, idOf(record)]);
     }
   }
@@ -143,9 +143,13 @@ function getSubject(session: Session, typed: string): ImpactSubject {
   return session.graph.topicFiles(name)[0] ?? name;
 }
 
-function expanded(session: Session, pattern: string): string[] {
-  const files = filesMatching(session.place, [pattern]);
-  return files.length > 0 && files.length <= MAX_FILES_A_PATTERN ? files : [pattern];
+function expandedFilesOf(session: Session, record: ImpactSubject, isSubject: boolean): string[] {
+  const exclusions = patternsOf(record).filter(isExclusion);
+  const isExcluded = (path: string): boolean => exclusions.some((pattern) => matchesPath(pattern, path));
+  return filesOf(record, isSubject).flatMap((pattern) => {
+    const files = filesMatching(session.place, [pattern]).filter((path) => !isExcluded(path));
+    return files.length > 0 && files.length <= MAX_FILES_A_PATTERN ? files : [pattern];
+  });
 }
 
 /** A record, or the name of a topic that has no file. */
@@ -173,8 +177,20 @@ function dependentsOf(graph: Graph, subject: ImpactSubject): Dependent[] {
   );
 }
 
-/** The files, or patterns of files, that a record is about. */
-function filesOf(record: ImpactSubject): readonly string[] {
+/**
+ * The files, or patterns of files, that a record is about. A pattern that names no file or folder, as in a style rule for
+ * all `*.php`, would tie its record to every change, so it counts only for the subject itself.
+ */
+function filesOf(record: ImpactSubject, isSubject: boolean): string[] {
+  const namesPlace = (pattern: string): boolean => namesOf(pattern).some((name) => !/^\*+(?:\.[^*]+)?$/.test(name));
+  return patternsOf(record).filter((pattern) => !isExclusion(pattern) && (isSubject || namesPlace(pattern)));
+}
+
+function isExclusion(pattern: string): boolean {
+  return pattern.startsWith('!');
+}
+
+function patternsOf(record: ImpactSubject): readonly string[] {
   if (typeof record === 'string') return [];
   return record.kind === 'decision' ? record.paths : record.sources;
 }
@@ -191,9 +207,9 @@ function directDependentsOf(graph: Graph, node: ImpactSubject): WorkRecord[] {
 function neighboursOf(graph: Graph, subject: ImpactSubject): WorkRecord[] {
   const related = edgesTo(graph, subject).flatMap((edge) => (edge.kind === 'related' ? edge.source : []));
   const shares = (a: string, b: string): boolean => matchesPath(a, b) || matchesPath(b, a);
-  const files = filesOf(subject);
+  const files = filesOf(subject, true);
   const sharing = [...graph.records()].filter((each) =>
-    filesOf(each).some((file) => files.some((own) => shares(own, file))),
+    filesOf(each, false).some((file) => files.some((own) => shares(own, file))),
   );
   if (typeof subject === 'string' || subject.kind !== 'decision') return [...related, ...sharing];
   // What relied on the decisions that it replaced relies on it now.
