@@ -186,6 +186,19 @@ describe('a guarded folder', () => {
     'tar xzf a.tgz -C db/data',
     'gzip db/data/a',
     'npx rimraf db',
+    'npx shx rm -rf db/data',
+    'grm -rf db/data',
+    'git restore :/',
+    'docker run --rm -v "$PWD":/w -w /w alpine rm -rf db/data',
+    `docker run --rm -v ./db/data:/d alpine sh -c 'rm -rf /d/*'`,
+    'fd . db/data -x rm',
+    'grep -rl old db/data | xargs sed -i s/old/new/',
+    'rm -r $(ls -d db/data)',
+    'rm -r "$(dirname db/data/a)"',
+    'rclone sync remote:backup db',
+    'aws s3 cp s3://backup/a.db db/data/a.db',
+    'clean() { rm -rf "$1"; }; clean db/data',
+    'again() { rm -rf "$@"; again "$@"; }; again tmp db',
     'sqlite3 db/data/a.db "delete from a"',
     `python3 -c "import shutil; shutil.rmtree('db/data')"`,
     `for d in ${Array.from({ length: 100 }, (_, at) => `a${at}`).join(' ')} db; do rm -r "$d/data"; done`,
@@ -208,9 +221,51 @@ describe('a guarded folder', () => {
     'git checkout db/data-fix',
     'tar czf a.tgz db/data',
     'gzip -c db/data/a > a.gz',
+    'docker run --rm -v ./db/data:/d -v /backup:/b alpine tar czf /b/a.tgz /d',
+    'docker run --rm -v ./db/data:/d alpine rm -rf /dist',
+    'fd -e pyc -x rm',
+    'grep -rl old . | xargs sed -i s/old/new/',
+    'rclone sync db/data remote:backup',
+    'aws s3 sync s3://backup db --delete --dryrun',
+    'size() { du -sh "$1"; }; size db/data',
     'sqlite3 db/data/a.db "select 1"',
     `python3 -c "print(open('db/data/a').read())"`,
   ])('lets %j pass', (command) => expect(refuses(guard, command)).toBe(false));
+});
+
+describe('a guarded program under a launcher', () => {
+  const guard = { commands: ['prisma migrate reset'] };
+
+  test.each([
+    'railway run',
+    'nvm exec 20 npx',
+    'made-up-tool exec --profile prod',
+    'made-up-tool --profile prod --',
+    'npx env-cmd -f .env',
+    'nix develop -c',
+    'taskset -c 0',
+    'mosh vps --',
+    'nerdctl exec api',
+  ])('%s is refused', (launcher) => expect(refuses(guard, `${launcher} prisma migrate reset`)).toBe(true));
+
+  test.each([
+    `npx -c 'prisma migrate reset'`,
+    `fish -c 'prisma migrate reset'`,
+    'echo prisma migrate reset | at now',
+    'node node_modules/prisma/build/index.js migrate reset',
+  ])('%s is refused', (command) => expect(refuses(guard, command)).toBe(true));
+
+  test.each(['railway run echo', 'ctxstore task add --', 'man', 'git log --', 'npm run docs --', 'cargo run --'])(
+    '%s only names it',
+    (start) => expect(refuses(guard, `${start} prisma migrate reset`)).toBe(false),
+  );
+
+  test.each([
+    ['php artisan migrate:fresh', 'php8.2 artisan migrate:fresh'],
+    ['php artisan migrate:fresh', './vendor/bin/sail artisan migrate:fresh'],
+    ['npm run seed', 'npm run-script seed'],
+    ['cd infra && tofu destroy', 'tofu -chdir=infra destroy'],
+  ])('%s refuses %s', (pattern, command) => expect(refuses({ commands: [pattern] }, command)).toBe(true));
 });
 
 describe('a line past the limits', () => {

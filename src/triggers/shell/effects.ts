@@ -78,6 +78,8 @@ interface Shell extends Remote, Expander {
   environment: readonly string[];
   /** How often the loops around this point run it. */
   rounds: number;
+  /** The bodies of the functions that the line has defined. */
+  readonly functions: Map<string, SyntaxNode>;
   readonly layer: number;
   readonly effects: Effects;
 }
@@ -106,6 +108,7 @@ export function effectsOf(commandLine: string, root = '.'): Effects {
       variables,
       environment: [],
       rounds: 1,
+      functions: new Map(),
       hosts: [],
       layer: 0,
       effects,
@@ -146,8 +149,14 @@ function visit(start: SyntaxNode, shell: Shell, streams: Streams): void {
     else if (node.type === 'Redirected') visitChildren(node, shell, redirect(node.redirects, shell, streams));
     else if (SUBSHELLS.includes(node.type)) visitChildren(node, subshellOf(shell), streams);
     else for (const child of childrenOf(node).reverse()) pending.push(child);
-    if ('errors' in node && (node as ParsedScript).errors?.length) shell.effects.unchecked ??= 'it is not valid Bash';
+    note(node, shell);
   }
+}
+
+/** Keeps what matters after this node: a function's definition, or a syntax error. */
+function note(node: SyntaxNode, shell: Shell): void {
+  if (node.type === 'Function') shell.functions.set(node.name.value, node.body);
+  if ('errors' in node && (node as ParsedScript).errors?.length) shell.effects.unchecked ??= 'it is not valid Bash';
 }
 
 function childrenOf(node: SyntaxNode): SyntaxNode[] {
@@ -213,6 +222,7 @@ function visitCommand(command: Command, shell: Shell, outer: Streams): Streams {
   for (const each of prefix) setEnvironment(own, `${each.name}=${assign(each, own).join(' ')}`);
   const runs = runsDuring(shell, () => {
     for (const words of readings) run(words, { ...shell, environment: own.environment }, streams);
+    if (args.length > 0) visitFunction(name, args, own, streams);
     // `> file` alone is a command too.
     if (!command.name && streams.redirects.length > 0) run([':'], shell, streams);
   });
@@ -233,6 +243,19 @@ function visitCommand(command: Command, shell: Shell, outer: Streams): Streams {
   const input = outputOf(name, args, streams.input);
   shell.spend(input?.length ?? 0);
   return { input, redirects: filesPrintedBy(name, args).map((target) => ({ operator: '<', target })) };
+}
+
+/** A function's body was read where it stands. A call reads it again, with the arguments filled in. */
+function visitFunction(name: string, args: readonly string[], caller: Shell, streams: Streams): void {
+  const body = caller.functions.get(name);
+  if (!body) return;
+  const shell = subshellOf(caller);
+  for (const [at, word] of args.slice(0, 9).entries()) setVariable(shell.variables, String(at + 1), [word]);
+  for (const all of ['@', '*']) setVariable(shell.variables, all, args);
+  // One that calls itself is read only once.
+  caller.functions.delete(name);
+  if (!isTooDeep(shell)) visit(body, shell, streams);
+  caller.functions.set(name, body);
 }
 
 /** The words as typed and then, if that differs, with their likely values filled in. */

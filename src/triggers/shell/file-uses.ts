@@ -1,9 +1,9 @@
 // The files that common programs read, change and print.
 import { posix } from 'node:path';
 import { patchedPaths } from '../patches.ts';
-import { foundPaths } from './find.ts';
+import { foundPaths, readFd, searchedPaths } from './find.ts';
 import { filesEditedInCode, inlineCodeOf } from './inline-code.ts';
-import { findOption, type ParsedArguments, readOptions } from './options.ts';
+import { findOption, type ParsedArguments, readOptions, valuesOf } from './options.ts';
 
 export interface FileUse {
   readonly path: string;
@@ -20,7 +20,8 @@ type FindUses = (args: readonly string[], input: string | undefined) => FileUse[
 
 const REMOTE_PATH = /^((?:[^@/:]+@)?[\w.-]+):(?!\/\/)(.*)$/;
 const FILE_NAME = /[^/.]\.(?!d$)\w+$/;
-const MAX_EXCEPTIONS = 32;
+/** Homebrew installs GNU's tools under these names. */
+const GNU_ON_MACOS = /^g(rm|mv|cp|ln|find|tar|chmod|chown|truncate|shred|dd|tee)$/;
 const COPY_VALUED = '-t -S -m -o -g --target-directory --suffix --mode --owner --group';
 
 const reads = (paths: readonly string[]): FileUse[] => paths.map((path) => ({ path, isEdit: false }));
@@ -90,15 +91,19 @@ const rsync: FindUses = (args, input) => {
   return [...uses, ...edits(emptied, true).map(withHost)].map((use) => ({ ...use, except }));
 };
 
-/** The values of an option that may be repeated. */
-function valuesOf(args: readonly string[], ...names: string[]): string[] {
-  return args
-    .flatMap((word, at) => {
-      const [name = '', value] = word.split('=');
-      return names.includes(name) ? (value ?? args[at + 1] ?? []) : [];
-    })
-    .slice(0, MAX_EXCEPTIONS);
-}
+/** `rclone`, `aws s3` and `gsutil`. A word with a colon names a bucket, and the others are local. */
+const cloudCopier: FindUses = (args, input) => {
+  const read = readOptions(args, '--exclude --include --profile --region --endpoint-url --config --transfers');
+  const [verb = '', ...paths] = read.operands.slice(read.operands[0] === 's3' ? 1 : 0);
+  const isPreview = findOption(read, '-n', '--dry-run', '--dryrun') !== undefined;
+  const isMove = /^(?:mv|move|moveto)$/.test(verb);
+  const changes = isMove || /^(?:cp|copy|copyto|r?sync|purge|delete)$/.test(verb);
+  const changed = isPreview || !changes ? [] : paths.slice(isMove ? 0 : -1).filter((path) => !path.includes(':'));
+  const except = valuesOf(args, '--exclude');
+  // `aws s3 sync` only adds files, unless it is told to delete.
+  const deletes = read.operands[0] === 's3' ? read.options.has('--delete') : /^(?:sync|purge|delete)$/.test(verb);
+  return [...unknown(args, input), ...edits(changed, deletes).map((use) => ({ ...use, except }))];
+};
 
 function withHost(use: FileUse): FileUse {
   const [, host, path = ''] = REMOTE_PATH.exec(use.path) ?? [];
@@ -126,7 +131,9 @@ const git: FindUses = ([verb = '', ...args], input) => {
   if (verb === 'apply') return has('--check') ? [] : patch([], input);
   if (verb === 'rm' || verb === 'mv') return has('--cached') ? reads(read.operands) : edits(read.operands, true);
   const except = valuesOf(args, '-e', '--exclude');
-  const discarded = edits(discardedByGit(verb, args, read.operands, has), true).map((use) => ({ ...use, except }));
+  // To git, `:/` is the top of the checkout.
+  const paths = discardedByGit(verb, args, read.operands, has).map((path) => path.replace(/^:\//, '$$REPO_ROOT/'));
+  const discarded = edits(paths, true).map((use) => ({ ...use, except }));
   if (verb === 'restore' && !has('--staged')) return [...edits(read.operands), ...discarded];
   return [...unknown(read.operands, input), ...discarded];
 };
@@ -147,7 +154,7 @@ function discardedByGit(
     case 'checkout':
       // The first operand is a branch, unless it is written like a path.
       return (
-        afterDashes ?? operands.filter((word, at) => !has('-b', '-B') && (at > 0 || /^\.|\/$|\.[a-z]\w*$/.test(word)))
+        afterDashes ?? operands.filter((word, at) => !has('-b', '-B') && (at > 0 || /^[.:]|\/$|\.[a-z]\w*$/.test(word)))
       );
     case 'clean':
       if (!has('-f', '--force') || has('-n', '--dry-run')) return [];
@@ -217,6 +224,7 @@ const PROGRAMS: [names: string, uses: FindUses][] = [
   ['mv', copier(COPY_VALUED, (paths) => edits(paths, true))],
   ['scp', copier('-P -i -o -F -J -l -c -S')],
   ['rsync', rsync],
+  ['rclone aws gsutil', cloudCopier],
   ['dd', (args) => edits(args.filter((word) => word.startsWith('of=')).map((word) => word.slice('of='.length)))],
   ['find', (args) => (args.includes('-delete') ? edits(foundPaths(args)) : reads(foundPaths(args)))],
   ['curl', downloader('-o', '--output')],
@@ -235,10 +243,15 @@ const PROGRAMS: [names: string, uses: FindUses][] = [
 
 const USES = new Map(PROGRAMS.flatMap(([names, uses]) => names.split(' ').map((name) => [name, uses] as const)));
 
+export function hasKnownFileUses(name: string): boolean {
+  return USES.has(name);
+}
+
 /** The files that one simple command reads or changes, as its words spell them. */
 export function fileUses(name: string, args: readonly string[], input: string | undefined): FileUse[] {
   const inCode = filesEditedInCode(inlineCodeOf(name, args, input));
-  return [...(USES.get(name) ?? unknown)(args, input), ...edits(inCode, true)];
+  const uses = USES.get(name) ?? USES.get(GNU_ON_MACOS.exec(name)?.[1] ?? '') ?? unknown;
+  return [...uses(args, input), ...edits(inCode, true)];
 }
 
 /** What a command prints, where that is plain from its words. */
@@ -247,14 +260,22 @@ export function outputOf(name: string, args: readonly string[], input: string | 
     const isOption = /^(?:-[neE]+|%s\\[n0])$/.test(args[0] ?? '');
     return args.slice(Number(isOption)).join(' ').replaceAll('\\n', '\n');
   }
-  if (name === 'find') return foundPaths(args).join('\n');
-  const { operands } = readOptions(args, '-n');
-  if (['which', 'realpath', 'readlink'].includes(name) || (name === 'command' && args[0] === '-v'))
-    return operands.join('\n');
-  if (name === 'ls') return operands.filter((path) => path.includes('*')).join('\n') || undefined;
-  if (name === 'git' && operands[0] === 'ls-files') return operands.slice(1).join('\n') || undefined;
-  const passesOn = name === 'tee' || (['cat', 'sort', 'uniq', 'head', 'tail'].includes(name) && operands.length === 0);
-  return passesOn ? input : undefined;
+  const paths = printedPaths(name, args);
+  if (paths) return paths.join('\n') || undefined;
+  const isFilter = ['cat', 'sort', 'uniq', 'head', 'tail'].includes(name);
+  return name === 'tee' || (isFilter && readOptions(args, '-n').operands.length === 0) ? input : undefined;
+}
+
+/** Nothing, if the program is not one that prints names of files. */
+function printedPaths(name: string, args: readonly string[]): readonly string[] | undefined {
+  if (name === 'find') return foundPaths(args);
+  if (name === 'fd' || name === 'fdfind') return readFd(args).paths;
+  if (name === 'grep' || name === 'rg') return searchedPaths(args);
+  const { options, operands } = readOptions(args, '-n');
+  if (['which', 'realpath', 'readlink'].includes(name) || (name === 'command' && args[0] === '-v')) return operands;
+  if (name === 'dirname') return operands.filter((path) => !/[$`]/.test(path)).map((path) => posix.dirname(path));
+  if (name === 'ls') return operands.filter((path) => options.has('-d') || path.includes('*'));
+  return name === 'git' && operands[0] === 'ls-files' ? operands.slice(1) : undefined;
 }
 
 /** The files whose content a command prints whole. */

@@ -1,5 +1,6 @@
-// What `find` finds and runs. The disk is not searched, so files are given as wildcards.
+// What `find` and its like find and run. The disk is not searched, so files are given as wildcards.
 import { SUBFOLDERS } from '../globs.ts';
+import { findOption, readOptions, valuesOf } from './options.ts';
 
 const NAME_TESTS = ['-name', '-iname'];
 const PATH_TESTS = ['-path', '-ipath', '-wholename'];
@@ -37,6 +38,25 @@ export function executedBy(args: readonly string[]): string[][] {
     }
   }
   return commands;
+}
+
+/** What `fd` is likely to print, and the command that it runs on each. */
+export function readFd(args: readonly string[]): { paths: string[]; command: readonly string[] } {
+  const end = [...args, '-x'].findIndex((word) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(word));
+  const own = args.slice(0, end);
+  const [pattern = '', ...folders] = readOptions(own, '-e -t -d -E --extension --type --max-depth --exclude').operands;
+  const [extension] = valuesOf(own, '-e', '--extension');
+  // Any other pattern is a regular expression, and says nothing sure of the names.
+  const name = extension ? `*.${extension}` : /^\.?\*?$/.test(pattern) ? '*' : undefined;
+  const paths = (folders.length > 0 ? folders : ['.']).map((each) => (name ? `${each}/${SUBFOLDERS}/${name}` : each));
+  return { paths, command: args.slice(end + 1) };
+}
+
+/** Where `grep -l` looks. Which files hold the text is not known, so only a guard on such a place itself can tell. */
+export function searchedPaths(args: readonly string[]): readonly string[] {
+  const read = readOptions(args, '-e -f -g -t -m --regexp --glob --type --include --exclude --exclude-dir');
+  if (findOption(read, '-l', '-L', '--files', '--files-with-matches') === undefined) return [];
+  return read.operands.slice(findOption(read, '-e', '-f', '--regexp', '--files') === undefined ? 1 : 0);
 }
 
 /** The values of these tests, except where they leave files out. */

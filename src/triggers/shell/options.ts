@@ -1,3 +1,5 @@
+const MAX_REPEATS = 32;
+
 export interface ParsedArguments {
   /** Each option by itself (`-rf` gives `-r` and `-f`), with its value, or an empty one. */
   readonly options: ReadonlyMap<string, string>;
@@ -16,6 +18,16 @@ export function readOptions(words: readonly string[], valued = ''): ParsedArgume
 
 export function findOption({ options }: ParsedArguments, ...names: string[]): string | undefined {
   return names.map((name) => options.get(name)).find((value) => value !== undefined);
+}
+
+/** The values of an option that may be repeated. */
+export function valuesOf(args: readonly string[], ...names: string[]): string[] {
+  return args
+    .flatMap((word, at) => {
+      const [name = '', value] = word.split('=');
+      return names.includes(name) ? (value ?? args[at + 1] ?? []) : [];
+    })
+    .slice(0, MAX_REPEATS);
 }
 
 function read(words: readonly string[], valued: readonly string[], stopsAtOperand: boolean): ParsedArguments {

@@ -90,12 +90,13 @@ const OPTIONS: Readonly<Record<string, string>> = {
 
 /** Other names of a program or a subcommand, in the order in which they are applied. */
 const ALIASES: readonly (readonly [typed: RegExp, standard: string])[] = [
-  [/^(python|pip)[\d.]+ /, '$1 '],
+  [/^(python|pip|php)[\d.]+ /, '$1 '],
   [/^docker-compose /, 'docker compose '],
   [/^apt-get /, 'apt '],
   [/^mariadb /, 'mysql '],
   [/^mongo /, 'mongosh '],
   [/^rake (?=db:)/, 'rails '],
+  [/^wp-cli\.phar /, 'wp '],
   [/^django-admin /, 'manage.py '],
   [/^(docker (?:container|volume|image|network)) remove /, '$1 rm '],
   [/^docker container (?=rm |stop |kill |restart |run |exec )/, 'docker '],
@@ -103,6 +104,7 @@ const ALIASES: readonly (readonly [typed: RegExp, standard: string])[] = [
   [/^docker image push /, 'docker push '],
   [/^npm (?:i|add) /, 'npm install '],
   [/^npm (?:rm|remove|un|r) /, 'npm uninstall '],
+  [/^npm run-script /, 'npm run '],
   [/^pnpm i /, 'pnpm install '],
   [/^helm (?:delete|del|un) /, 'helm uninstall '],
   [/^pulumi down /, 'pulumi destroy '],

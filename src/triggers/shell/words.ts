@@ -12,7 +12,7 @@ export interface Expander {
   readonly outputOf?: (script: ParsedScript) => string | undefined;
 }
 
-const WHOLE_VARIABLE = /^("?)\$\{?(\w+)(?:\[[@*]\])?\}?\1$/;
+const WHOLE_VARIABLE = /^("?)\$\{?(\w+|[@*])(?:\[[@*]\])?\}?\1$/;
 
 export function expandWord(word: Word | Assignment, expander: Expander): readonly string[] {
   const words = word.type === 'Assignment' ? [word.text] : expand(word, expander);

@@ -1,7 +1,8 @@
 // Programs that run other programs.
-import { executedBy, foundPaths } from './find.ts';
+import { hasKnownFileUses } from './file-uses.ts';
+import { executedBy, foundPaths, readFd } from './find.ts';
 import { commandsInCode, inlineCodeOf } from './inline-code.ts';
-import { findOption, readLeadingOptions, readOptions } from './options.ts';
+import { findOption, readLeadingOptions, readOptions, valuesOf } from './options.ts';
 import { programName, SHELLS } from './programs.ts';
 
 /** What a program such as `sudo` or `ssh` goes on to run. */
@@ -34,6 +35,7 @@ const COMPOSE_VALUED = '-f -p --file --project-name --profile --env-file --proje
 const CONTAINER_VALUED =
   '-e -u -w -v -p -l -h -m --env --env-file --user --workdir --index --volume --publish --label --name --network ' +
   '--entrypoint --mount --platform --restart --hostname --memory --cpus --add-host --cap-add --volumes-from';
+const MAX_GUESSED_STARTS = 4;
 const KUBECTL_VALUED = '-n -c --namespace --context --kubeconfig --container';
 
 /** Runs the words after its options, and after `skipped` operands of its own. */
@@ -137,7 +139,18 @@ function subcommands(name: string, valued: string, next: Unwrap = () => []): Unw
   };
 }
 
-const inContainer: Unwrap = ([verb, ...args]) => {
+/** A path under a mount, as this machine names it: with `-v ./db:/d`, `/d/x` is `./db/x`. */
+function outsideContainer(path: string, mounts: readonly string[]): string {
+  for (const mount of mounts) {
+    const [, source, target = '', mode = ''] = /^([./~$`][^:]*):(\/[^:]*)(?::(.*))?$/.exec(mount) ?? [];
+    const folder = target.replace(/\/$/, '');
+    if (source && folder && !/\bro\b/.test(mode) && `${path}/`.startsWith(`${folder}/`))
+      return source + path.slice(folder.length);
+  }
+  return path;
+}
+
+const inContainer: Unwrap = ([verb, ...args], _input, spend) => {
   if (verb !== 'exec' && verb !== 'run') return [];
   const read = readLeadingOptions(args, CONTAINER_VALUED);
   const [image = '', ...words] = read.operands;
@@ -145,7 +158,12 @@ const inContainer: Unwrap = ([verb, ...args]) => {
   const inner = { words, environment, folder: findOption(read, '-w', '--workdir') };
   // An image is often named after the program that it starts, as `hashicorp/terraform:1.9` is.
   const program = findOption(read, '--entrypoint') ?? programName(image).replace(/:.*/s, '');
-  return verb === 'run' ? [inner, { ...inner, words: [program, ...words], isGuess: true }] : [inner];
+  if (verb === 'exec') return [inner];
+  const mounts = valuesOf(args.slice(0, args.length - read.operands.length), '-v', '--volume');
+  const outside = (text: string): string =>
+    text.replace(/(?<![^\s"'=>])\/[^\s"';]*/g, (path) => spent(outsideContainer(path, mounts), spend));
+  const mounted = { ...inner, words: words.map(outside), folder: inner.folder && outside(inner.folder) };
+  return [inner, { ...inner, words: [program, ...words], isGuess: true }, ...(mounts.length > 0 ? [mounted] : [])];
 };
 
 function containers(name: string): Unwrap {
@@ -177,6 +195,47 @@ const tmux: Unwrap = ([verb = '', ...args]) => {
     : [];
 };
 
+const fd: Unwrap = (args, _input, spend) => {
+  const { paths, command } = readFd(args);
+  const words = command.includes('{}') ? command : [...command, '{}'];
+  return command.length > 0 ? paths.map((path) => ({ words: filledIn(words, '{}', path, spend) })) : [];
+};
+
+/** `-chdir=infra` does what `cd infra` would. */
+function withChdir(name: string): Unwrap {
+  return ([first = '', ...args]) =>
+    first.startsWith('-chdir=') ? [{ words: [name, ...args], folder: first.slice('-chdir='.length) }] : [];
+}
+
+/** The command starts at one of the first few operands. Those before it may be a version, a name or an option's value. */
+const afterOwnWords: Unwrap = (args, input, spend) => {
+  const own = args.includes('--') ? [] : args.slice(0, 2 * MAX_GUESSED_STARTS);
+  const starts = own.flatMap((word, at) => (word.startsWith('-') ? [] : at));
+  // Nothing after such a word is a command: `railway run echo reboot` only prints.
+  const last = starts.findIndex((at) => isKnownProgram(args[at] ?? ''));
+  const guesses = starts
+    .slice(0, last < 0 ? MAX_GUESSED_STARTS : last + 1)
+    .map((at): WrappedCommand => ({ words: args.slice(at) }));
+  return [...guesses, ...afterDashes(args, input, spend)].map((each) => ({ ...each, isGuess: true }));
+};
+
+/** Their `run` and `--` are followed by a name or by a program's arguments, and not by a command. */
+const RUNS_NO_COMMAND = /^(?:ctxstore|cargo|go|dotnet|swift|flutter|gh|glab|turbo|nx|make|just|man|tldr|help)$/;
+
+function isKnownProgram(name: string): boolean {
+  return (
+    WRAPPERS.has(name) || hasKnownFileUses(name) || Object.hasOwn(PACKAGE_RUNNERS, name) || RUNS_NO_COMMAND.test(name)
+  );
+}
+
+/** No list holds every launcher, but they keep a convention: `TOOL run COMMAND`, `TOOL exec COMMAND`, `TOOL … -- COMMAND`. */
+function unlistedLauncher(name: string, ...[args, input, spend]: Parameters<Unwrap>): WrappedCommand[] {
+  if (isKnownProgram(name) || INTERPRETER.test(name)) return [];
+  const [verb, ...rest] = readLeadingOptions(args).operands;
+  if (verb === 'run' || verb === 'exec') return afterOwnWords(rest, input, spend);
+  return afterDashes(args, input, spend).map((each) => ({ ...each, isGuess: true }));
+}
+
 /** The options of package managers that take a value. */
 const RUNNER_OPTIONS =
   '-p -w -F -C -n -e -X -W -r --package --workspace --filter --dir --cwd --prefix --with --from --python --project ' +
@@ -202,13 +261,17 @@ const PACKAGE_RUNNERS: Readonly<Record<string, readonly string[]>> = {
 };
 /** A package manager's own subcommands, where they have the name of a program: `pnpm rm` is not `rm`. */
 const OWN_SUBCOMMAND = /^(?:add|install|i|rm|remove|unlink|link|ls|patch|env|test|run|why|info|view|update|deploy)$/;
-const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|php|ruby)$/;
+const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|php[\d.]*|ruby)$/;
 
 /** The command that a package manager or an interpreter starts: `prisma db push` in `pnpm dlx prisma@6 db push`. */
 export function findPackageCommand([name = '', ...args]: readonly string[]): readonly string[] | undefined {
   const words = INTERPRETER.test(name) ? findScript(args) : findRunBy(name, args);
   const [program, ...rest] = words ?? [];
-  return program ? [program.replace(/^npm:/, '').replace(/(?<=[^/])(?:@|==)[^/@=]*$/, ''), ...rest] : undefined;
+  if (!program) return undefined;
+  // A package's entry script stands for the package: `node_modules/prisma/build/index.js`.
+  const [, owner] =
+    /node_modules\/(?:@[^/]+\/)?([^./][^/]*)\/(?:[^/]+\/){0,3}(?:index|cli|bin)\.[cm]?js$/.exec(program) ?? [];
+  return [owner ?? program.replace(/^npm:/, '').replace(/(?<=[^/])(?:@|==)[^/@=]*$/, ''), ...rest];
 }
 
 function findScript(args: readonly string[]): readonly string[] | undefined {
@@ -234,17 +297,38 @@ function findRunBy(name: string, args: readonly string[]): readonly string[] | u
   return name === 'npm' && command[1] === '--' ? command.toSpliced(1, 1) : command;
 }
 
-const WRAPPERS = new Map<string, Unwrap>(
+const WRAPPERS: ReadonlyMap<string, Unwrap> = new Map<string, Unwrap>(
   Object.entries({
     sudo,
     doas: sudo,
     env,
     su,
     runuser: su,
+    pkexec: prefix('--user'),
     ssh,
+    mosh: ssh,
+    autossh: (args, input, spend) => ssh(args[0] === '-M' ? args.slice(2) : args, input, spend),
+    tailscale: ([verb, ...args], input, spend) => (verb === 'ssh' ? ssh(args, input, spend) : []),
     find,
+    gfind: find,
+    fd,
+    fdfind: fd,
     xargs,
     ...Object.fromEntries(SHELLS.map((name) => [name, shell])),
+    fish: shell,
+    pwsh: ([option = '', ...args]) => (/^-c(?:ommand)?$/i.test(option) ? [{ script: args.join(' ') }] : []),
+    at: (_args, input) => [{ script: input }],
+    nix: (args) => [
+      { words: args.slice(1 + args.findIndex((word) => /^(?:-c|--command)$/.test(word)) || args.length) },
+    ],
+    ...Object.fromEntries(
+      'strace ltrace taskset chrt xvfb-run chronic arch wsl env-cmd dotenv-cli shx proxychains proxychains4 torsocks fakeroot unshare'
+        .split(' ')
+        .map((name) => [name, afterOwnWords]),
+    ),
+    sail: (args) => [{ words: args, isGuess: true }],
+    terraform: withChdir('terraform'),
+    tofu: withChdir('tofu'),
     tmux,
     trap: ([script]) => [{ script }],
     script: scriptIn('-c', '--command'),
@@ -284,7 +368,10 @@ const WRAPPERS = new Map<string, Unwrap>(
     ionice: prefix('-c -n'),
     stdbuf: prefix('-i -o -e'),
     sshpass: prefix('-p -f -d'),
-    npx: prefix('-p --package'),
+    npx: (args) => {
+      const read = readLeadingOptions(args, '-p -c --package --call');
+      return [{ words: read.operands, script: findOption(read, '-c', '--call') }];
+    },
     timeout: prefix('-s -k --signal --kill-after', 1),
     gtimeout: prefix('-s -k --signal --kill-after', 1),
     flock: (args) => {
@@ -294,6 +381,8 @@ const WRAPPERS = new Map<string, Unwrap>(
     chroot: prefix('', 1),
     docker: containers('docker'),
     podman: containers('podman'),
+    nerdctl: containers('nerdctl'),
+    'podman-compose': (args) => [{ words: ['podman', 'compose', ...args] }],
     'docker-compose': (args) => [{ words: ['docker', 'compose', ...args] }],
     git: subcommands('git', '-C -c --git-dir --work-tree', runByGit),
     systemctl: subcommands('systemctl', '-H -M -t --host --machine --type', withoutUnitSuffixes),
@@ -308,7 +397,7 @@ export function unwrap(name: string, ...[args, input, spend]: Parameters<Unwrap>
   const packaged = findPackageCommand([name, ...args]);
   const code = inlineCodeOf(name, args, input);
   return [
-    ...(WRAPPERS.get(name)?.(args, input, spend) ?? []),
+    ...(WRAPPERS.get(name)?.(args, input, spend) ?? unlistedLauncher(name, args, input, spend)),
     // npx is in both tables, and most often they agree.
     ...(packaged && (name !== 'npx' || packaged.join(' ') !== args.join(' '))
       ? [{ words: packaged, isGuess: true }]
