@@ -1,6 +1,7 @@
 import type { Toolset } from '../model/config.ts';
 import type { Operation } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/registry.ts';
+import { gates } from './diagnosis/gates/gates.ts';
 import { investigate } from './diagnosis/investigate.ts';
 import { triage } from './diagnosis/triage.ts';
 import { brief } from './team/brief.ts';
@@ -11,7 +12,7 @@ import { think } from './thinking/think.ts';
 /** A toolset's tools are off until the config or `mcp --toolsets` names it. Its commands always work. */
 const TOOLSET_OPERATIONS: Record<Toolset, readonly Operation[]> = {
   thinking: [think],
-  diagnosis: [triage, investigate],
+  diagnosis: [triage, investigate, gates],
   team: [brief, report, wait],
 };
 

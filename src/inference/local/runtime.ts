@@ -1,46 +1,28 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { findBytes, namesIn } from '../../fs/disk.ts';
-import { StoreError, systemCode } from '../../model/errors.ts';
+import { namesIn } from '../../fs/disk.ts';
+import { hasPackages, installPackages, type PackageSet } from '../../fs/npm-packages.ts';
+import { StoreError } from '../../model/errors.ts';
 import type { Environment } from '../../store/place.ts';
 
-/** Together they are 300 MB, so they are installed for those who ask and are no dependency of ctxstore. */
-const PACKAGES = { 'onnxruntime-node': '1.31.1', '@huggingface/tokenizers': '0.2.0' };
-/** Written last, so that an installation that was cut short is done again. */
-const RECEIPT = 'installed.json';
 const USE_ENDPOINT = 'use a server such as Ollama with `ctxstore model use`';
+/** Together they are 300 MB. Their install script would only download CUDA libraries. */
+const RUNTIME: PackageSet = {
+  name: "the model's runtime",
+  versions: { 'onnxruntime-node': '1.31.1', '@huggingface/tokenizers': '0.2.0' },
+  advice: `Correct that and run the command again, or ${USE_ENDPOINT}.`,
+};
 
 export function hasRuntime(folder: string): boolean {
-  return (
-    findBytes(join(folder, RECEIPT))?.toString() === JSON.stringify(PACKAGES) &&
-    Object.keys(PACKAGES).every((name) => namesIn(join(folder, 'node_modules', name)).includes('package.json'))
-  );
+  return hasPackages(folder, RUNTIME);
 }
 
-/** Through the user's own npm, so that their registry and proxy settings apply and npm checks the checksums. */
 export async function installRuntime(folder: string, env: Environment): Promise<void> {
   if (process.platform === 'darwin' && process.arch === 'x64') {
     throw new StoreError('refused', 'ONNX Runtime has no build for Intel Macs.', `Instead, ${USE_ENDPOINT}.`);
   }
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies: PACKAGES }));
-  // Its install script would only download CUDA libraries.
-  const args = ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel', 'error'];
-  try {
-    await promisify(execFile)('npm', args, { cwd: folder, env });
-  } catch (error) {
-    const said = (error as { stderr?: string }).stderr?.trim().split('\n').slice(0, 4).join('\n');
-    throw new StoreError(
-      'io',
-      `npm could not install the model's runtime: ${systemCode(error) === 'ENOENT' ? 'npm is not on the PATH.' : said}`,
-      `Correct that and run the command again, or ${USE_ENDPOINT}.`,
-    );
-  }
+  await installPackages(folder, RUNTIME, env);
   removeOtherPlatforms(folder);
-  writeFileSync(join(folder, RECEIPT), JSON.stringify(PACKAGES));
 }
 
 /** The package carries the binaries of every system, under bin/ABI/PLATFORM. */

@@ -45,7 +45,7 @@ function spellingsOf(name: string): string[] {
 }
 
 /** Whole headings only: a topic on nginx has "Routes", and a routine has "Stage the files". */
-const HEADINGS = {
+export const HEADINGS = {
   routes: heading('log(?:ging)?[ -]?(?:routes?|paths?)|로그 ?(?:경로|루트|라우트)|ログ経路'),
   gates: heading('gates?|skip conditions?|게이트|관문|건너뛰는 조건|ゲート'),
   stages: heading('(?:pipeline |system |request )?stages?|(?:처리 ?)?단계|스테이지|段階|ステージ'),
