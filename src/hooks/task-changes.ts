@@ -13,6 +13,7 @@ const LIST_KEYS = {
   hosts: 'hosts',
   sources: 'sources',
   done_when: 'doneWhen',
+  reviewers: 'reviewers',
 } as const;
 
 /** Starts to watch the current task and its parent as they are now, and stops watching others. */

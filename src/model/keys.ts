@@ -48,6 +48,7 @@ export const RECORD_KEYS = {
     superseded_by: { type: 'ids' },
     hosts: { type: 'hosts', help: 'The machines that it changes' },
     done_when: { type: 'commands', help: 'Commands that `ctxstore verify` runs' },
+    reviewers: { type: 'names', help: 'Who must each report a pass before it is done' },
     sources: { type: 'names', help: "Files that it is about, from the project's root" },
   },
   decision: {

@@ -23,8 +23,9 @@ it.each(TOOLSETS)('%s adds its tools only when it is on, for at most 500 tokens'
   expect(json).not.toMatch(/anyOf|oneOf|\$ref/);
 });
 
-it.each(['Thinking', 'Triage', 'Investigate', 'Team'])('the worked example under %s runs as shown', (heading) =>
-  runExample('docs/toolsets.md', heading),
+it.each(['Thinking', 'Triage', 'Investigate', 'Team', 'Reviewers'])(
+  'the worked example under %s runs as shown',
+  (heading) => runExample('docs/toolsets.md', heading),
 );
 
 it('no damage to a log makes a call fail unexpectedly, or forges a line of its answer', async () => {

@@ -25,6 +25,7 @@ import { verificationOf } from '../../model/verification.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
+import { refuseUnlessReviewed, sinceLastFindings } from './review.ts';
 
 const MAX_REFUSED_TURNS = 30;
 
@@ -41,8 +42,9 @@ export interface Closing {
   readonly omitted: number;
 }
 
-/** `body` and `doneWhen` are the task's as they are about to be written. */
-export function refuseUnlessDoable(session: Session, task: Task, body: string, doneWhen = task.doneWhen): void {
+/** `task` and `body` are as they are about to be written. */
+export function refuseUnlessDoable(session: Session, task: Task, body: string): void {
+  const { doneWhen, reviewers } = task;
   const open = openTurnsBelow(session.graph, task);
   if (open.length > 0) {
     const lines = open.slice(0, MAX_REFUSED_TURNS).map((turn) => recordLine(session.graph, turn));
@@ -55,10 +57,11 @@ export function refuseUnlessDoable(session: Session, task: Task, body: string, d
     const message = `${task.id} has an Expected section, so it needs an Outcome to be done.`;
     throw new StoreError('refused', message, 'Say what really happened in `outcome`. Nothing was written.');
   }
-  if (doneWhen.length > 0 && !verificationOf(session.workgraph.log(task), doneWhen).hasPassed) {
+  if (doneWhen.length > 0 && !verificationOf(sinceLastFindings(session.workgraph.log(task)), doneWhen).hasPassed) {
     const message = `${task.id} has done_when commands that have not passed.`;
     throw new StoreError('refused', message, `Run \`ctxstore verify ${task.id}\` first. Nothing was written.`);
   }
+  if (reviewers.length > 0) refuseUnlessReviewed(session, task, body);
 }
 
 export function closingOf(session: Session, task: Task, budget: Budget): Closing {

@@ -13,6 +13,7 @@ import { getReferents, getSuperseded, givenKeys, readTopics, refuseCycle } from 
 import { keepTitle, replaceSection } from '../revise.ts';
 import { flag, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
+import { isBlockedByReview, refuseAsBlocked } from './review.ts';
 
 const LOG_KINDS = ['note', 'stage', 'checkpoint'] as const;
 /** The sections that have an argument of their own. A task has one goal and one prediction, so those are replaced. */
@@ -53,10 +54,7 @@ export type TaskInput = z.output<typeof taskInput>;
 /** Checks the arguments against the store, and gives the change that they ask for in the task's file. */
 export function planTaskEdit(session: Session, task: Task, input: TaskInput): (file: string) => string {
   refuseHalfSection(input);
-  if (session.caller === 'agent' && input.done_when?.length === 0 && task.doneWhen.length > 0) {
-    const next = 'Correct the commands if they are wrong, or ask the person to remove them.';
-    throw new StoreError('refused', `A tool cannot take away the done_when commands of ${task.id}.`, next);
-  }
+  if (session.caller === 'agent') refuseWhatIsForThePerson(session, task, input);
   const keys = keysOf(session, task, input);
   const { section, text = '', replace, check } = input;
   return (file) => {
@@ -66,6 +64,19 @@ export function planTaskEdit(session: Session, task: Task, input: TaskInput): (f
     if (!input.title) edited = keepTitle(edited, task);
     return check?.length ? checkItems(edited, check) : edited;
   };
+}
+
+/** An agent must not lift the conditions on its own work. */
+function refuseWhatIsForThePerson(session: Session, task: Task, { done_when, reviewers, status }: TaskInput): void {
+  if (done_when?.length === 0 && task.doneWhen.length > 0) {
+    const next = 'Correct the commands if they are wrong, or ask the person to remove them.';
+    throw new StoreError('refused', `A tool cannot take away the done_when commands of ${task.id}.`, next);
+  }
+  if (reviewers && task.reviewers.some((name) => !reviewers.includes(name))) {
+    const next = `Keep ${task.reviewers.join(', ')} in the list, or ask the person.`;
+    throw new StoreError('refused', `A tool cannot take away a reviewer of ${task.id}.`, next);
+  }
+  if (status && status !== 'blocked' && isBlockedByReview(session, task)) refuseAsBlocked(task);
 }
 
 function withNamedSections(file: string, input: TaskInput): string {

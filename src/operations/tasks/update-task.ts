@@ -151,8 +151,10 @@ function edit(session: Session, writer: Writer, before: Task, input: TaskInput):
   const change = planTaskEdit(session, before, input);
   const task = writer.edit(before, (file) => {
     const edited = change(file);
-    if (input.status === 'done' && before.status !== 'done')
-      refuseUnlessDoable(session, before, bodyOf(edited), input.done_when);
+    if (input.status === 'done' && before.status !== 'done') {
+      const { done_when: doneWhen = before.doneWhen, reviewers = before.reviewers } = input;
+      refuseUnlessDoable(session, { ...before, doneWhen, reviewers }, bodyOf(edited));
+    }
     return edited;
   });
   warnOfDroppedItems(session, before, task);

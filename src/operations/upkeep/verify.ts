@@ -13,6 +13,7 @@ import type { Place } from '../../store/place.ts';
 import { getTask } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
+import { isBlockedByReview } from '../tasks/review.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
@@ -80,7 +81,7 @@ function logResult(session: Session, verified: Task, failed: CommandResult | und
     const { failuresInARow } = verificationOf(session.workgraph.log(task), task.doneWhen);
     writer.appendLog(task, verificationEntry(verified.doneWhen, failed && loggedFailure(failed)));
     const status = statusAfter(task.status, failuresInARow, !failed);
-    if (status === task.status) return task;
+    if (status === task.status || isBlockedByReview(session, task)) return task;
     if (status === 'blocked')
       session.warn(`${FAILURES_BEFORE_BLOCKED} failures in a row: ${task.id} is blocked. Stop and ask the person.`);
     return writer.edit(task, (file) => setKeys(file, { status }));

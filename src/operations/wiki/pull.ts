@@ -90,9 +90,9 @@ async function takeEdit(
   origin: string,
 ): Promise<WorkRecord | undefined> {
   const { session } = run;
-  const forPeople = record.kind === 'decision' ? 'status' : 'done_when';
+  const forPeople = record.kind === 'decision' ? ['status'] : ['done_when', 'reviewers'];
   const unsafe = Object.keys(edit.properties).filter(
-    (name) => name === forPeople || !keyNamesOf(record.kind).includes(name),
+    (name) => forPeople.includes(name) || !keyNamesOf(record.kind).includes(name),
   );
   const leftOut = [...new Set([...readOnlyIn(record, edit), ...unsafe])];
   if (leftOut.length > 0) {

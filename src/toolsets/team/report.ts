@@ -19,6 +19,7 @@ import {
   reportEntry,
   reportsOf,
 } from './reports.ts';
+import { addReview } from './reviews.ts';
 
 const MAX_QUESTION_CHARACTERS = 160;
 
@@ -36,24 +37,26 @@ export const report = defineOperation({
     insight: text('With done: workarounds, friction, surprises, or "none"'),
     options: phrases('With consult: two or more'),
     recommendation: text('With consult: which option, and why'),
+    reviewer: text('With pass or findings: who reviewed'),
     propose: text("Instead of state: a title, to make the task's insight a proposed decision"),
   }),
   tool: {
     toolset: 'team',
     description:
-      'A worker tells the lead agent where the current task (or id) stands, or consults it. The lead answers with a ruling. No report changes a status.',
-    explain: ['text', 'insight', 'options', 'recommendation', 'propose'],
+      'A worker tells the lead agent where the current task (or id) stands, or consults it. The lead answers with a ruling. A reviewer reports pass or findings.',
+    explain: ['text', 'insight', 'options', 'recommendation', 'reviewer', 'propose'],
   },
   commands: [
     {
       name: 'report',
-      summary: 'Tell the lead where a task stands, consult it, or answer with a ruling',
+      summary: 'Tell the lead where a task stands, consult it, rule, or give a review',
       positional: ['id', 'state?', 'text...?'],
       examples: [
         'report T7.2 blocked "The staging database is down"',
         'report T7.2 consult "Which port?" --options 8081 --options 9000 --recommendation "8081: it is free"',
         'report T7.2 ruling "Use 8081"',
         'report T7.2 done --insight "nginx -t passes even when the upstream is down"',
+        'report T7.2 findings "The token is logged" --reviewer security',
         'report T7.2 --propose "Request a page after every reload"',
       ],
     },
@@ -70,6 +73,7 @@ export const report = defineOperation({
     const next: Partial<Record<ReportState, string>> = {
       consult: ` Wait for the answer: \`ctxstore wait ${record.id} --until ruling\``,
       done: record.status === 'done' ? '' : ' The task stays open until the lead closes it.',
+      findings: record.status === 'active' ? ' The task goes back to its worker.' : '',
     };
     const questions = answers.map((question) => `It answers: ${oneLine(question, MAX_QUESTION_CHARACTERS)}`);
     return [summaryLine(record), `Reported ${state}.${next[state] ?? ''}`, ...questions].join('\n');
@@ -77,8 +81,16 @@ export const report = defineOperation({
 });
 
 function addReport(session: Session, id: string | undefined, report: NewReport): Promise<Reported> {
-  return withTaskLog(session, id, ({ task, log, writer }) => {
+  return withTaskLog(session, id, (taskLog) => {
+    const { task, log, writer } = taskLog;
     const { state } = report;
+    if (state === 'pass' || state === 'findings') {
+      const reviewed = addReview(session, taskLog, report);
+      if (state === 'pass') warnOfLooseEnds(session, reviewed, []);
+      return { record: summarise(session.graph, reviewed), state };
+    }
+    if (report.reviewer)
+      refuse(`A reviewer reports pass or findings, not ${state}.`, 'Give one of those, or no reviewer.');
     const questions = openConsultations(reportsOf(log)).map((each) => each.text);
     writer.appendLog(task, reportEntry(log, report));
     if (state === 'done') warnOfLooseEnds(session, task, questions);

@@ -1,10 +1,11 @@
 import { oneLine } from '../../answers/lines.ts';
 import { type HostEntry, isGiven, itemsOf, ledgerOf, listField, type NewEntry, nextEntry } from '../../model/ledger.ts';
+import type { Reviewed } from '../../operations/tasks/review.ts';
 import { comparable, refuse, refuseIfMissing, saysNone } from '../checks.ts';
 
 const MAX_PART_CHARACTERS = 1500;
 
-export const REPORT_STATES = ['working', 'blocked', 'idle', 'done', 'consult', 'ruling'] as const;
+export const REPORT_STATES = ['working', 'blocked', 'idle', 'done', 'consult', 'ruling', 'pass', 'findings'] as const;
 export type ReportState = (typeof REPORT_STATES)[number];
 
 const KIND = 'report';
@@ -19,30 +20,32 @@ export interface Report {
   readonly insight?: string;
   readonly options?: readonly string[];
   readonly recommendation?: string;
+  readonly reviewer?: string;
   /** For a ruling: the ids of its consultations. */
   readonly answers?: readonly string[];
 }
 
 export type NewReport = Pick<Report, 'state'> &
-  Partial<Pick<Report, 'text' | 'insight' | 'options' | 'recommendation'>>;
+  Partial<Pick<Report, 'text' | 'insight' | 'options' | 'recommendation' | 'reviewer'>>;
 
 /** In order. An entry whose state cannot be read is passed over. */
 export function reportsOf(log: readonly HostEntry[]): Report[] {
   return ledgerOf(log, [KIND]).flatMap(({ host, time, text, fields }) => {
-    const { step = time, insight, recommendation } = fields;
+    const { step = time, insight, recommendation, reviewer } = fields;
     const state = REPORT_STATES.find((each) => each === comparable(fields.state ?? ''));
     const [options, answers] = [fields.options, fields.answers].map((field) => (field ? itemsOf(field) : undefined));
-    return state ? { id: `${step}@${host}`, state, host, time, text, insight, options, recommendation, answers } : [];
+    const details = { insight, options, recommendation, reviewer, answers };
+    return state ? { id: `${step}@${host}`, state, host, time, text, ...details } : [];
   });
 }
 
 /** The entry for a report, if it has what its state needs. */
-export function reportEntry(log: readonly HostEntry[], report: NewReport): NewEntry {
+export function reportEntry(log: readonly HostEntry[], report: NewReport, reviewed?: Reviewed): NewEntry {
   const earlier = reportsOf(log);
   RULES[report.state]?.(report, earlier);
-  const { state, text = '', insight, options, recommendation } = report;
+  const { state, text = '', insight, options, recommendation, reviewer } = report;
   const answers = listField(state === 'ruling' ? openConsultations(earlier).map(({ id }) => id) : []);
-  const fields = { state, insight, options: listField(options), recommendation, answers };
+  const fields = { state, insight, options: listField(options), recommendation, answers, reviewer, ...reviewed };
   return nextEntry(ledgerOf(log, [KIND]), KIND, text, fields);
 }
 
@@ -65,6 +68,7 @@ const RULES: Partial<Record<ReportState, (report: NewReport, earlier: readonly R
   blocked: (report) => refuseIfMissing('A blocked report', report, { text: 'what blocks the work' }),
   done: (report) =>
     refuseIfMissing('A done report', report, { insight: 'workarounds, friction, surprises, or "none"' }),
+  findings: (report) => refuseIfMissing('A report of findings', report, { text: 'what must change' }),
   consult(report) {
     const options = new Set(itemsOf(listField(report.options)).map(comparable));
     refuseIfMissing(
@@ -86,7 +90,9 @@ const OVERTAKEN_BY: Record<Exclude<ReportState, 'consult'>, readonly ReportState
   working: ['working', 'blocked', 'idle', 'done'],
   blocked: ['working', 'blocked', 'idle', 'done'],
   idle: ['working', 'blocked', 'idle', 'done'],
-  done: ['working', 'blocked', 'done', 'consult'],
+  done: ['working', 'blocked', 'done', 'consult', 'findings'],
+  pass: ['working', 'done', 'findings'],
+  findings: ['working', 'done'],
   ruling: ['consult', 'done'],
 };
 
@@ -101,10 +107,11 @@ export function standingReports(reports: readonly Report[]): Report[] {
   );
 }
 
-export function reportLines({ state, host, text, insight, options = [], recommendation }: Report): string[] {
+export function reportLines(report: Report): string[] {
+  const { state, host, text, insight, options = [], recommendation, reviewer } = report;
   const shown = (part: string): string => oneLine(part, MAX_PART_CHARACTERS);
   return [
-    `${state}, from ${host}${text ? `: ${shown(text)}` : ''}`,
+    `${state}, from ${reviewer ? shown(reviewer) : host}${text ? `: ${shown(text)}` : ''}`,
     ...options.map((option, at) => `${at + 1}. ${shown(option)}`),
     ...(recommendation ? [`Recommends: ${shown(recommendation)}`] : []),
     ...(insight ? [`Insight: ${shown(insight)}`] : []),

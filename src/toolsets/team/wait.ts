@@ -9,7 +9,7 @@ import { pathOf } from '../../store/place.ts';
 import { findInsight, REPORT_STATES, type Report, type ReportState, reportLines, reportsOf } from './reports.ts';
 import { findAgain, markReportsSeen, reportKey, waitForReports, watchFolders } from './waiting.ts';
 
-const WHAT_A_LEAD_AWAITS: readonly ReportState[] = ['done', 'blocked', 'consult'];
+const WHAT_A_LEAD_AWAITS: readonly ReportState[] = ['done', 'blocked', 'consult', 'pass', 'findings'];
 
 interface TaskReport {
   readonly task: Summary;

@@ -32,6 +32,7 @@ export interface WorkOrder extends TaskSurroundings {
   /** Those that it inherits from its parents, and the machines and files that it is about. */
   readonly constraints: readonly string[];
   readonly checks: readonly string[];
+  readonly reviewers?: readonly string[];
   /** The latest, for a worker who takes over. */
   readonly reports: readonly Report[];
   readonly applying: ServedDecisions;
@@ -41,7 +42,11 @@ export function workOrderOf(workgraph: Workgraph, task: Task, budget: Budget): W
   const { graph } = workgraph;
   const hosts = hostsInPlay(workgraph, task);
   const constraints = constraintsOf(workgraph, task, budget.part(0.2));
-  budget.spend([...checkLines(task.id, task.doneWhen), ...reportingLines(task.id)].join('\n'));
+  budget.spend(
+    [...checkLines(task.id, task.doneWhen), ...reviewLines(task.id, task.reviewers), ...reportingLines(task.id)].join(
+      '\n',
+    ),
+  );
   const served = withBody(summarise(graph, task), taskText(workgraph, task, hosts), budget.part(0.45), 1);
   const surroundings = surroundingsOf(workgraph, task, budget.part(0.35), []);
   const latest = reportsOf(workgraph.log(task)).filter(({ state }) => state !== 'working' && state !== 'idle');
@@ -53,6 +58,7 @@ export function workOrderOf(workgraph: Workgraph, task: Task, budget: Budget): W
     task: served,
     constraints,
     checks: task.doneWhen,
+    reviewers: task.reviewers.length > 0 ? task.reviewers : undefined,
     ...surroundings,
     reports: reports.reverse(),
     applying: serveDecisions(workgraph, decisions, hosts, budget),
@@ -66,6 +72,7 @@ export function workOrderLines(order: WorkOrder): string[] {
     ...(task.cut ? [`\`ctxstore show ${task.id}\` gives the rest.`] : []),
     ...headed('Constraints:', constraints),
     ...checkLines(task.id, checks),
+    ...reviewLines(task.id, order.reviewers),
     ...surroundingsLines(order),
     ...headed('Reported so far:', reports.flatMap(reportLines)),
     ...headed('Decisions that apply:', servedLines(applying)),
@@ -96,6 +103,14 @@ function checkLines(id: string, checks: readonly string[]): string[] {
     `Checks, which \`ctxstore verify ${id}\` must pass:`,
     checks.map((command) => `- ${oneLine(command)}`),
   );
+}
+
+function reviewLines(id: string, reviewers: readonly string[] = []): string[] {
+  if (reviewers.length === 0) return [];
+  return [
+    oneLine(`Reviewers, who must each pass the finished work: ${reviewers.join(', ')}`),
+    `- ctxstore report ${id} pass|findings TEXT --reviewer NAME, in the checkout that holds the work`,
+  ];
 }
 
 function reportingLines(id: string): string[] {

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { counted, headed, listed, summarise, summaryLine } from '../../../answers/lines.ts';
 import { decodeLossy } from '../../../markdown/encoding.ts';
-import { refuse } from '../../../model/ledger.ts';
 import type { Topic } from '../../../model/records.ts';
 import { findTopicName, getForWrite, getRecord, scopeOfTyped } from '../../../operations/lookup.ts';
 import { defineOperation } from '../../../operations/operation.ts';
@@ -11,6 +10,7 @@ import { keepTitle } from '../../../operations/revise.ts';
 import { flag } from '../../../operations/schema.ts';
 import type { Session } from '../../../operations/session.ts';
 import { filesOfSource } from '../../../operations/source-files.ts';
+import { refuse } from '../../checks.ts';
 
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_GATES = 1000;
