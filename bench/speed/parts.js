@@ -3,12 +3,12 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fastGlob from 'fast-glob';
 import { burst, EDITS, wordFor } from './edits.js';
 import { model } from './model.js';
-import { BIN } from './products.js';
 import { median, rest, sideBySide, timed, withServers } from './timing.js';
 
-const TRIALS = 2000;
+const SWEEP = { CTXSTORE_WATCH: 'off' };
 const BURST_CHANGES = 20_000;
 const ENDURANCE_CALLS = 10_000;
 
@@ -47,7 +47,7 @@ function runToEnd({ cwd, env }, args, input) {
 
 /** A command saves the cache as it ends, however long that takes. */
 export function ensureCache({ ours }) {
-  runToEnd(ours.server, [BIN, 'search', 'anything']);
+  runToEnd(ours.server, [ours.bin, 'search', 'anything']);
 }
 
 async function cold({ ours, backlog, requests, rounds }) {
@@ -58,8 +58,10 @@ async function cold({ ours, backlog, requests, rounds }) {
   const runs = [];
   const cachedRuns = [];
   const peerRuns = [];
-  for (let round = 0; round < rounds(5); round++) {
-    rmSync(ours.state, { recursive: true, force: true });
+  for (let round = 0; round < rounds(3); round++) {
+    // As after an upgrade. The first round is a store's first use, which also makes its backup.
+    for (const cache of fastGlob.sync('stores/*/cache', { cwd: ours.state, onlyDirectories: true, absolute: true }))
+      rmSync(cache, { recursive: true });
     runs.push(await startUp(ours, requests.short(), afterSaving));
     cachedRuns.push(await startUp(ours, requests.short()));
     if (backlog) peerRuns.push(await startUp(backlog, requests.short()));
@@ -105,25 +107,40 @@ function search({ ours, memory, requests, rounds }) {
 }
 
 function sweep({ ours, backlog, requests, rounds }) {
-  return withServers(present([ours, { CTXSTORE_WATCH: 'off' }], backlog && [backlog]), async (server, peer) => {
+  return withServers(present([ours, SWEEP], backlog && [backlog]), async (server, peer) => {
     const samplers = present(asker(server, ours, requests.short), peer && asker(peer, backlog, requests.short));
-    const [sweep, backlogSearch] = await sideBySide(samplers, rounds(7), 2);
+    const [sweep, backlogSearch] = await sideBySide(samplers, rounds(7), 1);
     for (const sampler of samplers) sampler.check();
     return { sweep, backlogSearch };
   });
 }
 
-async function hooks({ ours, requests, rounds }) {
+/** With no server, with one that watches, and with one that sweeps. */
+async function hooks(setting) {
+  const { ours, requests } = setting;
+  const served = (env) =>
+    withServers([[ours, env]], async (server) => {
+      await server.call(ours.search(requests.short()));
+      await rest(server, ours, requests.short());
+      return timeHooks(setting);
+    });
+  const modes = { alone: await timeHooks(setting), served: await served({}), swept: await served(SWEEP) };
+  return Object.fromEntries(
+    Object.entries(modes).flatMap(([mode, times]) => Object.entries(times).map(([name, ms]) => [mode + name, ms])),
+  );
+}
+
+async function timeHooks({ ours, requests, rounds }) {
   const { cwd } = ours.server;
   const answered = new Set();
   const hook = (event) => {
     const input = JSON.stringify({ session_id: randomUUID(), cwd, ...event });
-    const { stdout, time } = runToEnd(ours.server, [BIN, 'hook', 'claude'], input);
+    const { stdout, time } = runToEnd(ours.server, [ours.bin, 'hook', 'claude'], input);
     if (stdout.includes('[D')) answered.add(event.hook_event_name);
     return time;
   };
   const edit = () => ({ tool_name: 'Edit', tool_input: { file_path: join(cwd, requests.path()) } });
-  const [bareNode, promptHook, toolHook] = await sideBySide(
+  const [node, prompt, tool] = await sideBySide(
     [
       () => runToEnd(ours.server, ['-e', '0']).time,
       () => hook({ hook_event_name: 'UserPromptSubmit', prompt: requests.short() }),
@@ -134,7 +151,7 @@ async function hooks({ ours, requests, rounds }) {
   );
   // A hook that fails says nothing and exits with 0, and would look fast.
   if (answered.size < 2) throw new Error('One of the two hooks never brought a decision.');
-  return { bareNode, promptHook, toolHook };
+  return { Node: node, Prompt: prompt, Tool: tool };
 }
 
 function write({ ours, memory, requests, rounds }) {
@@ -174,7 +191,7 @@ async function isFresh(server, ours, { id, gone }, word) {
 }
 
 async function freshness(setting) {
-  const { ours, size } = setting;
+  const { ours, size, edits } = setting;
   const trials = (env, first, count) =>
     withServers([[ours, env]], async (server) => {
       await server.call(ours.search('ready'));
@@ -186,16 +203,13 @@ async function freshness(setting) {
       return half + afterBurst + (await editAndAsk(setting, server, { first: first + count / 2, count: count / 2 }));
     });
   // Each sweep looks at every file, so the larger store gets fewer trials.
-  const sweepTrials = Math.min(TRIALS, (TRIALS * 1000) / size);
-  return {
-    stale: await trials({}, 0, TRIALS),
-    sweepStale: await trials({ CTXSTORE_WATCH: 'off' }, TRIALS, sweepTrials),
-  };
+  const sweepTrials = 2 * Math.ceil(Math.min(edits, (edits * 1000) / size) / 2);
+  return { stale: (await trials({}, 0, edits)) + (await trials(SWEEP, edits, sweepTrials)) };
 }
 
 /** Every fifth call follows an edit. Memory rises and falls between collections, so each figure is a median of ten. */
 function endurance(setting) {
-  const { ours, requests } = setting;
+  const { ours, requests, edits } = setting;
   return withServers([[ours]], async (server) => {
     const readings = [];
     const afterEach = async () => {
@@ -203,7 +217,7 @@ function endurance(setting) {
     };
     const count = ENDURANCE_CALLS / 5 / 50;
     for (let step = 0; step < 50; step++) {
-      await editAndAsk(setting, server, { first: 2 * TRIALS + step * count, count, afterEach });
+      await editAndAsk(setting, server, { first: 2 * edits + step * count, count, afterEach });
       readings.push(server.residentMegabytes());
     }
     return { earlyResident: median(readings.slice(10, 20)), lateResident: median(readings.slice(40)) };

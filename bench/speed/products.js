@@ -34,7 +34,7 @@ function pathInStore({ kind, id, title }) {
   return kind === 'topic' ? `topics/${id}.md` : `decisions/${id}-${slug(title.split(' ', 2).join(' '))}.md`;
 }
 
-export function ctxstore(folder, records) {
+export function ctxstore(folder, records, bin = BIN) {
   const root = join(folder, 'project');
   const store = join(root, '.workgraph');
   const home = join(folder, 'home');
@@ -52,9 +52,9 @@ export function ctxstore(folder, records) {
   return {
     name: 'ctxstore',
     store,
-    /** Removing it removes the cache. */
+    bin,
     state: join(home, '.ctxstore'),
-    server: { command: process.execPath, args: [BIN, 'mcp'], cwd: root, env },
+    server: { command: process.execPath, args: [bin, 'mcp'], cwd: root, env },
     search: (query) => ['get_context', { query }],
     /** What an answer holds if it found something. */
     found: /^\[/m,

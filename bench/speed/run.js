@@ -13,6 +13,9 @@ const USAGE = `Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts ${Ob
   --text DIR   cut the records and requests from the real text in this folder; may be repeated
   --peers DIR  install the peers here and keep them, for the next run
   --model NAME also measure with this embedding model: a folder, or a name on Hugging Face
+  --edits N    how many edits to check for stale answers (2000)
+  --bin FILE   measure another build's bin/ctxstore.js, such as the last release
+  --details    also print the rows that docs/benchmarks.md leaves out
   --no-peers   measure ctxstore alone
   --keep       leave the generated stores, for profiling`;
 
@@ -29,6 +32,9 @@ function readOptions() {
       peers: { type: 'string' },
       'no-peers': { type: 'boolean' },
       model: { type: 'string' },
+      edits: { type: 'string', default: '2000' },
+      bin: { type: 'string' },
+      details: { type: 'boolean' },
       keep: { type: 'boolean' },
     },
   });
@@ -37,10 +43,12 @@ function readOptions() {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 100)) throw new Error('A size is 100 or more.');
   if (!parts.every((part) => Object.hasOwn(PARTS, part)))
     throw new Error(`There is no such part in "${values.parts}".`);
-  return { ...values, sizes, parts, words: values.text && readWords(values.text) };
+  const edits = Number(values.edits);
+  if (!(edits > 0 && edits % 2 === 0)) throw new Error('--edits takes an even number.');
+  return { ...values, sizes, parts, edits, words: values.text && readWords(values.text) };
 }
 
-async function measure(size, folder, peers, { parts, model, words }) {
+async function measure(size, folder, peers, { parts, model, words, edits, bin }) {
   console.error(`Generating ${size} records`);
   mkdirSync(folder);
   const records = generateRecords(size, words && new Quoter(size, words));
@@ -49,9 +57,10 @@ async function measure(size, folder, peers, { parts, model, words }) {
     size,
     folder,
     model,
+    edits,
     requests: requestsFor(records, words && new Quoter(size + 1, words)),
     rounds: (usual) => (isLarge ? Math.ceil(usual / 4) : usual),
-    ours: ctxstore(folder, records),
+    ours: ctxstore(folder, records, bin && resolve(bin)),
     ...(peers &&
       !isLarge && { memory: serverMemory(folder, records, peers), backlog: backlog(folder, records, peers) }),
   };
@@ -65,11 +74,12 @@ async function measure(size, folder, peers, { parts, model, words }) {
   return figures;
 }
 
-function describeRun(load, hasPeers) {
+function describeRun(load, hasPeers, words) {
   const machine = `${cpus().length} cores (${cpus()[0].model.trim()}), ${Math.round(totalmem() / 2 ** 30)} GB`;
   const peers = Object.entries(PEER_VERSIONS).map((each) => each.join(' '));
   const system = `${process.platform}, Node ${process.versions.node}, load ${load.toFixed(1)} at the start`;
-  return `Measured on ${machine}, ${system}.${hasPeers ? ` Peers: ${peers.join(', ')}.` : ''}`;
+  const text = words ? `${words.length.toLocaleString('en')} words of real text` : 'generated text';
+  return `Measured on ${machine}, ${system}, with ${text}.${hasPeers ? ` Peers: ${peers.join(', ')}.` : ''}`;
 }
 
 let options;
@@ -89,7 +99,7 @@ try {
   for (const size of options.sizes) {
     figures.set(size, await measure(size, join(scratch, String(size)), peers, options));
   }
-  console.log(`${describeRun(load, peers)}\n\n${renderTable(figures)}`);
+  console.log(`${describeRun(load, peers, options.words)}\n\n${renderTable(figures, options.details)}`);
 } finally {
   if (options.keep) console.error(`The stores are in ${scratch}`);
   else rmSync(scratch, { recursive: true, force: true });
