@@ -1,4 +1,5 @@
 import { idsOf, listed, oneLine, warningLine } from '../answers/lines.ts';
+import type { Graph } from '../graph/graph.ts';
 import { isInForce, standingOf } from '../graph/standing.ts';
 import { compareText } from '../model/ids.ts';
 import { describeProblem } from '../model/problems.ts';
@@ -71,6 +72,10 @@ export function addGuardWarnings(message: Message): void {
 }
 
 function guardsInForce({ workgraph: { graph } }: Message): Decision[] {
+  return graph.cached(findGuardsInForce);
+}
+
+function findGuardsInForce(graph: Graph): Decision[] {
   const guards = [...graph.records()].filter(
     (each): each is Decision => each.kind === 'decision' && each.enforce !== undefined,
   );

@@ -21,6 +21,8 @@ import { PARTS } from './read/tree.ts';
 
 export type { FileOf, StoreChange, StoredFile };
 
+const MAX_KEPT_BODIES = 32;
+
 export interface WorkgraphOptions {
   /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
   readonly watch?: boolean;
@@ -37,6 +39,8 @@ export class Workgraph {
   readonly graph: Graph;
   readonly search: Searcher;
   readonly #indexer: Indexer;
+  /** An answer needs a body for its notes, and again to quote it. Emptied at each refresh and each write. */
+  readonly #bodies = new Map<WorkRecord, string>();
   #claims: Claims | undefined;
   #issuedIds: IssuedIds | undefined;
 
@@ -72,11 +76,13 @@ export class Workgraph {
 
   /** Afterwards, every edit that was saved before the call is seen. Calls may overlap. */
   refresh(): Promise<void> {
+    this.#bodies.clear();
     return this.#indexer.refresh();
   }
 
   /** Reads files that were just written or removed, by the same route as a hand edit. */
   reload(keys: readonly string[]): void {
+    this.#bodies.clear();
     this.#indexer.reload(keys);
   }
 
@@ -137,7 +143,10 @@ export class Workgraph {
   }
 
   body(record: WorkRecord): string {
-    return bodyOf(this.text(record.key));
+    const body = this.#bodies.get(record) ?? bodyOf(this.text(record.key));
+    if (this.#bodies.size >= MAX_KEPT_BODIES) this.#bodies.clear();
+    this.#bodies.set(record, body);
+    return body;
   }
 
   /** All hosts' entries, by time. */

@@ -73,7 +73,12 @@ export function findMatch({ variants, inAsks }: ScoredConcept, key: string): Con
 
 /** Keys with their scores, best first. Most callers stop early, so the rest is sorted only if it is asked for. */
 export function* bestFirst(scores: ReadonlyMap<string, number>): Generator<[key: string, score: number]> {
-  const bar = Float64Array.from(scores.values()).sort().at(-32) ?? 0;
+  const values = new Float64Array(scores.size);
+  let filled = 0;
+  scores.forEach((score) => {
+    values[filled++] = score;
+  });
+  const bar = values.sort().at(-32) ?? 0;
   const head: [string, number][] = [];
   scores.forEach((score, key) => {
     if (score >= bar) head.push([key, score]);
