@@ -45,10 +45,17 @@ export function directPredecessors(graph: Graph, decision: Decision): Decision[]
 
 /** The decisions that replace this one directly and have taken effect on these hosts. */
 export function directSuccessors(graph: Graph, decision: Decision, hosts: Hosts = NO_HOSTS): Decision[] {
-  const stated = new Set([...graph.sources(decision, 'supersedes'), ...graph.targets(decision, 'superseded_by')]);
+  const named = graph.targets(decision, 'superseded_by');
+  const stated = new Set([...graph.sources(decision, 'supersedes'), ...named]);
+  // A decision that was moved to another store points there itself.
+  const hasMovedTo = (next: Decision): boolean =>
+    decision.status === 'superseded' && next !== decision && named.includes(next);
   return [...stated].filter(
     (next): next is Decision =>
-      next.kind === 'decision' && mayReplace(next, decision) && hasTakenEffect(next) && appliesOn(next, hosts),
+      next.kind === 'decision' &&
+      (mayReplace(next, decision) || hasMovedTo(next)) &&
+      hasTakenEffect(next) &&
+      appliesOn(next, hosts),
   );
 }
 

@@ -67,3 +67,19 @@ export class ChainEnds<Node> {
     for (const node of component) this.#ends.set(node, ends);
   }
 }
+
+/** The nodes in their order, but each after all that `before` leads to from it. A cycle is broken where it closes. */
+export function withPrerequisitesFirst<Node>(nodes: readonly Node[], before: (node: Node) => readonly Node[]): Node[] {
+  const ordered: Node[] = [];
+  const seen = new Set<Node>();
+  // A stack and not recursion: a chain of dependencies can be as long as the store.
+  const stack = nodes.toReversed().map((node) => ({ node, isReady: false }));
+  for (let step = stack.pop(); step; step = stack.pop()) {
+    if (step.isReady) ordered.push(step.node);
+    if (seen.has(step.node)) continue;
+    seen.add(step.node);
+    stack.push({ node: step.node, isReady: true });
+    for (const node of before(step.node).toReversed()) stack.push({ node, isReady: false });
+  }
+  return ordered;
+}

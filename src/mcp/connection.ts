@@ -43,8 +43,8 @@ export async function loadSdk(generation: Generation): Promise<Sdk> {
   return (generation === 'handshake' ? await import('./sdk-handshake.ts') : await import('./sdk-stateless.ts')).sdk;
 }
 
-export function agentSession(store: OpenStore): Session {
-  return new Session(store, { caller: 'agent', operations: ALL_OPERATIONS });
+export function agentSession(store: OpenStore, { isRemote = false } = {}): Session {
+  return new Session(store, { caller: 'agent', isRemote, operations: ALL_OPERATIONS });
 }
 
 /**

@@ -105,8 +105,8 @@ class HttpClients {
   constructor(store: OpenStore, options: McpOptions) {
     this.#store = store;
     this.#options = options;
-    this.#bySessionId = new SessionPool(store);
-    this.#byHandle = new SessionPool(store);
+    this.#bySessionId = new SessionPool(store, { isRemote: true });
+    this.#byHandle = new SessionPool(store, { isRemote: true });
   }
 
   async answer(request: Request, body: unknown): Promise<Response> {
@@ -119,7 +119,7 @@ class HttpClients {
       generation === 'stateless' ||
       (id === null && method !== 'initialize' && revision >= FIRST_STATELESS_REVISION)
     ) {
-      const shared = connect(agentSession(this.#store));
+      const shared = connect(agentSession(this.#store, { isRemote: true }));
       const connection = withHandles(shared, this.#byHandle, connect, { isPrivate: false });
       return (await (await loadSdk('stateless')).openHttp(connection))(request, body);
     }

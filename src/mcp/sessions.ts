@@ -19,17 +19,19 @@ interface OpenSession<Value> {
 /** Sessions by a random key, each with the value that serves it. */
 export class SessionPool<Value> {
   readonly #store: OpenStore;
+  readonly #isRemote: boolean;
   /** In the order of their last use. */
   readonly #open = new Map<string, OpenSession<Value>>();
 
-  constructor(store: OpenStore) {
+  constructor(store: OpenStore, { isRemote = false } = {}) {
+    this.#isRemote = isRemote;
     this.#store = store;
   }
 
   add(serve: (session: Session, key: string) => Value): { key: string; value: Value } {
     if (this.#open.size >= MAX_SESSIONS) this.#dropOne();
     const key = process.getBuiltinModule('node:crypto').randomBytes(8).toString('hex');
-    const session = agentSession(this.#store);
+    const session = agentSession(this.#store, { isRemote: this.#isRemote });
     const value = serve(session, key);
     this.#open.set(key, { session, value, isReused: false });
     return { key, value };

@@ -50,7 +50,8 @@ export function errorText({ message, next }: StoreError): string {
 async function prepare(operation: Operation, input: Record<string, unknown>, session: Session): Promise<void> {
   session.store.relocate();
   const { place } = session;
-  if (!place.hasStore && operation.store !== 'optional' && input.global !== true) {
+  const needsStore = operation.store !== 'optional' && !(operation.store === 'optional-with-all' && input.all === true);
+  if (!place.hasStore && needsStore && input.global !== true) {
     const error = noStoreError(place);
     if (!isFolder(storeFolder(place, 'global'))) throw error;
     if (operation.effect === 'read') session.warn(`Only the host-wide store was read. ${errorText(error)}`);

@@ -13,6 +13,7 @@ import { findMutagenSetupProblems, ignoreMutagenLock, mutagenProject } from '../
 import { acceptAllLosses } from '../store/sync/recovery.ts';
 import { renameHost } from '../store/sync/rename-host.ts';
 import { createStore, refuseOverLostStore } from '../store/write/create-store.ts';
+import { linkHostWideStore, planHostWideSync } from './links/host-wide-sync.ts';
 import { defineOperation } from './operation.ts';
 import { flag, text } from './schema.ts';
 
@@ -23,21 +24,23 @@ export const init = defineOperation({
   input: z.object({
     host: text("Name this machine, for decisions' `hosts` and for its own files in the store"),
     mutagen: text("Write a mutagen.yml that syncs the store with HOST:PATH, the project's root on another machine"),
+    link: text("With --mutagen, also sync that machine's host-wide store, and link it under this name"),
     fresh: flag('Accept that a store, or most of one, is gone. A running sync then deletes it on the other host too'),
   }),
   commands: [
     {
       name: 'init',
       summary: 'Make a store in this project',
-      examples: ['init', 'init --host mac --mutagen me@vps:~/blog'],
+      examples: ['init', 'init --host mac --mutagen me@vps:~/blog --link vps'],
     },
   ],
-  async run({ host: typedHost, mutagen: remote, fresh }, session) {
+  async run({ host: typedHost, mutagen: remote, link, fresh }, session) {
     const { place } = session;
     if (!isFolder(place.root)) {
       throw new StoreError('not-found', `${place.root} is not a folder.`, 'Make it first, or check the path.');
     }
-    const project = remote === undefined ? undefined : mutagenProject(remote);
+    const hostWide = planHostWideSync(place, remote, link);
+    const project = remote === undefined || hostWide?.isAlone ? undefined : mutagenProject(remote);
     const mutagen = join(place.root, MUTAGEN_FILE);
     if (project !== undefined) refuseToReplace(mutagen, project);
     const forgotten = fresh ? acceptAllLosses(session.workgraph) : 0;
@@ -58,14 +61,23 @@ export const init = defineOperation({
       for (const problem of findMutagenSetupProblems(place)) session.warn(describeProblem(problem));
     }
     await session.relocate();
-    return { store: storeFolder(place, 'project'), created: !place.hasStore, host, mutagen: project && mutagen };
+    const linked = hostWide && (await linkHostWideStore(session, hostWide));
+    return {
+      store: storeFolder(place, 'project'),
+      created: !place.hasStore,
+      host,
+      mutagen: project && mutagen,
+      linked,
+    };
   },
-  render({ store, created, host, mutagen }, { place }) {
+  render({ store, created, host, mutagen, linked }, { place }) {
     const isAbove = !created && place.checkout !== place.cwd && place.cwd.startsWith(place.checkout);
     return [
       `${created ? `Made ${store}.` : `${store} exists already.`} This host is "${host}".`,
       isAbove && 'For a separate store in this folder, run `ctxstore init --root .`.',
       mutagen && `Wrote ${mutagen}. Start the sync with \`mutagen project start\`.`,
+      linked &&
+        `Linked that machine's host-wide store as "${linked.name}". ${linked.mutagen} syncs it, for every project here.`,
       created && 'Next, `ctxstore setup` connects your coding agents.',
     ]
       .filter(Boolean)

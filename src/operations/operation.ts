@@ -42,7 +42,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Result = unk
   /** `destructive` is a write that takes something away. */
   readonly effect: 'read' | 'write' | 'destructive';
   /** `optional` runs where no store was found. By default the dispatcher refuses that, saying how to make one. */
-  readonly store?: 'optional';
+  readonly store?: 'optional' | 'optional-with-all';
   /** False for a report, which must leave the store as it found it, even where a sync has left something to heal. */
   readonly heals?: false;
   /** Absent for what only a person may run. */

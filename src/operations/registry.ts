@@ -12,10 +12,12 @@ import { restore } from './history/restore.ts';
 import { importFolder } from './import/import-folder.ts';
 import { init } from './init.ts';
 import { link } from './links/link.ts';
+import { moveDecision } from './links/move-decision.ts';
 import { modelCondense } from './models/condense.ts';
 import { modelIndex, modelInstall, modelRemove, modelStatus, modelUse } from './models/manage.ts';
 import { modelSuggest } from './models/suggest.ts';
 import type { Operation } from './operation.ts';
+import { projects } from './projects/projects.ts';
 import { readRecords } from './records/read-records.ts';
 import { removeRecord } from './records/remove-record.ts';
 import { searchWorkgraph } from './records/search-workgraph.ts';
@@ -47,6 +49,8 @@ export const OPERATIONS: readonly Operation[] = [
   importFolder,
   init,
   link,
+  moveDecision,
+  projects,
   history,
   restore,
   resolve,

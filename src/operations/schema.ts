@@ -49,6 +49,9 @@ export function flag(description: string): z.ZodOptional<z.ZodBoolean> {
   return z.boolean().optional().describe(description);
 }
 
+/** The argument of each operation that can cover several projects. */
+export const allProjects = flag('In every project that this machine has opened');
+
 export function count(description: string): z.ZodOptional<z.ZodNumber> {
   return z.number().int().min(0).optional().describe(description);
 }

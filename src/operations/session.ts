@@ -33,6 +33,8 @@ export interface SessionOptions {
   readonly terminal?: Terminal | undefined;
   /** True for a viewer, whose calls must not even heal the store. */
   readonly readOnly?: boolean;
+  /** True over HTTP, where the caller may be on another machine, and so reaches this project alone. */
+  readonly isRemote?: boolean | undefined;
   /** Every operation. One that reports on the others gets them here, since the registry imports it. */
   readonly operations?: readonly Operation[];
 }
@@ -43,6 +45,7 @@ export class Session {
   readonly caller: 'agent' | 'person';
   readonly terminal: Terminal | undefined;
   readonly readOnly: boolean;
+  readonly isRemote: boolean;
   readonly operations: readonly Operation[];
   /** The name that an MCP client gave in its handshake. */
   clientName: string | undefined;
@@ -59,8 +62,12 @@ export class Session {
   #warnings = new Set<string>();
   #toldProblems = new Set<string>();
 
-  constructor(store: OpenStore, { caller, terminal, readOnly = false, operations = [] }: SessionOptions) {
+  constructor(
+    store: OpenStore,
+    { caller, terminal, readOnly = false, isRemote = false, operations = [] }: SessionOptions,
+  ) {
     this.readOnly = readOnly;
+    this.isRemote = isRemote;
     this.operations = operations;
     this.store = store;
     this.caller = caller;

@@ -95,7 +95,9 @@ export class LiveStore {
    */
   #watch(): void {
     const { place } = this.#store;
-    const folders = [storeFolder(place, 'project'), storeFolder(place, 'global')].filter(isFolder);
+    const folders = ['project', 'global', ...place.links.keys()]
+      .map((scope) => storeFolder(place, scope))
+      .filter(isFolder);
     if (this.#isClosed || this.#watching?.folders === folders.join('\n')) return;
     void this.#watching?.watcher.close();
     const check = (): void => this.#checkSoon();

@@ -35,6 +35,14 @@ export interface Overview {
   readonly tasks: number;
   readonly decisions: number;
   readonly hosts: readonly HostActivity[];
+  readonly links: readonly LinkState[];
+}
+
+/** A linked store. It has no path where this machine was never given one. */
+export interface LinkState {
+  readonly name: string;
+  readonly path?: string | undefined;
+  readonly isMissing: boolean;
 }
 
 export interface TaskCard extends Item {

@@ -136,3 +136,10 @@ test('with no token given it makes one that only the user can read, and refuses 
     stderr: expect.stringContaining('it is in use'),
   });
 });
+
+test('other projects are never read over HTTP, even where agents may read them', async () => {
+  const project = scratchProject();
+  expect(cli(project, ['projects', '--agents', 'allow']).status).toBe(0);
+  const { call } = await clientOf((await serveHttp(project)).url);
+  expect(await call('search_workgraph', { all: true })).toContain('never read over HTTP');
+});

@@ -11,7 +11,10 @@ import { noteMisses } from '../../store/usage.ts';
 import { errorText } from '../dispatch.ts';
 import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
-import { count, text } from '../schema.ts';
+import { impactOfAll } from '../projects/impact.ts';
+import { withProjects } from '../projects/open-projects.ts';
+import { runbookOfAll } from '../projects/runbook.ts';
+import { allProjects, count, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { impactOf, impactText } from '../upkeep/impact.ts';
 import { runbookOf, runbookText } from '../upkeep/runbook.ts';
@@ -27,6 +30,7 @@ const input = z.object({
     .enum(['impact', 'runbook'])
     .optional()
     .describe('impact: what depends on it. runbook: work done on a topic, host or all, for recovery'),
+  all: allProjects,
   offset: count('Go on from this character of a text that was cut'),
 });
 type ReadInput = z.output<typeof input>;
@@ -46,6 +50,7 @@ interface ReadRecord extends Summary {
 export const readRecords = defineOperation({
   name: 'read_records',
   effect: 'read',
+  store: 'optional-with-all',
   input,
   tool: {
     toolset: 'core',
@@ -57,12 +62,12 @@ export const readRecords = defineOperation({
       name: 'show',
       summary: 'Show records in full, with their links both ways',
       positional: ['ids...'],
-      flags: ['section', 'file'],
+      flags: ['section', 'file', 'all'],
       examples: ['show D12 T7.1', 'show tls', 'show T7.1 --section Handoff'],
     },
   ],
-  run(request, session) {
-    const whole = request.view ? viewEach(session, request) : readEach(session, request);
+  async run(request, session) {
+    const whole = await (request.view ? viewEach : request.all ? readInProjects : readEach)(session, request);
     const budget = session.caller === 'agent' ? session.budget().part(0.95) : Budget.unlimited();
     const named = budget.part(0.5).takeEach(whole, (each) => `${summaryLine(each)}\n${cutNote(each, 1_000_000)}`);
     const records = named.map((each, at) => fitted(each, request.offset ?? 0, budget, 1 / (named.length - at)));
@@ -73,15 +78,29 @@ export const readRecords = defineOperation({
   render: ({ records }) => records.map(readText).join('\n'),
 });
 
-function viewEach(session: Session, { ids, view }: ReadInput): ReadRecord[] {
-  return ids.map((id): ReadRecord => {
+function viewEach(session: Session, { ids, view, all }: ReadInput): Promise<ReadRecord[]> {
+  const views = ids.map(async (id): Promise<ReadRecord> => {
     if (view === 'impact') {
-      const impact = impactOf(session, id);
+      const impact = all ? await impactOfAll(session, id, impactOf) : impactOf(session, id);
       return { ...impact.subject, keys: {}, links: {}, text: impactText(impact) };
     }
-    const text = runbookText(runbookOf(session, id), session);
+    const text = runbookText(
+      all ? await runbookOfAll(session, id, undefined, runbookOf) : runbookOf(session, id),
+      session,
+    );
     return { id, kind: 'topic', title: id, heading: `Runbook for ${oneLine(id)}.`, keys: {}, links: {}, text };
   });
+  return Promise.all(views);
+}
+
+/** Reads ids as an answer about every project gave them. The ids inside a record's text are its own project's. */
+function readInProjects(session: Session, request: ReadInput): Promise<ReadRecord[]> {
+  return withProjects(session, (projects) =>
+    request.ids.flatMap((typed) => {
+      const { project, id } = projects.locate(typed);
+      return readEach(project.session, { ...request, ids: [id] }).map((each) => projects.renamed(project, each));
+    }),
+  );
 }
 
 /** If one of several ids is wrong, the other records are still returned. */

@@ -6,7 +6,8 @@ import { summaryLine } from '../../answers/lines.ts';
 import { findAgentHookNote, findPersonHookNote } from '../../clients/hook-runs.ts';
 import { findWorktreeEdits } from '../../store/sync/worktree.ts';
 import { defineOperation } from '../operation.ts';
-import { flag } from '../schema.ts';
+import { type ProjectStatuses, statusesText, statusOfAll } from '../projects/status.ts';
+import { allProjects, flag } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { type Change, describeChanges } from './changes.ts';
 
@@ -22,15 +23,24 @@ interface Updates {
 export const checkUpdates = defineOperation({
   name: 'check_workgraph_updates',
   effect: 'read',
-  input: z.object({ full: flag('The briefing again') }),
+  store: 'optional-with-all',
+  input: z.object({ full: flag('The briefing again'), all: allProjects }),
   tool: {
     toolset: 'core',
     description:
       'Call first for the briefing: current task, open tasks, decisions. Later calls give what others changed.',
     explain: ['full'],
   },
-  commands: [{ name: 'status', summary: 'Show the briefing: where the work stands', flags: [], examples: ['status'] }],
-  run({ full }, session): Briefing | Updates {
+  commands: [
+    {
+      name: 'status',
+      summary: 'Show the briefing: where the work stands',
+      flags: ['all'],
+      examples: ['status', 'status --all'],
+    },
+  ],
+  run({ full, all }, session): Briefing | Updates | Promise<ProjectStatuses> {
+    if (all) return statusOfAll(session);
     const { workgraph, unseen } = session;
     if (!full && unseen.follows(workgraph)) return updatesOf(session);
     unseen.follow(workgraph);
@@ -39,7 +49,10 @@ export const checkUpdates = defineOperation({
     const hooks = caller === 'agent' ? findAgentHookNote(place, clientName, startedAt) : findPersonHookNote(place);
     return buildBriefing(workgraph, { currentTask: session.currentTask(), hooks });
   },
-  render: (result) => ('changes' in result ? renderUpdates(result) : renderBriefing(result)),
+  render: (result: Briefing | Updates | ProjectStatuses) => {
+    if ('projects' in result) return statusesText(result);
+    return 'changes' in result ? renderUpdates(result) : renderBriefing(result);
+  },
 });
 
 function updatesOf(session: Session): Updates {

@@ -13,7 +13,9 @@ import { matchesPath, namesOf } from '../../triggers/globs.ts';
 import { filesMatching } from '../doctor/link-checks.ts';
 import { findTopicName, getRecord } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
-import { flag, text } from '../schema.ts';
+import { impactOfAll } from '../projects/impact.ts';
+import { type ProjectName, projectsLine } from '../projects/open-projects.ts';
+import { allProjects, flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { createTasks, MAX_TASKS_A_CALL } from '../tasks/create-tasks.ts';
 
@@ -26,21 +28,29 @@ const MAX_FILES_A_PATTERN = 20;
 export const impact = defineOperation({
   name: 'impact',
   effect: 'write',
+  store: 'optional-with-all',
   input: z.object({
     id: z.string().describe('The topic, decision or task that changes'),
     plan: flag('Register a turn-task for each dependent'),
     parent: text('With --plan, the task that gets the turns; by default a new one'),
+    all: allProjects,
   }),
   commands: [
     {
       name: 'impact',
       summary: 'List what depends on a topic or a decision',
       positional: ['id'],
-      examples: ['impact csv-block', 'impact D12 --plan'],
+      examples: ['impact csv-block', 'impact D12 --plan', 'impact global:D3 --all'],
     },
   ],
-  async run({ id, plan, parent }, session) {
-    const found = impactOf(session, id);
+  async run({ id, plan, parent, all }, session) {
+    if (all && plan)
+      throw new StoreError(
+        'usage',
+        '--plan writes to one project, so it cannot go with --all.',
+        'Run it in each project.',
+      );
+    const found = all ? await impactOfAll(session, id, impactOf) : impactOf(session, id);
     return { ...found, planned: plan ? await register(session, found, parent) : [] };
   },
   render(result) {
@@ -94,6 +104,7 @@ function isPlannedCheck(session: Session, { id, title }: Summary): boolean {
 }
 
 export interface Impact {
+  readonly projects?: readonly ProjectName[];
   readonly subject: Summary;
   /** Each with the ids that lead to it from the subject. */
   readonly records: readonly (Summary & { readonly via: readonly string[] })[];
@@ -122,7 +133,7 @@ export function impactOf(session: Session, typed: string): Impact {
 }
 
 /** The lines under the subject's own. */
-export function impactText({ records, files }: Impact): string {
+export function impactText({ records, files, projects }: Impact): string {
   const route = (via: readonly string[]): string => `via ${via.join(' → ')}`;
   const lines = [
     ...headed(
@@ -134,7 +145,7 @@ export function impactText({ records, files }: Impact): string {
       files.map(({ path, via }) => oneLine(`- ${path} (${route(via)})`)),
     ),
   ];
-  return lines.join('\n') || 'Nothing depends on it.';
+  return [lines.join('\n') || 'Nothing depends on it.', ...projectsLine(projects)].join('\n');
 }
 
 function getSubject(session: Session, typed: string): ImpactSubject {

@@ -8,7 +8,7 @@ import {
   taskSuccessors,
   turnsOf,
 } from '../../graph/task-relations.ts';
-import { reach } from '../../graph/walk.ts';
+import { reach, withPrerequisitesFirst } from '../../graph/walk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { bare, fold, isTaskId, normaliseId, topicName } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
@@ -74,7 +74,7 @@ function tasksNamed(session: Session, words: string, topic: string | undefined):
 }
 
 /** Where a dependency was redone, the task that redid it takes its place. */
-function prerequisitesOf(graph: Graph, task: Task): Task[] {
+export function prerequisitesOf(graph: Graph, task: Task): Task[] {
   const needed = dependenciesOf(graph, task).flatMap((each) => [
     each,
     ...reach(each, (old) => taskSuccessors(graph, old)),
@@ -92,7 +92,7 @@ function isStanding(graph: Graph, task: Task): boolean {
   );
 }
 
-function isKnownHost(session: Session, name: string): boolean {
+export function isKnownHost(session: Session, name: string): boolean {
   return (
     hostsInPlay(session.workgraph).has(name) ||
     session.graph.all('task').some((task) => task.hosts.map(fold).includes(name))
@@ -106,19 +106,7 @@ function isOnHost(session: Session, task: Task, host: string): boolean {
 }
 
 function inDependencyOrder(graph: Graph, tasks: readonly Task[]): Task[] {
-  const ordered: Task[] = [];
-  const seen = new Set<Task>();
-  // A stack and not recursion: a chain of dependencies can be as long as the store.
-  const stack = inIdOrder(tasks)
-    .reverse()
-    .map((task) => ({ task, isReady: false }));
-  for (let step = stack.pop(); step; step = stack.pop()) {
-    if (step.isReady) ordered.push(step.task);
-    if (seen.has(step.task)) continue;
-    seen.add(step.task);
-    const before = inIdOrder(prerequisitesOf(graph, step.task)).reverse();
-    stack.push({ task: step.task, isReady: true }, ...before.map((task) => ({ task, isReady: false })));
-  }
+  const ordered = withPrerequisitesFirst(inIdOrder(tasks), (task) => inIdOrder(prerequisitesOf(graph, task)));
   const wanted = new Set(tasks);
   return ordered.filter((task) => wanted.has(task));
 }

@@ -13,26 +13,31 @@ import { fold } from '../../model/ids.ts';
 import type { Task } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import { defineOperation } from '../operation.ts';
-import { text } from '../schema.ts';
+import { type ProjectName, projectsLine } from '../projects/open-projects.ts';
+import { runbookOfAll } from '../projects/runbook.ts';
+import { allProjects, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 import { type RunbookScope, runbookScope } from './runbook-scope.ts';
 
 export const runbook = defineOperation({
   name: 'runbook',
   effect: 'read',
+  store: 'optional-with-all',
   input: z.object({
     topic: text('A topic, a task, or words to look for; by default everything'),
     host: text('Only the work that changed this machine'),
+    all: allProjects,
   }),
   commands: [
     {
       name: 'runbook',
       summary: 'Show what was done, in order, for recovery after an outage',
       positional: ['topic...?'],
-      examples: ['runbook nginx', 'runbook --host vps'],
+      examples: ['runbook nginx', 'runbook --host vps', 'runbook vps --all'],
     },
   ],
-  run: ({ topic, host }, session) => runbookOf(session, topic, host),
+  run: ({ topic, host, all }, session) =>
+    all ? runbookOfAll(session, topic, host, runbookOf) : runbookOf(session, topic, host),
   render: runbookText,
 });
 
@@ -51,6 +56,7 @@ interface RunbookStep extends Summary {
 export interface Runbook {
   readonly steps: readonly RunbookStep[];
   readonly decisions: readonly Served[];
+  readonly projects?: readonly ProjectName[];
 }
 
 export function runbookOf(session: Session, subject: string | undefined, host?: string): Runbook {
@@ -59,7 +65,7 @@ export function runbookOf(session: Session, subject: string | undefined, host?: 
   return { steps: begun, decisions: decisionsOf(session, scope) };
 }
 
-export function runbookText({ steps, decisions }: Runbook, session: Session): string {
+export function runbookText({ steps, decisions, projects }: Runbook, session: Session): string {
   const hasFiles = steps.some((step) => step.scripts.length + step.files.length > 0);
   const lines = [
     ...headed('Done, in order:', steps.flatMap(stepLines)),
@@ -68,7 +74,7 @@ export function runbookText({ steps, decisions }: Runbook, session: Session): st
       ? ["read_records with a task's id and file shows a script or file."]
       : []),
   ];
-  return lines.join('\n') || 'No work on that is recorded.';
+  return [lines.join('\n') || 'No work on that is recorded.', ...projectsLine(projects)].join('\n');
 }
 
 function stepOf({ workgraph, graph, place }: Session, task: Task): RunbookStep {

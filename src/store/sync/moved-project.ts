@@ -35,6 +35,12 @@ export function adoptEarlierState(state: SyncState): void {
   state.backup.reload();
 }
 
+/** The root of each project that this host has opened. Some may be gone. */
+export function openedRoots(home: string): string[] {
+  const stores = join(home, 'stores');
+  return (quietly(() => namesIn(stores)) ?? []).flatMap((name) => linesIn(join(stores, name), 'root').slice(0, 1));
+}
+
 function holdsOurWrites({ claims, host }: SyncState, folder: string): boolean {
   const recent = [...claims.ids()]
     .reverse()

@@ -78,5 +78,5 @@ export function findTopicName(subject: Subject): string | undefined {
 /** As it would be typed in the project's root. */
 export function shownPath(place: Place, key: string): string {
   const path = pathOf(place, key);
-  return scopeOf(key) === 'global' ? path : relative(place.root, path);
+  return scopeOf(key) === 'project' ? relative(place.root, path) : path;
 }

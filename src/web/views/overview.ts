@@ -4,6 +4,7 @@ import type { Session } from '../../operations/session.ts';
 import { hostName } from '../../store/host.ts';
 import { hostFiles } from '../../store/hosts/entries.ts';
 import { otherHostsWork } from '../../store/hosts/now.ts';
+import { storeFolder } from '../../store/place.ts';
 import type { HostActivity, Overview } from '../shapes.ts';
 import { Items } from './items.ts';
 
@@ -14,6 +15,11 @@ export function overview(session: Session): Overview {
     tasks: graph.all('task').length,
     decisions: graph.all('decision').length,
     hosts: hostActivities(session),
+    links: session.workgraph.links.map(({ name, state, target }) => ({
+      name,
+      path: state === 'host-wide' ? storeFolder(place, 'global') : target?.path,
+      isMissing: state === 'missing',
+    })),
   };
 }
 

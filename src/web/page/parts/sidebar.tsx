@@ -6,6 +6,7 @@ import { go, hrefOf, readRoute, SECTIONS, sectionRoute, useRoute, type ViewName 
 import { formatCount, labelOf } from '../wording.ts';
 import { Hosts } from './hosts.tsx';
 import { Icon } from './icon.tsx';
+import { LinkedStores } from './linked-stores.tsx';
 
 const MAX_SEARCH_CHARACTERS = 500;
 
@@ -43,6 +44,7 @@ export function Sidebar({ isLost, onToggleTheme }: { isLost: boolean; onToggleTh
         ))}
       </nav>
       {overview && <Hosts hosts={overview.hosts} />}
+      {overview && overview.links.length > 0 && <LinkedStores links={overview.links} />}
       <footer>
         <span class={isLost ? 'connection lost' : 'connection'} role="status">
           {isLost ? 'Disconnected' : 'Live'}
