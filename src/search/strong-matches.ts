@@ -52,9 +52,8 @@ export function findStrongMatches(given: MachineText, indexes: Indexes, analyzer
   }
   for (const clause of given.kind === 'error' ? new Set(text.split(/[\n:;,()[\]]/)) : []) {
     const terms = [...new Set(termsOf(clause))];
-    if (terms.length < 2 || indexes.decisions.frequency(terms) > STRONG_MATCH.manyDecisions) continue;
-    const { strengths } = indexes.decisions.search([terms])(terms);
-    add(new Map([...strengths.keys()].map((key) => [key, terms.length * STRONG_MATCH.clauseWord])));
+    const keys = terms.length < 2 ? [] : decisionsWithAll(terms, indexes);
+    add(new Map(keys.map((key) => [key, terms.length * STRONG_MATCH.clauseWord])));
   }
   const ranked = [...bestFirst(points)];
   const least = Math.max(STRONG_MATCH.needed, (ranked[0]?.[1] ?? 0) * STRONG_MATCH.shareOfBest);
@@ -63,6 +62,15 @@ export function findStrongMatches(given: MachineText, indexes: Indexes, analyzer
     .filter((record) => record.kind === 'decision')
     .filter((decision) => applicableDecisions(graph, [decision], given.hosts).length > 0);
   return applicableDecisions(graph, matched.slice(0, STRONG_MATCH.most), given.hosts);
+}
+
+/** The keys of the few decisions that have all these terms, in their text or in one of their `asks`. */
+function decisionsWithAll(terms: readonly string[], { decisions, asks }: Indexes): string[] {
+  return [decisions, asks.corpus].flatMap((corpus) => {
+    if (corpus.frequency(terms) > STRONG_MATCH.manyDecisions) return [];
+    const keys = [...corpus.search([terms])(terms).strengths.keys()];
+    return corpus === decisions ? keys : keys.map(decisionOfAsk);
+  });
 }
 
 /** A command's program (`redis-cli`, and also `redis`), or a path's file name. */

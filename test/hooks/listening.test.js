@@ -59,6 +59,13 @@ describe.each(Object.keys(CALLS))('in %s', (client) => {
   });
 });
 
+test("an error's message among the asks of a decision brings it", async () => {
+  const asks = ['No space left on device'];
+  const project = scratchProject({ ...STORE, 'decisions/D5.md': markdown({ title: 'journal 부터 비운다', asks }) });
+  const error = 'cp: error writing b: No space left on device';
+  expect((await conversation(project, 'claude').output('cp a b', error, 1)).ids).toEqual(['D5']);
+});
+
 test.each([
   ['claude', { type: 'assistant', message: { content: [{ type: 'text', text: 'Prune the volumes?' }] } }],
   ['codex', { type: 'response_item', payload: { role: 'assistant', content: [{ text: 'Prune the volumes?' }] } }],
