@@ -16,11 +16,11 @@ const MAX_HOLDERS = 40;
 /** A name that more titles have is a subject of the store, and not one decision's choice. */
 const MAX_TITLES_WITH_NAME = 3;
 /** Cosine similarities, from 0 to 1. */
-const SIMILARITY = { near: 0.2, similarTitle: 0.35, sameOpening: 0.7, same: 0.8 };
+const SIMILARITY = { near: 0.2, similarTitle: 0.35, sameOpening: 0.7, opposedTitle: 0.7, same: 0.8 };
 
 /** Words that say how much, or that it is a rule, but not what it is about. */
 const FILLER =
-  /\b(?:max(?:imum)?|min(?:imum)?|limits?|limited|cap(?:ped)?|size|use[sd]?|using|always|never|rules?|decisions?|set|keep|kept)\b|(?:최대|최소|제한|한도|용량|크기|사용|규칙|항상|절대)[가-힣]*/gi;
+  /\b(?:max(?:imum)?|min(?:imum)?|limits?|limited|cap(?:ped)?|size|use[sd]?|using|always|never|rules?|decisions?|set|keep|kept|(?:en|dis)abled?|allow(?:ed)?|fine|forbidden)\b|(?:최대|최소|제한|한도|용량|크기|사용|규칙|항상|절대)[가-힣]*/gi;
 const AMOUNT = /(?<![\p{L}\d._-])v?(\d+(?:[.:]\d+)*) ?(%|[a-z]+\b|초|분|시간|일|주|개월|년|개|회|번|메가|기가)?/giu;
 const UNITS: [RegExp, kind: string, factor: number][] = [
   [/^k(?:i?b)?$/, 'bytes', 1],
@@ -37,7 +37,7 @@ const UNITS: [RegExp, kind: string, factor: number][] = [
   [/^%$/, 'percent', 1],
 ];
 const NEGATION =
-  /\b(?:never|not|no|don't|avoid|stop|forbidden|banned)\b|금지|폐기|지 ?(?:말|마|않)|안 ?(?:된|됨|쓴)|禁止|ない/i;
+  /\b(?:never|not|no|don't|avoid|stop|forbidden|banned|disabled?)\b|금지|폐기|지 ?(?:말|마|않)|안 ?(?:된|됨|쓴)|禁止|ない/i;
 const NAME = String.raw`\`?([A-Za-z][\w.+-]{1,40})\`?`;
 /** Each captures the name of a tool or an option that the decision rejects. */
 const REJECTIONS = [
@@ -61,7 +61,8 @@ export interface Gist {
   readonly isNegative: boolean;
 }
 
-export type ConflictReason = 'duplicate' | 'same title' | 'same situation' | 'different values' | 'rejected choice';
+export type ConflictReason =
+  'duplicate' | 'opposite' | 'same title' | 'same situation' | 'different values' | 'rejected choice';
 
 export interface Neighbour {
   readonly decision: Decision;
@@ -171,6 +172,7 @@ export class ConflictIndex {
     // The same heading over other files, as in two packages' own style guides.
     if (first.paths.length > 0 && second.paths.length > 0 && !overlap(first.paths, second.paths)) return undefined;
     if (titles >= SIMILARITY.same) return 'same title';
+    if (titles >= SIMILARITY.opposedTitle && (this.#forbids(a, b) || this.#forbids(b, a))) return 'opposite';
     const situations = a.when.flatMap((one) =>
       b.when.filter((other) => this.#similarity(one, other) >= SIMILARITY.same),
     );
@@ -181,6 +183,11 @@ export class ConflictIndex {
     return sharesTrigger && titles >= SIMILARITY.similarTitle && !overlap(a.amounts, b.amounts)
       ? 'same situation'
       : undefined;
+  }
+
+  /** A ban that adds a condition, as "on Fridays", only narrows the other decision. */
+  #forbids(ban: Gist, other: Gist): boolean {
+    return ban.isNegative && !other.isNegative && this.#covers(other.title, ban.title);
   }
 
   #saySame(a: Gist, b: Gist): boolean {
