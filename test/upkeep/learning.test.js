@@ -121,6 +121,16 @@ test('a rule that waits is settled by a later decision in other words, but not b
   expect(await findings(project, 'correction')).toEqual([]);
 });
 
+test('a waiting rule can be made always-on, and a command pasted with its placeholder says so', async () => {
+  const project = scratchProject();
+  await prompt(project, '항상 존댓말로 답해줘');
+  const [{ command, alternatives }] = await findings(project, 'correction');
+  await runPrinted(project, alternatives[0]);
+  expect(await briefing(project)).toContain('Always in force:\n[D1] 항상 존댓말로 답해줘');
+  const { stdout, stderr } = await runPrinted(project, command);
+  expect(stdout + stderr).toContain("TEXT in tidy's command stands for your own words");
+});
+
 const REQUEST = "the shop's pictures won't appear";
 const missedProject = () =>
   scratchProject({ 'decisions/D1.md': markdown({ title: 'Flush opcache', keywords: ['opcache'] }, 'After a deploy.') });

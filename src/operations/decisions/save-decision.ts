@@ -17,6 +17,7 @@ import { getForWrite, scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { revise } from '../revise.ts';
 import type { Session } from '../session.ts';
+import { PLACEHOLDER } from '../tidy/finding.ts';
 import { authorised } from './authority.ts';
 import { type DecisionInput, decisionInput, decisionKeys } from './decision-keys.ts';
 import { guardWarnings } from './guard-reports.ts';
@@ -126,6 +127,8 @@ function warnOfSurprises(session: Session, decision: Decision, input: DecisionIn
   const { id } = decision;
   if (!old) for (const text of triggerAdvice(session.workgraph, decision)) session.warn(text);
   if (input.enforce || input.commands || input.paths) for (const text of guardWarnings(decision)) session.warn(text);
+  if ([input.when, input.asks].flat().includes(PLACEHOLDER))
+    session.warn(`${PLACEHOLDER} in tidy's command stands for your own words. Set that key of ${id} again.`);
   const successors = idsOf(directSuccessors(session.graph, decision, session.hosts()));
   if (input.status === 'active' && successors.length > 0) {
     session.warn(`${id} is still superseded: take it out of the supersedes of ${listed(successors)}.`);

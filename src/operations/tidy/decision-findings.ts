@@ -75,14 +75,19 @@ function conflictItem(workgraph: Workgraph, { pair, reason }: Conflict): QueueIt
 }
 
 function corrections({ place, graph }: Workgraph): QueueItem[] {
-  return unsavedCorrections(place, graph).map((prompt) => ({
-    kind: 'correction',
-    records: [],
-    about: prompt.text,
-    text: `"${prompt.text}", said on ${prompt.day}`,
-    fixes: [{ command: 'decision add', subject: prompt.text, flags: { when: [PLACEHOLDER] } }],
-    prompt,
-  }));
+  return unsavedCorrections(place, graph).map(
+    (prompt): QueueItem => ({
+      kind: 'correction',
+      records: [],
+      about: prompt.text,
+      text: `"${prompt.text}", said on ${prompt.day}`,
+      fixes: [
+        { command: 'decision add', subject: prompt.text, flags: { when: [PLACEHOLDER] } },
+        { command: 'decision add', subject: prompt.text, flags: { always: true } },
+      ],
+      prompt,
+    }),
+  );
 }
 
 /** A proposal that would contradict a decision in force is first made to replace that one. */

@@ -70,8 +70,8 @@ function changedFiles(place: Place, base: string | undefined, isStaged: boolean)
     if (output.failure === undefined) return fieldsOf(output);
     throw new StoreError(
       'refused',
-      `git failed: ${oneLine(output.failure, 200)}`,
-      'check needs git, and a repository.',
+      `check needs git and a repository, and git said "${oneLine(output.failure, 200)}".`,
+      'Run it in a git checkout.',
     );
   };
   run('rev-parse', '--git-dir');
