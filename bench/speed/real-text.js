@@ -6,7 +6,7 @@ import fastGlob from 'fast-glob';
 import { Author } from './corpus.js';
 
 const MIN_WORDS = 1000;
-const NAME = /^[a-z]{5,}$|^[가-힣]{2,}$/;
+const NAME = /^[a-z]{5,}$/;
 
 /** The words of every `.md` and `.txt` file, and of each `title` and `body` in `.jsonl` files, in order. */
 export function readWords(folders) {
@@ -15,7 +15,8 @@ export function readWords(folders) {
     const files = fastGlob.sync('**/*.{md,txt,jsonl}', { cwd: folder, ignore: ['**/licenses', '**/SOURCES.md'] });
     return files.sort().flatMap((file) => textIn(join(folder, file)).match(/\S*[\p{L}\d]\S*/gu) ?? []);
   });
-  if (words.length < MIN_WORDS) throw new Error(`Found ${words.length} words of text, and need ${MIN_WORDS}.`);
+  if (words.length < MIN_WORDS || !words.some((word) => NAME.test(word)))
+    throw new Error(`Found ${words.length} words of text, and need ${MIN_WORDS}, some of them English.`);
   return words;
 }
 
