@@ -1,4 +1,5 @@
 import { SemanticSearch } from '../inference/semantic/semantic-search.ts';
+import { compareDecisions } from '../store/conflict-cache.ts';
 import { findPlace, isFolder, type Place, type PlaceRequest, storeFolder } from '../store/place.ts';
 import { Reconciler } from '../store/sync/reconcile.ts';
 import { Workgraph } from '../store/workgraph.ts';
@@ -66,6 +67,10 @@ export class OpenStore {
   /** Runs `call` once every earlier one has ended. Clients send calls in parallel, and expect them in order. */
   enqueue<Result>(call: () => Promise<Result>): Promise<Result> {
     this.#isUnused = false;
+    return this.#inLine(call);
+  }
+
+  #inLine<Result>(call: () => Promise<Result>): Promise<Result> {
     const result = this.#lastTurn.then(call);
     this.#lastTurn = result.catch(() => undefined);
     return result;
@@ -73,10 +78,17 @@ export class OpenStore {
 
   /** Reads the store ahead of the first call, unless that call comes at once. It reports whatever goes wrong. */
   warm(): void {
-    const read = (): void => {
-      if (this.place.hasStore && this.#isUnused) this.enqueue(() => this.refresh()).catch(() => undefined);
+    const whenUnused = (delay: number, work: () => Promise<void>): void => {
+      const start = (): void => {
+        if (this.place.hasStore && this.#isUnused) this.#inLine(work).catch(() => undefined);
+      };
+      setTimeout(start, delay).unref();
     };
-    setTimeout(read, WARM_AFTER_MS).unref();
+    whenUnused(WARM_AFTER_MS, async () => {
+      await this.refresh();
+      // In a store that has not been analysed, the first decision served would wait for this.
+      whenUnused(WARM_AFTER_MS, async () => compareDecisions(this.#workgraph, 'few'));
+    });
   }
 
   /** Waits for the calls under way. */

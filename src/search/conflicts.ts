@@ -200,11 +200,13 @@ export class ConflictIndex {
 
   /** The decisions whose titles name this, and do not reject it. */
   #choosersOf(name: string): Decision[] {
-    const choosers = this.#byTitleWord.get(name).filter((each) => {
+    const choosers: Decision[] = [];
+    for (const each of this.#byTitleWord.get(name)) {
       const gist = this.#gists.get(each);
-      return gist && !gist.isNegative && !gist.rejects.includes(name);
-    });
-    return choosers.length <= MAX_TITLES_WITH_NAME ? choosers : [];
+      if (gist && !gist.isNegative && !gist.rejects.includes(name)) choosers.push(each);
+      if (choosers.length > MAX_TITLES_WITH_NAME) return [];
+    }
+    return choosers;
   }
 
   /** Whether nearly all that `part` is about is in `whole`. */
@@ -267,6 +269,8 @@ function overlap(a: readonly string[], b: readonly string[]): boolean {
 
 function cosine(a: ConceptWeights, b: ConceptWeights): number {
   let sum = 0;
-  for (const [concept, value] of a) sum += value * (b.get(concept) ?? 0);
+  a.forEach((value, concept) => {
+    sum += value * (b.get(concept) ?? 0);
+  });
   return sum;
 }

@@ -25,6 +25,7 @@ export interface Suspect {
 /** Decisions are named by `versionOf`. */
 type SuspectPair = readonly [first: string, second: string, reason: ConflictReason];
 
+/** A row of the file. Each adds to those before it. */
 interface SavedPairs {
   readonly compared: readonly string[];
   readonly pairs: readonly SuspectPair[];
@@ -72,6 +73,8 @@ class Comparison implements Follower {
   readonly #due = new Set<Decision>();
   #pairs: SuspectPair[] = [];
   #pairsByVersion = new MultiMap<SuspectPair>();
+  /** Whether the file or the pairs may name a version that is gone. If it came back, it would have missed those since. */
+  #hasLeftovers = true;
   #gists: GistIndex | undefined;
 
   constructor(workgraph: Workgraph) {
@@ -94,7 +97,7 @@ class Comparison implements Follower {
   remove(record: WorkRecord): void {
     if (record.kind !== 'decision') return;
     this.#decisions.delete(record);
-    this.#due.delete(record);
+    if (!this.#due.delete(record)) this.#hasLeftovers = true;
     this.#gists?.remove(record);
   }
 
@@ -107,21 +110,25 @@ class Comparison implements Follower {
   }
 
   update(which: 'few' | 'new' | 'all'): void {
-    if (which === 'all') this.#restore({ compared: [], pairs: [] });
+    if (which === 'all') this.#restore([]);
     else if (this.#due.size > 0 && this.#file.bytes() !== this.#fileBytes) {
       this.#fileBytes = this.#file.bytes();
-      this.#restore(this.#file.read()[0] ?? { compared: [], pairs: [] });
+      this.#restore(this.#file.read());
     }
     const count = this.#due.size;
     if (this.#decisions.size < 2 || count === 0 || (which === 'few' && count > MAX_COMPARED_IN_PASSING)) return;
-    const due = new Set([...this.#due].map(versionOf));
-    const stillHolds = (version: string): boolean => !due.has(version) && this.#find(version) !== undefined;
-    const kept = this.#pairs.filter(([first, second]) => stillHolds(first) && stillHolds(second));
+    const compared = Array.from(this.#due, versionOf);
     const found = findPairs(this.index(), [...this.#due]);
-    if (kept.length < this.#pairs.length) this.#setPairs(kept);
+    if (this.#hasLeftovers) {
+      const due = new Set(compared);
+      const stillHolds = (version: string): boolean => !due.has(version) && this.#find(version) !== undefined;
+      this.#setPairs(this.#pairs.filter(([first, second]) => stillHolds(first) && stillHolds(second)));
+    }
     for (const pair of found) this.#addPair(pair);
+    if (!this.#hasLeftovers && this.#file.bytes() === this.#fileBytes) this.#file.append([{ compared, pairs: found }]);
+    else this.#file.replace([{ compared: Array.from(this.#decisions, versionOf), pairs: this.#pairs }]);
     this.#due.clear();
-    this.#file.replace([{ compared: Array.from(this.#decisions, versionOf), pairs: this.#pairs }]);
+    this.#hasLeftovers = false;
     this.#fileBytes = this.#file.bytes();
   }
 
@@ -132,11 +139,12 @@ class Comparison implements Follower {
     return this.#gists.current();
   }
 
-  #restore({ compared, pairs }: SavedPairs): void {
-    const versions = new Set(compared);
+  #restore(rows: readonly SavedPairs[]): void {
+    const versions = new Set(rows.flatMap((row) => row.compared));
+    this.#hasLeftovers = true;
     this.#due.clear();
     for (const decision of this.#decisions) if (!versions.has(versionOf(decision))) this.#due.add(decision);
-    this.#setPairs(pairs);
+    this.#setPairs(rows.flatMap((row) => row.pairs));
   }
 
   #setPairs(pairs: readonly SuspectPair[]): void {

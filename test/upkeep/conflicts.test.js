@@ -121,3 +121,26 @@ test('a proposal names the decision that it would contradict, and its command ma
   await runPrinted(project, command);
   expect(await findings(project, 'proposal')).toMatchObject([{ details: [], command: 'ctxstore approve D2' }]);
 });
+
+test('a running server follows decisions that come, change, go and come back, and so does the next process', async () => {
+  const project = pairOf('upload limit is 64m', 'Keep backups for 90 days');
+  const server = open(project);
+  const write = (id, title) => writeFiles(project.store, { [`decisions/${id}.md`]: decision(title) });
+  const expectRivals = async (id, rivals) => {
+    for (const caller of [server, open(project)]) {
+      const [line] = (await caller.call('get_context', { query: id })).text.split('\n');
+      expect(line.match(/(?<=conflict with .*)D\d/g) ?? []).toEqual(rivals);
+    }
+  };
+  await expectRivals('D1', []);
+  write('D3', 'max upload size is 256m');
+  await expectRivals('D1', ['D3']);
+  write('D3', 'Use brotli');
+  await expectRivals('D1', []);
+  // The old D2 is away while its rival is compared.
+  write('D2', 'Indent with tabs');
+  write('D4', 'Keep backups for 30 days');
+  await expectRivals('D4', []);
+  write('D2', 'Keep backups for 90 days');
+  await expectRivals('D4', ['D2']);
+});
