@@ -56,7 +56,7 @@ describe('a decision whose file is gone', () => {
     ]);
     await runPrinted(project, stale.command);
     expect(await findings(project, 'stale-file')).toEqual([]);
-    expect((await open(project).call('get_context', { paths: ['deploy/nginx/site.conf'] })).ids[0]).toBe('D2');
+    expect((await open(project).call('get_context', { paths: ['deploy/nginx/mime.types'] })).ids[0]).toBe('D2');
   });
 });
 
