@@ -45,7 +45,7 @@ describe('in a new project', () => {
     const here = machine();
     expect((await here.setup({ client: 'codex' })).text).toContain('/hooks');
     expect(here.files()['.codex/config.toml']).toBe(
-      '[mcp_servers.ctxstore]\ncommand = "ctxstore"\nargs = ["mcp", "--lean"]\nenv_vars = ["CTXSTORE_HOME", "CTXSTORE_HOST", "CTXSTORE_ROOT"]\n',
+      '[mcp_servers.ctxstore]\ncommand = "ctxstore"\nargs = ["mcp", "--lean"]\nenv_vars = ["CTXSTORE_HOME", "CTXSTORE_HOST", "CTXSTORE_ROOT", "CTXSTORE_MODEL_KEY"]\n',
     );
     const { PreToolUse } = JSON.parse(here.files()['.codex/hooks.json']).hooks;
     expect(PreToolUse[0].matcher).toBe('^(Bash|apply_patch|spawn_agent|collaborationspawn_agent|mcp__ctxstore__.*)$');

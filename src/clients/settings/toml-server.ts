@@ -4,8 +4,8 @@ import { SERVER_COMMAND } from '../client.ts';
 import { lineEndingOf, type PendingFiles, type Setting, unreadableError } from '../pending-files.ts';
 
 const KEY = 'mcp_servers.ctxstore';
-/** Codex hands a server few variables, and the server must find the same folders and host name as the hooks. */
-const FORWARDED = ['CTXSTORE_HOME', 'CTXSTORE_HOST', 'CTXSTORE_ROOT'];
+/** Codex hands a server few variables. It needs the same folders and host name as the hooks, and an endpoint's key. */
+const FORWARDED = ['CTXSTORE_HOME', 'CTXSTORE_HOST', 'CTXSTORE_ROOT', 'CTXSTORE_MODEL_KEY'];
 const BARE_HEADER = /^\[mcp_servers\]\n\n?/m;
 
 interface CodexConfig {
