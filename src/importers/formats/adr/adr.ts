@@ -18,6 +18,7 @@ const RECORD_SECTION = /^#{1,3} *(?:decision(?: outcome)?|considered options|결
 const STATUS = /^(?:#{1,3} *|[-*|] +)?\**status\b/im;
 const NOT_A_RECORD =
   /^(?:readme|index|toc)\.|^(?:adr[-_])?(?:\d+[-_])?(?:adr[-_])?template(?:[-_](?:bare|minimal))*\.|^0+[-_](?:sample|example)(?:[-_]example)?\./i;
+const LINK_TO_FOLDER = /\[[^\]]*\]\(<?([^()]*)\/[^/()]*\.(?:md|markdown|rst|adoc)\b[^()]*\)/gi;
 
 interface LinkedAdr {
   readonly file: SourceFile;
@@ -65,7 +66,9 @@ export function draftRecords(source: ImportSource, files: readonly SourceFile[])
   const entries = files.flatMap((file) => findEntry(source, file) ?? []);
   const byName = new Map(entries.map((entry) => [entry.file.name, entry]));
   const byNumber = new Map(entries.toReversed().map((entry) => [entry.number, entry]));
-  const namedIn = (sentence: string): LinkedAdr[] => {
+  const home = source.fullPath(files[0]?.folder ?? '');
+  const namedIn = (written: string): LinkedAdr[] => {
+    const sentence = written.replace(LINK_TO_FOLDER, (link, folder: string) => (leadsTo(home, folder) ? link : '…'));
     const linked = [...sentence.matchAll(/\]\(<?(?:[^()]*\/)?([^/()#>]+)/g)].flatMap(
       ([, name = '']) => byName.get(name.replaceAll('%20', ' ')) ?? [],
     );
@@ -76,6 +79,12 @@ export function draftRecords(source: ImportSource, files: readonly SourceFile[])
   };
   for (const entry of entries) relate(entry, namedIn);
   return entries.map((entry) => toDraft(entry, byName));
+}
+
+/** Each folder counts from 1, so `[ADR-1](../worker/01-queue.md)` is not this folder's record 1. */
+function leadsTo(home: string, folder: string): boolean {
+  if (posix.join(home, folder, '.') === posix.join(home, '.')) return true;
+  return !folder.startsWith('..') && posix.basename(folder) === posix.basename(home);
 }
 
 function findEntry(source: ImportSource, file: SourceFile): LinkedAdr | undefined {
