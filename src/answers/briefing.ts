@@ -16,6 +16,7 @@ import { surroundingsLines, surroundingsOf, type TaskSurroundings } from './task
 import { decisionsForTask } from './task-decisions.ts';
 import { progressText } from './task-progress.ts';
 import { findTidyMention } from './tidy-report.ts';
+import { splitWaitingRules } from './waiting-rules.ts';
 
 const MAX_OPEN_TASKS = 10;
 const MAX_TOPICS = 30;
@@ -56,6 +57,8 @@ export interface BriefingRequest {
   readonly skip?: (decision: Decision) => boolean;
   /** For a hook, whose client limits the bytes of one reply. The index gets what the other parts leave. */
   readonly room?: Budget;
+  /** For a hook: whether a later one can bring this decision. */
+  readonly mayWait?: (decision: Decision) => boolean;
 }
 
 export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): Briefing {
@@ -78,7 +81,11 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
   budget.spend([headLine(frame), FRAME, ...footLines(frame)].join('\n'));
   const task = currentTask && !isSupersededTask(graph, currentTask) ? currentTask : undefined;
   const alwaysOn = alwaysOnDecisions(graph, hosts).filter((decision) => !skip(decision));
-  const always = serveDecisions(workgraph, alwaysOn, hosts, budget.part(task ? 0.5 : 0.85));
+  const forAlways = budget.part(task ? 0.5 : 0.85);
+  const { now, waiting } = request.mayWait
+    ? splitWaitingRules(workgraph, alwaysOn, hosts, forAlways, request.mayWait)
+    : { now: alwaysOn, waiting: [] as Decision[] };
+  const always = serveDecisions(workgraph, now, hosts, forAlways);
   const current = task && currentWork(workgraph, task, hosts, skip, budget.part(0.9));
   const shown = new Set(
     current && [current.task, ...current.parents, ...current.earlier, ...current.openTurns].map((each) => each.id),
@@ -91,8 +98,9 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     hosts,
     task,
     room,
+    hasHooks: request.mayWait !== undefined,
     hasText: (decision) => skip(decision) || (named.has(decision.id) && !named.get(decision.id)?.cut),
-    hasTitle: (decision) => named.has(decision.id),
+    hasTitle: (decision) => named.has(decision.id) || waiting.includes(decision),
   });
   // An index of whole decisions also holds those that did not fit above.
   const uncut = (served: ServedDecisions): ServedDecisions =>

@@ -83,6 +83,11 @@ export class Budget {
     return taken;
   }
 
+  /** For trying what would fit. What it spends is not spent here. */
+  copy(): Budget {
+    return new Budget(this.#tokens, this.bytes, this.#sizeOf);
+  }
+
   /** A share of what is left, for one part of the answer. What it spends is spent here too. */
   part(share: number, mostTokens: number = Number.POSITIVE_INFINITY): Budget {
     return new Budget(Math.min(this.#tokens * share, mostTokens), this.bytes * share, this.#sizeOf, this);

@@ -73,9 +73,7 @@ function conflictsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO
     const all = suspectsOf(workgraph, each);
     const isOpen = all.length > 0 && openPairTest(graph, each, hosts);
     if (!isOpen) return [];
-    // Sections of one file share words and triggers, and were written to hold together.
-    const file = findRuleFile(workgraph, each);
-    return all.filter(({ decision: other }) => isOpen(other) && (!file || findRuleFile(workgraph, other) !== file));
+    return all.filter((suspect) => isOpen(suspect.decision) && !heldTogether(workgraph, each, suspect));
   };
   const suspects = openSuspectsOf(decision);
   const isNoSeries = (other: Decision): boolean =>
@@ -92,6 +90,18 @@ function conflictsOf(workgraph: Workgraph, decision: Decision, hosts: Hosts = NO
     pair: inIdOrder([decision, other]) as [Decision, Decision],
     reason,
   }));
+}
+
+/**
+ * Sections of one file were written to hold together. Those of two files share triggers because import derived them, and
+ * in two folders they share headings such as "Commands".
+ */
+function heldTogether(workgraph: Workgraph, decision: Decision, { decision: other, reason }: Suspect): boolean {
+  const file = findRuleFile(workgraph, decision);
+  const otherFile = file && findRuleFile(workgraph, other);
+  if (!file || !otherFile) return false;
+  const isOneFolder = file.split(', item: ')[0] === otherFile.split(', item: ')[0];
+  return file === otherFile || reason === 'same situation' || (reason === 'same title' && !isOneFolder);
 }
 
 /** Tells whether another decision is in force beside this one, with no link that says how the two relate. */

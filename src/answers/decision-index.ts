@@ -46,6 +46,8 @@ export interface IndexRequest {
   hasText(decision: Decision): boolean;
   /** True for one that the briefing names elsewhere. */
   hasTitle(decision: Decision): boolean;
+  /** True for a hook. Later hooks bring an imported rule with its files, so its title would only cost tokens. */
+  readonly hasHooks: boolean;
   /** The client's limit in bytes, if it has one. */
   readonly room: Budget;
 }
@@ -67,8 +69,12 @@ export function buildIndex(workgraph: Workgraph, request: IndexRequest): Decisio
   );
   // A decision for another host is named, but not served. So is a rule that was imported to come with its files.
   const mayFit = inForce.length <= tokens / MIN_DECISION_TOKENS;
-  const elsewhere = inForce.filter((each) => !appliesOn(each, hosts) || (mayFit && comesWithAction(workgraph, each)));
-  const named = new Set(elsewhere);
+  const named = new Set(
+    inForce.filter((each) => !appliesOn(each, hosts) || (mayFit && comesWithAction(workgraph, each))),
+  );
+  const needsTitle = (each: Decision): boolean =>
+    !(request.hasHooks && named.has(each) && each.paths.length > 0 && appliesOn(each, hosts));
+  const elsewhere = [...named].filter(needsTitle);
   const here = inForce.filter((each) => !named.has(each));
   const served = serveWhole(workgraph, here, hosts, new Budget(tokens * ESTIMATE_MARGIN, Number.POSITIVE_INFINITY));
   const whole = served && { ...EMPTY_INDEX, whole: served, topics: byTopic(elsewhere, () => true) };
@@ -76,7 +82,7 @@ export function buildIndex(workgraph: Workgraph, request: IndexRequest): Decisio
   if (fitsWhole && room.take(textOf(whole))) return whole;
 
   const deferred = fitsWhole ? idsOf(here) : [];
-  const unnamed = inForce.filter((each) => !request.hasTitle(each));
+  const unnamed = inForce.filter((each) => !request.hasTitle(each) && needsTitle(each));
   // Each title takes at least one token, so a large store cannot fit and need not be counted.
   const titles = unnamed.length <= tokens && { ...EMPTY_INDEX, deferred, topics: byTopic(unnamed, () => true) };
   if (titles && fitsTokens(titles) && room.take(textOf(titles))) return titles;

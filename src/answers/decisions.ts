@@ -9,7 +9,7 @@ import { belowTitle, recordLine, type Summary, summaryLine } from './lines.ts';
 const MIN_EXCERPT_TOKENS = 60;
 /** With less left than this, no file is worth reading. */
 const MIN_BODY_TOKENS = 15;
-const CUT_NOTE = 'Bodies left out or ending in … did not fit: read_records gives them whole.';
+export const CUT_NOTE = 'Bodies left out or ending in … did not fit: read_records gives them whole.';
 
 /** A record with as much of its body as the budget allowed. */
 export interface Served extends Summary {

@@ -39,6 +39,7 @@ export function addOwedBriefing(message: Message): void {
     const briefing = buildBriefing(workgraph, {
       currentTask: message.task,
       skip: (decision) => deliveries.isCurrent(decision),
+      mayWait: (decision) => message.mayWait(decision),
       room: message.newBudget(
         Number.POSITIVE_INFINITY,
         event.kind === 'start' && !event.prompt ? 1 : SHARE_BEFORE_DECISIONS,

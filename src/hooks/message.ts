@@ -4,6 +4,7 @@ import { bodyText, type Served, serveDecisions, servedLines } from '../answers/d
 import { Doubts } from '../answers/doubts.ts';
 import { hostsInPlay } from '../answers/hosts.ts';
 import { headed, recordLine, summaryLine, warningLine } from '../answers/lines.ts';
+import { splitWaitingRules, waitingLines } from '../answers/waiting-rules.ts';
 import { type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { currentTaskFrom } from '../graph/task-relations.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
@@ -101,6 +102,11 @@ export class Message implements HookContext {
     return reply.fits(`${recordLine(this.workgraph.graph, decision)}\n${bodyText(this.workgraph, decision)}`);
   }
 
+  /** Whether a later reply is sure to bring the decision whole. A refusal has to give its reason now. */
+  mayWait(decision: Decision): boolean {
+    return this.canRemember && !this.isRefusal && !decision.enforce && this.fitsOneReply(decision);
+  }
+
   get task(): Task | undefined {
     return findConversationTask(this.workgraph, this.memory);
   }
@@ -156,11 +162,14 @@ export class Message implements HookContext {
     this.postpone(decisions.filter((each) => !this.deliveries.isCurrent(each)));
     if (isFull) return;
     this.budget.spend(heading);
-    const served = serveDecisions(this.workgraph, decisions, hosts, this.budget.part(isAlone ? 1 : share));
-    this.say(heading, ...servedLines(served));
+    const budget = this.budget.part(isAlone ? 1 : share);
+    const { now, waiting } = splitWaitingRules(this.workgraph, decisions, hosts, budget, (each) => this.mayWait(each));
+    const served = serveDecisions(this.workgraph, now, hosts, budget);
+    for (const line of waitingLines(waiting)) budget.spend(line);
+    this.say(heading, ...servedLines(served), ...waitingLines(waiting));
     for (const [index, each] of served.decisions.entries()) {
       // After the given decisions come those that may conflict with them.
-      const decision = decisions[index] ?? this.workgraph.graph.find(each.id);
+      const decision = now[index] ?? this.workgraph.graph.find(each.id);
       if (decision?.kind === 'decision') this.noteServed(decision, each);
     }
   }
