@@ -62,7 +62,7 @@ export function readSource(request: ReadRequest): SourceContents {
   const isAskedFile = (each: string): boolean => isWhole || asked.includes(each);
   return {
     root,
-    collections: collections.filter(({ drafts }) => drafts.length > 0),
+    collections: collections.filter(({ drafts }) => drafts.length > 0).map(withParentsReopened),
     skipped: source.skipped.filter((each) => isAskedFile(each.source)),
     doubts: source.doubts,
     isAskedFor: ({ sources }) => isWhole || sources.some(isAskedFile),
@@ -71,6 +71,22 @@ export function readSource(request: ReadRequest): SourceContents {
     instructionTokens: tokens,
     base: source.inProject(''),
   };
+}
+
+/** A done task with an open turn is a status in doubt. It stays open, so that the turn is not lost from sight. */
+function withParentsReopened(collection: Collection): Collection {
+  const open = new Map<string, string>();
+  // A turn comes after its parent.
+  const drafts = collection.drafts.toReversed().map((draft) => {
+    if (draft.kind !== 'task') return draft;
+    const turn = draft.keys.status === 'done' ? open.get(draft.item) : undefined;
+    const isOpen = turn !== undefined || ['todo', 'active', 'blocked'].includes(String(draft.keys.status ?? 'todo'));
+    if (isOpen && draft.parent !== undefined) open.set(draft.parent, draft.item);
+    if (turn === undefined) return draft;
+    const note = [draft.note, `done in the source, but ${turn} is not, so it stays open`].filter(Boolean).join('; ');
+    return { ...draft, derived: { ...draft.derived, status: 'todo' }, note };
+  });
+  return { ...collection, drafts: drafts.toReversed() };
 }
 
 /** The formats take their files in this order, those with the most specific file names first. */

@@ -11,6 +11,7 @@ import { isInside } from '../store/place.ts';
 import type { Skipped, SourceLines } from './draft.ts';
 import type { FileListing, SourceFile } from './listing.ts';
 import { addEntry, findObstacle, LIKELY_SECRET } from './listing.ts';
+import { firstFrom } from './text/document.ts';
 
 const BLOCK_START = '<!-- ctxstore:start';
 export const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
@@ -36,6 +37,7 @@ export class ImportSource {
   /** The checkout, or the root itself where that lies outside it. */
   readonly #project: string;
   readonly #hashes = new Map<string, string>();
+  readonly #lineBreaks = new Map<string, { start: number }[]>();
   #left: SourceFile[];
   #read = 0;
   readonly #total: number;
@@ -94,7 +96,9 @@ export class ImportSource {
 
   /** The lines of a file that a span of its text covers. */
   linesAt(file: SourceFile, text: string, { start, end }: Span): SourceLines {
-    const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length - 1;
+    const breaks = this.#lineBreaks.get(text) ?? [...text.matchAll(/\n/g)].map(({ index }) => ({ start: index }));
+    this.#lineBreaks.set(text, breaks);
+    const lineAt = (offset: number): number => firstFrom(breaks, offset);
     return { file, hash: this.#hashes.get(file.path), from: lineAt(start), to: lineAt(end - 1) + 1 };
   }
 

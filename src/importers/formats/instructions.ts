@@ -26,6 +26,8 @@ import { partNamer } from '../text/titles.ts';
 export const INSTRUCTIONS = 'instructions';
 export const INSTRUCTION_FILE =
   /^(?:(?:agents?|agents\.override|claude|gemini|qwen|copilot-instructions)\.md|\.(?:cursor|cline|windsurf|roo)rules|\.goosehints)$/i;
+/** Clients look for capitals. In a subfolder, `docs/agents.md` is a page about agents, which `--move` must not empty. */
+const PAGE_NAME = /^(?:[Aa]gents?|[Cc]laude|[Gg]emini|[Qq]wen)\.md$/;
 /** Only the agents that read these have hooks. Cursor or Copilot would lose a rule that left its own file. */
 const MOVABLE_FILE = /^(?:agents|agents\.override|claude|gemini)\.md$/i;
 /** A file in one of these applies to the folder above it. */
@@ -53,7 +55,11 @@ export interface Instructions {
 }
 
 export function readInstructions(source: ImportSource): Instructions {
-  const files = source.take(({ name, path }) => INSTRUCTION_FILE.test(name) || path.endsWith('.junie/guidelines.md'));
+  const isPage = ({ name, folder }: SourceFile): boolean =>
+    PAGE_NAME.test(name) && folder.replace(TOOL_FOLDER, '') !== '';
+  const files = source.take(
+    (file) => (INSTRUCTION_FILE.test(file.name) && !isPage(file)) || file.path.endsWith('.junie/guidelines.md'),
+  );
   // AGENTS.md and CLAUDE.md may both be links to a third file, which then is no source of its own.
   const targets = new Map(files.toReversed().map((file) => [realpathSync.native(file.absolute), file]));
   const linkedTo = source.take(({ absolute }) => targets.has(absolute));

@@ -77,6 +77,7 @@ export function planImport(workgraph: Workgraph, collections: readonly Collectio
     .filter(({ draft }) => request.isAskedFor(draft));
   leaveOutKnownNotes(asked, noteFinder(imported, { ...request, place }));
   findOriginals(asked, imported);
+  findQuotedRules(asked, request.base);
   const candidates = asked.filter(({ original }) => !original);
   for (const candidate of candidates) candidate.obstacle ??= findObstacle(candidate, planning);
   assignIds(candidates, new IdPlan(workgraph, scope));
@@ -124,6 +125,29 @@ function findOriginals(candidates: readonly ImportCandidate[], imported: readonl
       original && placeOf('origin' in original ? original.origin : original.provenance) !== placeOf(origin);
     if (id === undefined && text !== '' && isElsewhere) candidate.original = original;
     else originals.set(key, candidate);
+  }
+}
+
+/**
+ * AGENTS.md is often generated from the rule files, for the tools that do not read those. A new section that stands in
+ * one of the project's own rule files, heading and all, is a copy of it.
+ */
+function findQuotedRules(candidates: readonly ImportCandidate[], base: string): void {
+  const isOfWholeProject = ({ draft }: ImportCandidate): boolean =>
+    base === '' && /^(?:\.|[^/]*$)/.test(draft.sources[0] ?? '');
+  const own = candidates.filter((each) => isOfWholeProject(each) && !each.original && !each.obstacle);
+  const rules = own
+    .filter(
+      ({ origin, draft: { keys } }) => origin.format === RULES && (keys.always || [keys.paths ?? []].flat().length),
+    )
+    .map((rule) => ({ rule, text: comparableText(plainText(rule.draft.body)) }));
+  for (const section of own.filter(({ origin, id }) => origin.format === INSTRUCTIONS && id === undefined)) {
+    const { keys, body, derived } = section.draft;
+    const quoted = comparableText(`# ${keys.when} ${plainText(body)}`);
+    const holding = rules.filter(({ text }) => text.includes(quoted)).map(({ rule }) => rule);
+    // A hook's text comes too late for a forbidden command, so such a section needs a rule that is always on.
+    const mustStayOn = derived?.always && [derived.commands ?? []].flat().length > 0;
+    section.original = holding.find(({ draft }) => draft.keys.always) ?? (mustStayOn ? undefined : holding[0]);
   }
 }
 

@@ -78,7 +78,8 @@ export function inside<S extends Span>(spans: readonly S[], section: DocumentSec
   return spans.slice(firstFrom(spans, section.contentStart), firstFrom(spans, section.end));
 }
 
-function firstFrom(spans: readonly Span[], offset: number): number {
+/** The index of the first that starts at or after `offset`. */
+export function firstFrom(spans: readonly Pick<Span, 'start'>[], offset: number): number {
   let [low, high] = [0, spans.length];
   while (low < high) {
     const middle = (low + high) >> 1;

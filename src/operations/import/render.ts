@@ -3,6 +3,7 @@ import { Budget } from '../../answers/budget.ts';
 import { bodyText } from '../../answers/decisions.ts';
 import { asText, counted, headed, listed, oneLine, summaryLine } from '../../answers/lines.ts';
 import { type Skipped, UNKNOWN_FORMAT } from '../../importers/draft.ts';
+import { includesIn } from '../../importers/formats/instructions.ts';
 import type { ImportedRecord, ImportReport, ImportTodo, MoveReport } from '../../importers/report.ts';
 import { isNumberedDecisionId, isTaskId } from '../../model/ids.ts';
 import { needsApproval } from '../decisions/authority.ts';
@@ -201,9 +202,17 @@ function moveLines({ state, files, staying }: MoveReport): string[] {
     ...files.map(({ source, ids, tokens }) =>
       oneLine(`Moved out of ${source}: ${listed(ids)}. It went from about ${tokens.before} tokens to ${tokens.after}.`),
     ),
+    ...files.flatMap(includeLines),
     ...stays,
     'Commit .workgraph with these files. `ctxstore import PATH --undo` puts the text back.',
   ];
+}
+
+/** People go on editing an included file, and would not notice that no agent reads it. */
+function includeLines({ source, removed }: MoveReport['files'][number]): string[] {
+  const paths = includesIn(removed).flatMap(({ path }) => (/\.\w+$/.test(path) ? path : []));
+  const advice = 'From now on, edit the decisions: changes to those files reach no agent.';
+  return paths.length > 0 ? [oneLine(`${source} no longer includes ${listed(paths)}. ${advice}`)] : [];
 }
 
 function restoredLines({ restored = [], dry_run }: ImportReport): string[] {

@@ -17,6 +17,7 @@ import {
   RULE_KINDS,
   type RuleKind,
   SETUP,
+  TEST_FILES,
 } from './kinds.ts';
 import { commandsNamedIn, type NamedCommand, pathsNamedIn, patternsFor, programFamily } from './names.ts';
 
@@ -117,7 +118,7 @@ export function deriveTriggers(rule: RuleText): DerivedTriggers & { readonly isS
   if (isDescription) kinds.delete(ARCHITECTURE);
   const ofKinds = [...kinds].flatMap(({ paths = [] }) => paths);
   const paths = [
-    ...ofKinds.filter((path) => path !== ANY_FILE || languages.length === 0),
+    ...ofKinds.filter((path) => languages.length === 0 || ![ANY_FILE, TEST_FILES].includes(path)),
     ...languages,
     ...(isDescription
       ? named.map(withFolder)

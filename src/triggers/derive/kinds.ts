@@ -15,6 +15,7 @@ export interface RuleKind {
 /** Any file but markdown. A list of extensions would lose the rule in the first language that it lacks. */
 export const ANY_FILE = '**';
 export const NOT_MARKDOWN = '!*.md';
+export const TEST_FILES = '*{test,Test,spec}*';
 
 const TEST_COMMANDS = [
   '* test*',
@@ -75,7 +76,7 @@ export const RULE_KINDS: readonly RuleKind[] = [
   {
     heading: /\b(?:tests?|testing|e2e|tdd)\b|테스트|テスト/i,
     sentence: /\brun(?:ning)? (?:the |all |a single )?tests?\b|테스트(?:를|는)? ?실행|テスト[をは]?実行/i,
-    paths: ['*{test,Test,spec}*'],
+    paths: [TEST_FILES],
     commands: TEST_COMMANDS,
   },
   {
