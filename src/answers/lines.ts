@@ -3,7 +3,7 @@ import { directPredecessors, type Hosts, NO_HOSTS, standingOf, successorsInForce
 import { taskSuccessors, waitingFor } from '../graph/task-relations.ts';
 import { reach } from '../graph/walk.ts';
 import { withoutComments, withoutTitle } from '../markdown/sections.ts';
-import { compareIds } from '../model/ids.ts';
+import { compareIds, isLinked, scopeOf } from '../model/ids.ts';
 import { type Decision, isClosed, type Kind, type Task, type WorkRecord } from '../model/records.ts';
 
 const MAX_TITLE_CHARACTERS = 160;
@@ -107,7 +107,9 @@ function taskNotes(graph: Graph, task: Task): string[] {
 
 function decisionNotes(graph: Graph, decision: Decision, standing: string, hosts: Hosts): string[] {
   const successors = idsOf(successorsInForce(graph, decision, hosts));
-  if (standing === 'superseded') return note('superseded by', successors);
+  // The pointer that a move left is shown even where its target is missing, or holds only on another host.
+  const moved = decision.supersededBy.filter((id) => isLinked(scopeOf(id)) && scopeOf(id) !== decision.scope);
+  if (standing === 'superseded') return note('superseded by', successors.length > 0 ? successors : moved);
   if (standing === 'disputed') return note('disputed with', successors);
   if (standing === 'obsolete' || standing === 'rejected') return [];
   const replaced = idsOf(reach(decision, (each) => directPredecessors(graph, each))).sort(compareIds);

@@ -1,3 +1,4 @@
+import { alwaysOnDecisions } from '../answers/briefing.ts';
 import { applicableDecisions } from '../graph/applicable.ts';
 import type { Graph } from '../graph/graph.ts';
 import { directSuccessors, type Hosts } from '../graph/standing.ts';
@@ -8,7 +9,7 @@ import type { Decision } from '../model/records.ts';
 import { currentTaskId } from '../store/hosts/now.ts';
 import { countServed } from '../store/usage.ts';
 import type { Workgraph } from '../store/workgraph.ts';
-import { type Action, type ActionMatch, matchAction } from '../triggers/actions.ts';
+import { type Action, type ActionMatch, effectsOfAction, matchAction } from '../triggers/actions.ts';
 import type { Memory } from './memory.ts';
 import type { Message } from './message.ts';
 
@@ -46,13 +47,17 @@ export function addForAction(message: Message): void {
   const { graph } = message.workgraph;
   const matches = matchAction(graph, action, message.hosts);
   const heading = `Decisions that apply to this ${action.command === undefined ? 'file' : 'command'}:`;
-  const decisions = broughtBy(graph, matches);
+  // The briefing had only the always-on decisions of the hosts then in play.
+  const reached = effectsOfAction(action).runs.flatMap((run) => run.hosts.filter((host) => !message.hosts.has(host)));
+  const always =
+    reached.length > 0 ? alwaysOnDecisions(graph, new Set(reached)).filter(({ hosts }) => hosts.length > 0) : [];
+  const decisions = [...new Set([...broughtBy(graph, matches), ...always])];
   countServed(
     message.place,
     'action',
     decisions.filter((each) => !message.deliveries.find(each)),
   );
-  message.addNewDecisions(heading, decisions, hostsOf(matches));
+  message.addNewDecisions(heading, decisions, new Set([...hostsOf(matches), ...reached]));
 }
 
 /** The decisions in force that these matches lead to. A match through ssh has hosts of its own. */

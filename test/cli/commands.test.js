@@ -45,7 +45,7 @@ test.each([
   [['task', 'set', 'T1', '--status', 'nope'], 2, 'use one of todo, active'],
   [['task', 'show', 'T1'], 2, 'Did you mean `ctxstore show`?'],
   [['done', 'T1'], 2, 'Did you mean `ctxstore task done`?'],
-  [['decision', 'frob'], 2, 'Use one of list, add, set.'],
+  [['decision', 'frob'], 2, 'Use one of list, add, set, move.'],
   [['task', 'log', 'T1', 'ran', 'nginx', '-V'], 2, 'put -- before the text'],
   [['task', 'log', 'T1', 'ran', 'df', '-h'], 2, 'put -- before the text'],
   [['topic', 'list'], 2, 'search --kind topic'],

@@ -82,6 +82,11 @@ test('another machine’s host-wide store applies over ssh to that machine alone
   expect(await isRefused('ssh me@vps "sudo systemctl restart nginx"')).toBe(true);
   expect(await isRefused('ssh other systemctl restart nginx')).toBe(false);
   expect(await isRefused('systemctl restart nginx')).toBe(false);
+  infra.write({ 'decisions/D4.md': markdown({ title: 'Say what you change', always: true }) });
+  const agent = conversation(blog, 'claude', { session_id: 's2' });
+  const brought = [];
+  for (const command of ['ls', 'ssh vps ls', 'ssh vps pwd']) brought.push((await agent.shell(command)).ids);
+  expect(brought).toEqual([[], ['infra:D4'], []]);
   const onServer = await ctxstore(blog, ['link'], { env: { HOME: scratchFolder(), CTXSTORE_HOST: 'infra' } });
   expect(onServer.stdout).toBe("infra: this machine's host-wide store, whose ids start with global: here.\n");
 });

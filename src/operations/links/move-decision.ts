@@ -55,6 +55,8 @@ export const moveDecision = defineOperation({
       session.warn(
         'Other hosts share this project, but not this host-wide store, so the decision no longer applies there.',
       );
+    const hosts = session.place.links.get(scope)?.hosts;
+    if (hosts && old.hosts.length === 0) session.warn(`It now applies only to the host ${hosts.join(' or ')}.`);
     await workgraph.refresh();
     return { record: summarise(graph, graph.find(moved) as Decision), from: old.id };
   },

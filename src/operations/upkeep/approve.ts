@@ -3,7 +3,9 @@ import { asText, headed, recordLine, type Summary, summarise, summaryLine } from
 import { directPredecessors } from '../../graph/standing.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
+import { isLinked } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
+import { refuseIfLinked } from '../../store/links.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
 import { getDecision } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
@@ -32,7 +34,9 @@ export const approve = defineOperation({
       );
     }
     const proposals =
-      ids.length > 0 ? ids.map((id) => getProposal(session, id)) : graph.all('decision').filter(isProposed);
+      ids.length > 0
+        ? ids.map((id) => getProposal(session, id))
+        : graph.all('decision').filter((each) => isProposed(each) && !isLinked(each.scope));
     const approved: Summary[] = [];
     for (const proposal of proposals) {
       const text = session.workgraph.text(proposal.key);
@@ -53,6 +57,7 @@ function isProposed(decision: Decision): boolean {
 
 function getProposal(session: Session, id: string): Decision {
   const decision = getDecision(session, id);
+  refuseIfLinked(session.place, decision.scope);
   if (isProposed(decision)) return decision;
   throw new StoreError(
     'refused',

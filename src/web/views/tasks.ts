@@ -40,8 +40,8 @@ export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   };
   const rank = (task: Task): number => (isOpen(graph, task) ? OPEN_ORDER.indexOf(task.status) : OPEN_ORDER.length);
   const ranked = children.get(TOP).map((task) => ({ task, rank: rank(task) }));
-  const isGlobal = ({ task }: { task: Task }): number => Number(task.scope === 'global');
-  const tops = ranked.reverse().sort((a, b) => a.rank - b.rank || isGlobal(a) - isGlobal(b));
+  const isForeign = ({ task }: { task: Task }): number => Number(task.scope !== 'project');
+  const tops = ranked.reverse().sort((a, b) => a.rank - b.rank || isForeign(a) - isForeign(b));
   const rowOf = ({ task, ...place }: Branch): TreeRow => {
     const turns = turnsOf(graph, task);
     const closed = turns.filter((turn) => isClosed(turn.status)).length;
