@@ -4,6 +4,7 @@ import { isInForce, standingOf } from '../graph/standing.ts';
 import { compareText } from '../model/ids.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Decision } from '../model/records.ts';
+import { findLostSharedRoot, lostSharedStoreError } from '../store/place.ts';
 import { type ActionMatch, effectsOfAction, matchAction } from '../triggers/actions.ts';
 import { deadPatterns } from '../triggers/guard-trials.ts';
 import { broughtBy, hostsOf } from './action.ts';
@@ -51,6 +52,7 @@ export function addUncheckedWarning(message: Message): void {
 
 /** Tells the agent, once, of each guard that does not hold as it is written. */
 export function addGuardWarnings(message: Message): void {
+  addLostStoreWarning(message);
   const guards = guardsInForce(message);
   const keys = new Set(guards.map(({ key }) => key));
   // A decision whose `enforce` is misspelt is no guard, but was meant as one.
@@ -69,6 +71,15 @@ export function addGuardWarnings(message: Message): void {
     .filter((text) => message.offer(warningLine(oneLine(`A guard may not hold. ${text}`))));
   for (const text of told) message.mark(text);
   if (untried.length > 0 && told.length === due.length) message.mark(version);
+}
+
+/** A store that is gone takes its guards along, and hooks would otherwise just fall silent. */
+export function addLostStoreWarning(message: Message): void {
+  const root = findLostSharedRoot(message.workgraph.place);
+  if (!root) return;
+  const { message: cause, next } = lostSharedStoreError(root);
+  const text = `${cause} Until it is back, none of its decisions or guards apply. ${next}`;
+  if (!message.hasMark(text) && message.offer(warningLine(text))) message.mark(text);
 }
 
 function guardsInForce({ workgraph: { graph } }: Message): Decision[] {

@@ -10,7 +10,7 @@ import { addByWords, addForErrors, hasNewWords } from './by-words.ts';
 import { type HookContext, hookContext } from './context.ts';
 import { addDependants, owesDependants } from './dependants.ts';
 import type { HookEvent } from './events.ts';
-import { addGuardWarnings, addUncheckedWarning, checkGuards } from './guard.ts';
+import { addGuardWarnings, addLostStoreWarning, addUncheckedWarning, checkGuards } from './guard.ts';
 import { noteInstructionBlocks } from './instruction-blocks.ts';
 import { noticeCorrection, noticeMisses, settleCorrection } from './learning.ts';
 import { emptyMemory, type Memory, MemoryFile } from './memory.ts';
@@ -27,6 +27,7 @@ const HANDLERS: Record<HookKind, (message: Message) => void | Promise<void>> = {
     restart(message);
     if (source !== undefined && source === client.discardedStart) return;
     addOwedBriefing(message);
+    addLostStoreWarning(message);
     await addForSubagentTask(message);
   },
 

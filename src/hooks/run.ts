@@ -1,6 +1,6 @@
 import { getClient } from '../clients/clients.ts';
 import { StoreError, toStoreError } from '../model/errors.ts';
-import { isFolder, storeFolder } from '../store/place.ts';
+import { findLostSharedRoot, isFolder, storeFolder } from '../store/place.ts';
 import type { Workgraph } from '../store/workgraph.ts';
 import type { Compare } from './context.ts';
 import { readEvent } from './events.ts';
@@ -46,7 +46,8 @@ export async function runHook(
 export async function answerHook(request: HookRequest): Promise<void> {
   const event = readEvent(getClient(request.client), request.input);
   const place = event && placeOfHook(request, event.cwd);
-  if (!event || !place || !(place.hasStore || isFolder(storeFolder(place, 'global')))) return;
+  if (!event || !place || !(place.hasStore || isFolder(storeFolder(place, 'global')) || findLostSharedRoot(place)))
+    return;
   // Loaded only now, since many events end above.
   const { respond } = await import('./respond.ts');
   const open = request.workgraph;

@@ -86,7 +86,7 @@ export function foreignStoreError(store: string): StoreError {
 
 export function noStoreError(place: Place): StoreError {
   if (isForeignStore(storeFolder(place, 'project'))) return foreignStoreError(storeFolder(place, 'project'));
-  const former = upwardFrom(place.root).find((root) => wasShared({ ...place, root }));
+  const former = findLostSharedRoot(place);
   if (former) return lostSharedStoreError(former);
   const hasBackup = isFolder(join(stateFolder(place, 'project'), BACKUP_FOLDER));
   return new StoreError(
@@ -96,6 +96,11 @@ export function noStoreError(place: Place): StoreError {
       : `There is no folder ${place.root}.`,
     `${hasBackup ? 'It had one, which `ctxstore restore --all` brings back. ' : ''}Run \`ctxstore init\` in the project's root to make one, or name the project with --root.`,
   );
+}
+
+/** The root, here or above, whose shared store is gone. */
+export function findLostSharedRoot(place: Place): string | undefined {
+  return place.hasStore ? undefined : upwardFrom(place.root).find((root) => wasShared({ ...place, root }));
 }
 
 /** Whether this host has seen a store at this root that another host had too. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { answerHook } from '../../src/hooks/run.ts';
 import { getForWrite } from '../../src/operations/lookup.ts';
+import { conversation } from '../hooks/conversation.js';
 import { ctxstore, open } from '../support/drive.js';
 import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { scratchHost } from '../writing/host.js';
@@ -108,6 +109,7 @@ test('a fork is settled by the advice that both hosts give', async () => {
   await vps.edit('T1', (text) => `${text}From the server.\n`);
   const advice = expect.stringContaining('to the copy on mac, then run `ctxstore resolve T1` on vps only');
   expect(await settle()).toEqual({ mac: advice, vps: advice });
+  expect((await conversation(vps).start()).text).toEqual(advice);
   mac.put({ 'tasks/T1/task.md': `${mac.read('tasks/T1/task.md')}Also from the server.\n` });
   const [, version] = /ctxstore history T1 (\w+)/.exec(await printed(vps, 'resolve', 'T1'));
   await expectNoProblems(hosts);

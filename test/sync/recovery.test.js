@@ -1,10 +1,11 @@
 import { chmodSync, cpSync, existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { conversation } from '../hooks/conversation.js';
 import { ctxstore, open } from '../support/drive.js';
 import { scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { filesIn } from '../writing/host.js';
-import { printed, twoHosts } from './two-hosts.js';
+import { besidesRestoreEntry, printed, twoHosts } from './two-hosts.js';
 
 const BY_HAND = {
   'config.yaml': 'targets: [vps]\n',
@@ -19,6 +20,9 @@ const remove = ({ store }, ...paths) => {
   for (const path of paths) rmSync(join(store, path), { recursive: true });
 };
 const empty = (host) => remove(host, ...new Set(Object.keys(filesIn(host.store)).map((path) => path.split('/')[0])));
+
+const withoutRecentWrites = (files) =>
+  Object.fromEntries(Object.entries(files).filter(([key]) => !key.endsWith('.now.md')));
 
 /** `mac` wrote everything, and `vps` has only looked. */
 async function sharedStore() {
@@ -49,7 +53,7 @@ describe('the loss of most of a store', () => {
       stdout: expect.stringContaining('restore --all'),
     });
     expect(await printed(host, 'restore', '--all')).not.toContain('is gone');
-    expect(host.files()).toEqual(before);
+    expect(besidesRestoreEntry(host.files())).toEqual(before);
     expect(statSync(join(host.store, 'tasks/T1/files/run.sh')).mode & 0o777).toBe(0o700);
     expect(await printed(host, 'doctor')).toContain('No problems');
     expect((await agent.call('get_context', { query: 'weather' })).text).not.toContain('gone');
@@ -74,7 +78,7 @@ describe('the loss of most of a store', () => {
     const before = vps.files();
     empty(vps);
     expect(await printed(vps, 'restore', '--all')).toContain('Left out: 1 file');
-    expect(vps.files()).toEqual(before);
+    expect(besidesRestoreEntry(vps.files())).toEqual(before);
   });
 
   test('can be accepted', async () => {
@@ -97,7 +101,7 @@ describe('a deleted store', () => {
       expect(existsSync(vps.store)).toBe(false);
     }
     await printed(vps, 'restore', '--all');
-    expect(vps.files()).toEqual(before);
+    expect(besidesRestoreEntry(vps.files())).toEqual(before);
     remove(vps, '');
     await printed(vps, 'init', '--fresh');
     expect(await printed(vps, 'doctor')).toContain('No problems');
@@ -131,7 +135,7 @@ test('a large store that was seen only once is restorable', async () => {
   await printed(mac, 'search', 'rule');
   remove(mac, 'decisions');
   await printed(mac, 'restore', '--all');
-  expect(filesIn(mac.store)).toEqual(files);
+  expect(besidesRestoreEntry(filesIn(mac.store))).toEqual(files);
 });
 
 test('a record deleted by hand is reported until its removal is confirmed', async () => {
@@ -153,4 +157,72 @@ test.each([
   const root = join(scratchFolder(), 'elsewhere');
   move(mac.root, root);
   expect(await printed({ ...mac, root }, 'restore', 'T1')).toContain('[T1] Renew');
+});
+
+describe("a restore from an older copy than the other host's", () => {
+  /** `vps` has worked since the last call on `mac`, which then loses its store and restores it. */
+  async function rolledBack(lose) {
+    const hosts = await sharedStore();
+    const { mac, vps, sync } = hosts;
+    await printed(vps, 'task', 'log', 'T1', 'First');
+    sync.flush();
+    await printed(mac, 'status');
+    await printed(vps, 'task', 'log', 'T1', 'Second');
+    await printed(vps, 'task', 'set', 'T1', '--goal', 'A new certificate');
+    await printed(vps, 'task', 'add', 'Reload');
+    await printed(vps, 'task', 'start', 'T2');
+    vps.put({ 'config.yaml': 'targets: [vps, db]\n', 'decisions/D5-by-hand.md': '# By hand\nA later rule.\n' });
+    await printed(vps, 'status');
+    sync.flush();
+    const latest = withoutRecentWrites(vps.files());
+    lose(mac);
+    await printed(mac, 'restore', '--all');
+    sync.flush();
+    return { ...hosts, latest };
+  }
+
+  test.each([
+    ['its files', empty],
+    ['its folder', (host) => rmSync(host.store, { recursive: true })],
+  ])('after the loss of %s is told there, and undone', async (_name, lose) => {
+    const { mac, vps, settle, latest } = await rolledBack(lose);
+    const told = 'mac restored the store from an older copy';
+    expect((await conversation(vps).start()).text).toContain(told);
+    expect((await ctxstore(vps, ['doctor'])).stdout).toContain(told);
+    expect(await printed(vps, 'task', 'list')).toContain(told);
+    await printed(vps, 'restore', '--all');
+    await settle();
+    for (const host of [mac, vps]) {
+      expect(withoutRecentWrites(host.files())).toEqual(latest);
+      expect((await ctxstore(host, ['doctor'])).stdout).toContain('No problems');
+    }
+    expect(await printed(vps, 'status')).toContain('Current task:\n[T2]');
+  });
+
+  test('can be accepted', async () => {
+    const { vps } = await rolledBack(empty);
+    await printed(vps, 'init', '--fresh');
+    expect(await printed(vps, 'status')).not.toContain('older copy');
+  });
+});
+
+test('hooks say once that a shared store is gone, and its guards with it', async () => {
+  const { vps } = await sharedStore();
+  const agent = conversation(vps);
+  await agent.start();
+  rmSync(vps.store, { recursive: true });
+  expect((await agent.shell('ls')).text).toContain('none of its decisions or guards apply');
+  expect((await agent.shell('ls')).text).toBe('');
+  expect((await conversation(vps, 'claude', { session_id: 's2' }).start()).text).toContain('restore --all');
+  expect(existsSync(vps.store)).toBe(false);
+});
+
+test('restoring a file by its path changes that file alone', async () => {
+  const { mac } = await sharedStore();
+  await printed(mac, 'task', 'set', 'T1', '--goal', 'A new certificate');
+  expect((await ctxstore(mac, ['restore', 'tasks/T1/files/run.sh'])).stderr).toContain('no other version');
+  expect(mac.read('tasks/T1/task.md')).toContain('A new certificate');
+  mac.put({ 'config.yaml': 'targets: [db]\n' });
+  await printed(mac, 'restore', 'config.yaml');
+  expect(mac.read('config.yaml')).toBe(BY_HAND['config.yaml']);
 });

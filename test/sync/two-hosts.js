@@ -51,3 +51,11 @@ export async function printed(host, ...args) {
   expect(status, stdout + stderr).toBe(0);
   return stdout + stderr;
 }
+
+/** A store's files without the one line by which `restore --all` announces itself, which must be there. */
+export function besidesRestoreEntry(files) {
+  const entry = /^- - - \S+ restored\n/m;
+  const [key, text] = Object.entries(files).find(([each, lines]) => each.endsWith('.now.md') && entry.test(lines));
+  const { [key]: _, ...others } = files;
+  return text.replace(entry, '') === '' ? others : { ...files, [key]: text.replace(entry, '') };
+}

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect, ctxstore } from '../support/drive.js';
 import { scratchFolder, scratchProject } from '../support/scratch.js';
-import { MODES, printed } from '../sync/two-hosts.js';
+import { besidesRestoreEntry, MODES, printed } from '../sync/two-hosts.js';
 import { hostOf } from '../writing/host.js';
 import { createLive, doctor, settle, tasksOf, until } from './real-sync.js';
 
@@ -113,7 +113,7 @@ describe.skipIf(!isInstalled)('real Mutagen', () => {
     expect(existsSync(mac.store)).toBe(false);
     await follow(hosts);
     await hosts.settle();
-    expect(mac.files()).toEqual(before);
+    expect(advice.includes('restore') ? besidesRestoreEntry(mac.files()) : mac.files()).toEqual(before);
     await expectInStep(hosts);
   });
 
@@ -128,7 +128,20 @@ describe.skipIf(!isInstalled)('real Mutagen', () => {
     expect(await doctor(vps)).toContain('Most of the store is gone');
     await printed(vps, 'restore', '--all');
     await hosts.settle();
-    expect(mac.files()).toEqual(before);
+    expect(besidesRestoreEntry(mac.files())).toEqual(before);
+    await expectInStep(hosts);
+  });
+
+  test('a restore from an older copy is reported on the other host, which gets its work back', async () => {
+    const hosts = await filledPair();
+    const { mac, vps } = hosts;
+    await hosts.apart(() => printed(vps, 'task', 'add', 'Made overnight'));
+    await hosts.apart(() => rmSync(mac.store, { recursive: true }));
+    await hosts.apart(() => printed(mac, 'restore', '--all'));
+    expect(await doctor(vps)).toContain('mac restored the store from an older copy');
+    await printed(vps, 'restore', '--all');
+    await hosts.settle();
+    expect(await printed(mac, 'task', 'list')).toContain('Made overnight');
     await expectInStep(hosts);
   });
 

@@ -21,7 +21,9 @@ export const resolve = defineOperation({
       const path = keyOfTyped(typed);
       const file = session.workgraph.findFile(path) || typed.includes('/') ? path : getRecord(session, typed).key;
       const id = session.graph.atKey(file)?.id ?? file;
-      return { id, file, version: resolveConflict(store, file) };
+      const version = resolveConflict(store, file);
+      session.dropWarningsAdvising(`resolve ${id}`);
+      return { id, file, version };
     });
   },
   render: ({ id, file, version }) =>

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import { counted, listed, summarise, summaryLine } from '../../answers/lines.ts';
 import { StoreError } from '../../model/errors.ts';
+import { roleOf } from '../../model/layout.ts';
 import { isFolder, storeFolder } from '../../store/place.ts';
 import { type RestoredFiles, restoreLostFiles, restoreStoreFolder } from '../../store/sync/recovery.ts';
-import { restore as restoreFromHistory } from '../../store/sync/restore.ts';
+import { restoreFile, restore as restoreFromHistory } from '../../store/sync/restore.ts';
 import { scopeOfTyped } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, text } from '../schema.ts';
 import type { Session } from '../session.ts';
-import { idInHistory } from './history.ts';
+import { idInHistory, keyOfTyped } from './history.ts';
 
 export const restore = defineOperation({
   name: 'restore',
@@ -37,8 +38,12 @@ export const restore = defineOperation({
     }
     if (typed === undefined) return restoreAll(session);
     return session.write(scopeOfTyped(typed), ({ store }) => {
-      const id = idInHistory(session, typed);
-      const { record, files, replaced } = restoreFromHistory(store, id, version);
+      const key = keyOfTyped(typed);
+      const isPlainFile = version === undefined && session.workgraph.findFile(key) && roleOf(key).role !== 'record';
+      const id = isPlainFile ? key : idInHistory(session, typed);
+      const { record, files, replaced } = isPlainFile
+        ? restoreFile(store, key)
+        : restoreFromHistory(store, id, version);
       session.dropWarningsAdvising(`restore ${id}`);
       return { id, record: record && summarise(session.graph, record), files, replaced };
     });
@@ -49,7 +54,7 @@ export const restore = defineOperation({
     return [
       record && summaryLine(record),
       files.length > 0 ? `Restored ${listed(files)}.` : 'That is the current version already.',
-      record && record.id !== id && `It has a new id, because ${id} is another record now.`,
+      record && record.id !== id && !id.includes('/') && `It has a new id, because ${id} is another record now.`,
       replaced && `\`ctxstore restore ${id} ${replaced}\` undoes this.`,
     ]
       .filter(Boolean)

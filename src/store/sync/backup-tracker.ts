@@ -1,4 +1,5 @@
 import { qualify, scopeOf } from '../../model/ids.ts';
+import { roleOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import { describeProblem } from '../../model/problems.ts';
 import { nowKey } from '../hosts/now.ts';
@@ -7,6 +8,7 @@ import { findOverwrittenByNamesake } from './disagreements.ts';
 import { HandEdits } from './hand-edits.ts';
 import { acceptLosses, findLosses, goneRecordProblems, type Losses, massLossProblem } from './losses.ts';
 import { adoptEarlierState } from './moved-project.ts';
+import { findUnsettledRestores, settleRestores } from './rollback.ts';
 import type { SyncNotice, SyncState } from './state.ts';
 
 /** Keeps one store's backup current in a process, at a cost that follows what changed, and knows what is lost. */
@@ -29,7 +31,10 @@ export class BackupTracker {
     }
     const isAnyGone = [...(keys ?? [])].some((key) => !workgraph.findFile(key) && state.backup.entries.has(key));
     const mayHaveReturned = (this.#losses?.lost.length ?? 0) > 0 && keys?.size !== 0;
-    if (!keys || isAnyGone || mayHaveReturned || this.#losses?.isMass) this.#reviewLosses(state, keys !== undefined);
+    const isTheirList = (key: string): boolean => roleOf(key).role === 'now' && key !== nowKey(state.host, scope);
+    const isRestored = [...(keys ?? [])].some(isTheirList) && findUnsettledRestores(state).length > 0;
+    if (!keys || isAnyGone || mayHaveReturned || isRestored || this.#losses?.isMass)
+      this.#reviewLosses(state, keys !== undefined);
     if (keys?.size === 0) return;
     // After a mass loss, a file that is made anew must not replace the only copy of the old one.
     const isKept = ({ key }: BackupEntry): boolean => this.#losses?.isMass === true && state.backup.entries.has(key);
@@ -58,6 +63,7 @@ export class BackupTracker {
     this.#losses = losses;
     acceptLosses(state, losses.removed);
     state.backup.drop(losses.moved);
+    if (!losses.isMass) settleRestores(state, losses.restores);
     if (!losses.isMass) state.backup.markAsOldLosses(losses.lost);
     // The lists of claims may be lost too, and a new record must not take the id of one that can still be restored.
     else for (const { key } of losses.lost) state.workgraph.issuedIds().addFile(key);
@@ -66,7 +72,7 @@ export class BackupTracker {
   /** Each process says it, and says it again when more has gone. */
   describeMassLoss(state: SyncState): SyncNotice[] {
     const [losses, told] = [this.#losses, this.#toldLossCount];
-    this.#toldLossCount = losses?.isMass ? losses.lost.length : 0;
+    this.#toldLossCount = losses?.isMass ? losses.lost.length + losses.rolledBack.length : 0;
     return losses && this.#toldLossCount > told ? [{ text: describeProblem(massLossProblem(state, losses)) }] : [];
   }
 

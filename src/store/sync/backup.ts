@@ -19,6 +19,8 @@ import { LocalList, localFolders, writeLocally } from '../write/local-state.ts';
 const MAX_HISTORY_ENTRIES_AT_ONCE = 200;
 /** The index is rewritten once it has this many lines that later ones replace. */
 const MAX_STALE_LINES = 1000;
+/** Besides records, the files whose earlier versions are worth keeping. */
+const EDITED_BY_HAND = /(?:^|:)(?:config\.yaml|vocabulary\.md)$/i;
 const NONE = '-';
 const OLD_LOSS = '!';
 
@@ -128,7 +130,7 @@ export class Backup {
     // A sync may have put another record there since the refresh. The next refresh brings the file here again.
     if (record && actualHash !== hash) return false;
     const isRecord = roleOf(key).role === 'record';
-    if (old && isRecord && (withHistory || old.uid !== uid)) this.addToHistory(old);
+    if (old && (isRecord ? withHistory || old.uid !== uid : EDITED_BY_HAND.test(key))) this.addToHistory(old);
     if (record && withHistory && this.#lastVersionHash(record) !== hash)
       this.#history.keep(record, 'found', file, { flush: false });
     writeLocally(place, this.#scope, BACKUP_FOLDER, (folder) => {

@@ -3,9 +3,10 @@ import { parentId } from '../../model/ids.ts';
 import { findOwnerId, roleOf, STORE_FOLDER } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isHeld, isMoved } from '../hosts/claims.ts';
-import { hostFiles, readEntries } from '../hosts/entries.ts';
+import { hostFiles, type ListEntry, readEntries } from '../hosts/entries.ts';
 import { findRecordIn } from '../write/record-files.ts';
 import type { BackupEntry } from './backup.ts';
+import { findRolledBack, findUnsettledRestores } from './rollback.ts';
 import { type SyncState, titleOf } from './state.ts';
 
 const MIN_MASS_LOSS = 3;
@@ -18,12 +19,23 @@ export interface Losses {
   readonly removed: readonly BackupEntry[];
   /** Renamed, or moved to a new id: the content is still in the store. */
   readonly moved: readonly BackupEntry[];
-  /** Most of the store is lost. */
+  /** Other hosts' runs of `restore --all` that are new to this host, and the files that they took back in time. */
+  readonly restores: readonly ListEntry[];
+  readonly rolledBack: readonly BackupEntry[];
+  /** Most of the store is lost, or such a restore has undone something. The backup must stay as it is. */
   readonly isMass: boolean;
 }
 
 /** Compares the backup with the store. It writes nothing. */
 export function findLosses(state: SyncState): Losses {
+  const missing = sortMissing(state);
+  const restores = findUnsettledRestores(state);
+  const rolledBack = restores.length > 0 ? findRolledBack(state) : [];
+  const isUndone = restores.length > 0 && (rolledBack.length > 0 || missing.lost.some(({ isOldLoss }) => !isOldLoss));
+  return { ...missing, restores, rolledBack, isMass: missing.isMass || isUndone };
+}
+
+function sortMissing(state: SyncState): Omit<Losses, 'restores' | 'rolledBack'> {
   const groups = { lost: [] as BackupEntry[], removed: [] as BackupEntry[], moved: [] as BackupEntry[] };
   const missing = state.backup.findMissing();
   if (missing.length === 0) return { ...groups, isMass: false };
@@ -54,10 +66,14 @@ export function isMostOfStore({ backup, workgraph }: SyncState, lost: readonly B
   return lostCount > left && (lostCount >= MIN_MASS_LOSS || (left === 0 && hasLostLists));
 }
 
-export function massLossProblem({ scope }: SyncState, { lost }: Losses): Problem {
+export function massLossProblem({ scope }: SyncState, { lost, restores, rolledBack }: Losses): Problem {
   const records = lost.filter(({ key }) => roleOf(key).role === 'record').length;
+  const undone = [...lost.filter(({ isOldLoss }) => !isOldLoss), ...rolledBack].map(({ key }) => key);
+  const named = `${undone.slice(0, MAX_NAMED).join(', ')}${undone.length > MAX_NAMED ? ' and more' : ''}`;
   const message =
-    `Most of the store is gone: ${lost.length} files that this host had seen, ${records} of them records. ` +
+    (restores[0] && undone.length > 0
+      ? `${restores[0].host} restored the store from an older copy. This host has seen later versions of these files: ${named}. `
+      : `Most of the store is gone: ${lost.length} files that this host had seen, ${records} of them records. `) +
     '`ctxstore restore --all` brings them back. If this was meant, as on another git branch, `ctxstore init --fresh` accepts it.';
   return {
     key: scope === 'global' ? `global:${STORE_FOLDER}` : STORE_FOLDER,

@@ -1,8 +1,10 @@
 // What syncs and worktrees have left that no single file shows.
 
 import { compareIds, scopeOf } from '../../model/ids.ts';
+import { roleOf } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
 import { isHeld } from '../hosts/claims.ts';
+import { isShared } from '../hosts/entries.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { Backup } from './backup.ts';
 import { holderOf, isContested } from './diagnosis.ts';
@@ -17,31 +19,29 @@ import { findSeparateStores, findWorktreeEdits } from './worktree.ts';
 export function findSyncProblems(workgraph: Workgraph): Problem[] {
   const { place } = workgraph;
   const inStores = syncStatesOf(workgraph).flatMap(problemsIn);
-  const isNew = ({ key, message }: Problem): boolean =>
-    !inStores.some((each) => each.key === key && each.message === message);
   return [
     ...inStores,
     ...findWorktreeEdits(place),
     ...findSeparateStores(place),
     ...findMutagenSetupProblems(place),
-    ...withBetterAdvice(workgraph, findMutagenSessionProblems(place)).filter(isNew),
+    ...withoutBadAdvice(workgraph, findMutagenSessionProblems(place), inStores),
   ];
 }
 
-/** Those that a briefing must name, since they mean that the agent sees too little. It writes nothing. */
+/** Those that a briefing must name, since they mean that the agent sees too little. It changes nothing in the store. */
 export function findUrgentSyncProblems(workgraph: Workgraph): Problem[] {
   const { place } = workgraph;
-  // Nearly always nothing is gone, and a hook then need not read the claims.
-  const isAnyGone = (['project', 'global'] as const).some(
-    (scope) => new Backup(workgraph, scope).findMissing().length > 0,
+  // With one host and nothing gone, a hook need not read the claims.
+  const mayHaveAny = (['project', 'global'] as const).some(
+    (scope) => isShared(place, scope) || new Backup(workgraph, scope).findMissing().length > 0,
   );
-  const inStores = (isAnyGone ? syncStatesOf(workgraph) : []).flatMap((state) => {
+  const inStores = (mayHaveAny ? syncStatesOf(workgraph) : []).flatMap((state) => {
     const losses = findLosses(state);
-    return losses.isMass ? massLossProblem(state, losses) : [];
+    return losses.isMass ? massLossProblem(state, losses) : openForks(state);
   });
   return [
     ...inStores,
-    ...withBetterAdvice(workgraph, findMutagenSessionProblems(place, { isQuick: true })),
+    ...withoutBadAdvice(workgraph, findMutagenSessionProblems(place, { isQuick: true }), inStores),
     ...findWorktreeEdits(place),
     ...findSeparateStores(place),
   ];
@@ -49,28 +49,29 @@ export function findUrgentSyncProblems(workgraph: Workgraph): Problem[] {
 
 /**
  * Mutagen's advice for a conflict is to give up this host's file. That is wrong for two records with one id, which heal
- * by themselves, and for a fork, whose own advice may name the other host.
+ * by themselves, for a file that has been moved or given up since its last cycle, and for a fork, whose own advice may
+ * name the other host.
  */
-function withBetterAdvice(workgraph: Workgraph, problems: Problem[]): Problem[] {
-  if (!problems.some(({ code }) => code === 'mutagen-conflict')) return problems;
-  const states = syncStatesOf(workgraph);
-  const forks = states.flatMap(findForks).filter(({ isOpen }) => isOpen);
-  return problems.flatMap((problem) => {
-    if (problem.code !== 'mutagen-conflict') return problem;
-    const fork = forks.find(({ record }) => record.key === problem.key);
-    return isContested(workgraph, problem.key) ? [] : { ...problem, ...(fork && { code: 'fork', message: fork.text }) };
-  });
+function withoutBadAdvice(workgraph: Workgraph, problems: Problem[], known: readonly Problem[]): Problem[] {
+  const isWrong = ({ key }: Problem): boolean =>
+    known.some((each) => each.code === 'fork' && each.key === key) ||
+    isContested(workgraph, key) ||
+    (roleOf(key).role === 'record' && !workgraph.findFile(key));
+  return problems.filter((problem) => problem.code !== 'mutagen-conflict' || !isWrong(problem));
+}
+
+function openForks(state: SyncState): Problem[] {
+  return findForks(state)
+    .filter(({ isOpen }) => isOpen)
+    .map(({ record, text }) => ({ key: record.key, severity: 'warning', code: 'fork', message: text }));
 }
 
 function problemsIn(state: SyncState): Problem[] {
   const losses = findLosses(state);
   const ids = [...state.claims.ids()].filter((id) => scopeOf(id) === state.scope).sort(compareIds);
-  const forks = findForks(state).filter(({ isOpen }) => isOpen);
   return [
     ...(losses.isMass ? [massLossProblem(state, losses)] : goneRecordProblems(state, losses)),
-    ...forks.map(
-      ({ record, text }): Problem => ({ key: record.key, severity: 'warning', code: 'fork', message: text }),
-    ),
+    ...openForks(state),
     ...ids.flatMap((id) => findUnhealedId(state, id) ?? findIncompleteRemoval(state, id) ?? []),
     ...findRivalSuccessors(state, state.workgraph.graph.records()),
     ...findSharedHostName(state),

@@ -1,24 +1,29 @@
 // Settles a loss: brings the files back from the backup, or accepts that they are gone.
 import { renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { appendLines } from '../../fs/append.ts';
 import { createExclusively } from '../../fs/atomic.ts';
 import { makeFolder, syncFolder } from '../../fs/disk.ts';
 import { FlushBatch } from '../../fs/flush.ts';
 import { bare, isNumberedDecisionId, isTaskId, type Scope } from '../../model/ids.ts';
 import { findOwnerId, roleOf } from '../../model/layout.ts';
+import { hostName } from '../host.ts';
 import { isHeld } from '../hosts/claims.ts';
+import { formatEntry } from '../hosts/entries.ts';
+import { nowKey } from '../hosts/now.ts';
 import { isFolder, storeFolder } from '../place.ts';
 import { BACKUP_FOLDER, SHARED_MARKER, stateFolder } from '../state-folder.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { insideStore } from '../write/create-store.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { findRecordIn } from '../write/record-files.ts';
-import { Backup } from './backup.ts';
+import { Backup, type BackupEntry } from './backup.ts';
 import { findLastVersion } from './diagnosis.ts';
 import { filesOfRemoved } from './disagreements.ts';
 import { moveNow } from './healing.ts';
 import { acceptLosses, findLosses, isMostOfStore } from './losses.ts';
 import { isAppendOnly, mergeInto } from './repair-conflicts.ts';
+import { isOwnOrAppendOnly, RESTORE_ENTRY, settleRestores } from './rollback.ts';
 import { type SyncState, syncStateOf } from './state.ts';
 
 export interface RestoredFiles {
@@ -29,21 +34,39 @@ export interface RestoredFiles {
   readonly failed: readonly string[];
 }
 
-/** Brings back every lost file of a store that still has its folder. It overwrites nothing. */
+/** Brings back every lost file of a store that still has its folder. It overwrites only what another host's restore took back. */
 export function restoreLostFiles(store: LockedStore): RestoredFiles {
   const state = syncStateOf(store.workgraph, store.scope);
-  const { lost, isMass } = findLosses(state);
+  const { lost, isMass, restores, rolledBack } = findLosses(state);
   const recent = lost.filter(({ isOldLoss }) => !isOldLoss);
-  const wanted = isMass && isMostOfStore(state, recent) ? recent : lost;
+  const wanted = isMass && (restores.length > 0 || isMostOfStore(state, recent)) ? recent : lost;
   const [files, failed]: [string[], string[]] = [[], []];
   const remade = isMass ? state.backup.findChanged().filter(({ key }) => state.backup.entries.has(key)) : [];
-  for (const { key } of wanted) {
+  const putBack = ({ key }: BackupEntry): void => {
     const file = state.backup.read(key);
     if (!file) failed.push(key);
     else if (store.putBack(file)) files.push(key);
-  }
-  for (const { key } of remade) files.push(...restoreBeside(store, state, key));
+  };
+  const isOwnList = ({ key }: BackupEntry): boolean => key === nowKey(store.host, store.scope);
+  // Other hosts must hear of it before the old files reach them.
+  wanted.filter(isOwnList).forEach(putBack);
+  if (isMass) store.announce(RESTORE_ENTRY);
+  wanted.filter((entry) => !isOwnList(entry)).forEach(putBack);
+  const older = new Set(rolledBack.map(({ key }) => key));
+  for (const { key } of remade)
+    files.push(...(older.has(key) ? restoreOver(store, state, key) : restoreBeside(store, state, key)));
+  settleRestores(state, restores);
   return { files, olderLosses: lost.length - wanted.length, failed };
+}
+
+/** For a file that has gone back to an earlier version, which stays in the history. */
+function restoreOver(store: LockedStore, state: SyncState, key: string): string[] {
+  const [kept, current] = [state.backup.read(key), store.find(key)];
+  if (!kept || !current) return [];
+  const isDone = isOwnOrAppendOnly(state, key)
+    ? mergeInto(store, key, kept.bytes)
+    : store.replace(store.workgraph.graph.atKey(key) ?? { id: findOwnerId(key) ?? key }, current, kept);
+  return isDone ? [key] : [];
 }
 
 /** For a file that was made anew after the loss. A list gets its old entries, and another record gets a new id. */
@@ -75,6 +98,9 @@ export function restoreStoreFolder(workgraph: Workgraph, scope: Scope): Restored
       if (file) createExclusively(insideStore(temporary, bare(key)), file.bytes, { ...file, batch });
       (file ? files : failed).push(key);
     }
+    const ownList = insideStore(temporary, bare(nowKey(hostName(workgraph.place), scope)));
+    makeFolder(dirname(ownList));
+    appendLines(ownList, formatEntry({ ...RESTORE_ENTRY, time: new Date().toISOString() }));
     batch.flush();
     renameSync(temporary, folder);
     syncFolder(dirname(folder));
@@ -89,10 +115,11 @@ export function acceptAllLosses(workgraph: Workgraph): number {
   const { place } = workgraph;
   const states = (['project', 'global'] as const).map((scope) => syncStateOf(workgraph, scope));
   const counts = states.map((state) => {
-    const { lost, isMass } = findLosses(state);
+    const { lost, isMass, restores, rolledBack } = findLosses(state);
     if (state.scope === 'global' && !(isMass && isFolder(storeFolder(place, 'global')))) return 0;
-    acceptLosses(state, lost);
-    return lost.length;
+    acceptLosses(state, [...lost, ...rolledBack]);
+    settleRestores(state, restores);
+    return lost.length + rolledBack.length;
   });
   // The next backup sets it again if the store is still shared.
   rmSync(join(stateFolder(place, 'project'), SHARED_MARKER), { force: true });

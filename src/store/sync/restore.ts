@@ -15,6 +15,7 @@ import { moveNow } from './healing.ts';
 import { relocated } from './move.ts';
 
 const MIN_VERSION_CHARACTERS = 4;
+const TRY_ELSEWHERE = 'Each host has its own history: try the one where it was written, or git.';
 
 export interface Restored {
   /** Absent only for a file that belongs to no record. */
@@ -86,11 +87,16 @@ export function restore(store: LockedStore, id: string, name?: string): Restored
   const lastWrite = usable.findLast(({ event }) => event === 'written')?.time ?? 0;
   const earlier = others.findLast(({ event, time }) => event === 'lost' && time > lastWrite) ?? others.at(-1);
   if (earlier) return restoreVersion(store, earlier);
-  throw new StoreError(
-    'not-found',
-    `This host has kept no ${holder ? 'other ' : ''}version of ${id}.`,
-    'Each host has its own history: try the one where it was written, or git.',
-  );
+  throw new StoreError('not-found', `This host has kept no ${holder ? 'other ' : ''}version of ${id}.`, TRY_ELSEWHERE);
+}
+
+/** Brings back the version before this one of a file that is no record. The task that it belongs to is left alone. */
+export function restoreFile(store: LockedStore, key: string): Restored {
+  const hash = hashBytes(store.workgraph.bytes(key));
+  const versions = [key, findOwnerId(key) ?? []].flat().flatMap((id) => versionsUnder(store.workgraph, id));
+  const earlier = versions.sort((a, b) => a.time - b.time).findLast((each) => each.key === key && each.hash !== hash);
+  if (earlier) return restoreVersion(store, earlier);
+  throw new StoreError('not-found', `This host has kept no other version of ${key}.`, TRY_ELSEWHERE);
 }
 
 /** A task whose folder was deleted lost its turns too. */
