@@ -35,6 +35,7 @@ function readOptions() {
       edits: { type: 'string', default: '2000' },
       bin: { type: 'string' },
       details: { type: 'boolean' },
+      help: { type: 'boolean' },
       keep: { type: 'boolean' },
     },
   });
@@ -88,6 +89,11 @@ try {
 } catch (error) {
   console.error(`${error.message}\n${USAGE}`);
   process.exit(2);
+}
+
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
 }
 
 const [load] = loadavg();
