@@ -13,10 +13,10 @@ export type ReadConcepts = (text: string) => ReadonlySet<string>;
 
 /** Reads each word or phrase as the first term of its line in the vocabulary, else in the glossary. */
 export function conceptReader(language: { vocabulary: readonly Synonyms[]; config: Config }): ReadConcepts {
-  const thesaurus = new Thesaurus([
-    ...language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
-    ...(language.config.glossary ? GLOSSARY.split('\n').map((line) => line.split('|')) : []),
-  ]);
+  const thesaurus = new Thesaurus(
+    language.vocabulary.map(({ term, aliases }) => [term, ...aliases]),
+    language.config.glossary ? GLOSSARY : '',
+  );
   const lexicon: Lexicon = {
     has: (key) => thesaurus.has(key),
     hasPrefix: memoize((prefix) => thesaurus.hasPrefix(prefix)),

@@ -33,7 +33,7 @@ export interface SynonymSources {
 let builtIn: Thesaurus | undefined;
 
 function loadGlossary(): Thesaurus {
-  builtIn ??= new Thesaurus(GLOSSARY.split('\n').map((line) => line.split('|')));
+  builtIn ??= new Thesaurus([], GLOSSARY);
   return builtIn;
 }
 
