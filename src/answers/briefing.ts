@@ -1,6 +1,7 @@
 import { type Graph, inIdOrder } from '../graph/graph.ts';
 import { appliesOn, type Hosts, isInForce, standingOf } from '../graph/standing.ts';
 import { isOpen, isSupersededTask } from '../graph/task-relations.ts';
+import { isLinked } from '../model/ids.ts';
 import { describeProblem, type Problem } from '../model/problems.ts';
 import { type Decision, isClosed, type Task } from '../model/records.ts';
 import { hostName } from '../store/host.ts';
@@ -73,7 +74,7 @@ export function buildBriefing(workgraph: Workgraph, request: BriefingRequest): B
     otherHosts: otherHostsWork(workgraph),
     tidy: findTidyMention(workgraph),
     proposals: [...graph.records()].filter(
-      (record) => record.kind === 'decision' && standingOf(graph, record) === 'proposed',
+      (record) => record.kind === 'decision' && !isLinked(record.scope) && standingOf(graph, record) === 'proposed',
     ).length,
     hooks: request.hooks,
     problems: [...findUrgentSyncProblems(workgraph), ...workgraph.problems()],
