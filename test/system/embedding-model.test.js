@@ -1,21 +1,13 @@
 // The whole path with a small English model: the hub, npm, ONNX Runtime and the shared process.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { cli, connect } from '../support/drive.js';
+import { NETWORK } from '../support/network.js';
 import { markdown, scratchProject } from '../support/scratch.js';
 
 const REQUEST = { query: 'my video attachment is too big to send' };
 const FOUND = /^(?:Maybe: |\[)D1/m;
-/** The settings with which this machine reaches npm and the hub. */
-const NETWORK = {
-  npm_config_userconfig: join(homedir(), '.npmrc'),
-  npm_config_cache: join(homedir(), '.npm'),
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /^(npm_config_reg|hf_|node_extra_ca|ssl_cert)|_proxy$/i.test(name)),
-  ),
-};
 
 /** The processes that have this user's runtime loaded. */
 function modelProcesses({ home }) {

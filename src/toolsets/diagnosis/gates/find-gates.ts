@@ -74,8 +74,12 @@ function findJump(node: SyntaxNode): Exit | undefined {
   if (!name.endsWith('ensure!')) return { node, name, branches: branchesAround(node) };
   const tokens = argumentListOf(node)?.children().slice(1, -1) ?? [];
   const comma = tokens.findIndex((token) => token.kind() === ',');
-  const condition = tokens.slice(0, comma < 0 ? undefined : comma).map(codeOf);
-  return { node, name, branches: withOwn(negated(condition.join(' '))) };
+  // A macro's arguments are only tokens, with no node for the condition as a whole.
+  const condition = tokens.slice(0, comma < 0 ? undefined : comma).map((token, at) => {
+    const isJoined = tokens[at - 1]?.range().end.index === token.range().start.index;
+    return (isJoined ? '' : ' ') + codeOf(token);
+  });
+  return { node, name, branches: withOwn(negated(condition.join('').trim())) };
 }
 
 /** The `break` that ends a case, and the `return` of a last `else`, leave nothing undone. */

@@ -70,7 +70,8 @@ export function branchesAround(node: SyntaxNode): Branch[] {
 }
 
 export function negated(condition: string): string {
-  return `not (${condition})`;
+  const [, term] = /^(?:!|not ) ?([\w$.:>-]+(?:\([^()]*\))?)$/.exec(condition) ?? [];
+  return term && !/[^-]>/.test(term) ? term : `not (${condition})`;
 }
 
 function findBranch(parent: SyntaxNode, node: SyntaxNode): Branch | undefined {

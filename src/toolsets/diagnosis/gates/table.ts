@@ -23,12 +23,20 @@ export function rowOf(path: string, gate: Gate): string {
 function codeCell(code: string): string {
   if (code === '') return '';
   const isSecret = Boolean(findCredential(code));
-  const start = isSecret ? '(holds a credential)' : [...code].slice(0, MAX_CELL_CHARACTERS).join('');
-  const text = start === code ? code : `${start}… #${hashBytes(withoutLayout(code)).slice(0, 6)}`;
+  const shown = isSecret ? '(holds a credential)' : withoutMiddle(code);
+  const text = shown === code ? code : `${shown} ##${hashBytes(withoutLayout(code)).slice(0, 6)}`;
   const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const padding = fence.length > 1 ? ' ' : '';
   const escaped = text.replace(/\\*\|/g, (bar) => (bar.length % 2 === 1 ? `\\${bar}` : bar));
   return fence + padding + escaped + padding + fence;
+}
+
+/** The end of a condition is its innermost part, which says most. */
+function withoutMiddle(code: string): string {
+  const characters = [...code];
+  const half = MAX_CELL_CHARACTERS / 2;
+  if (characters.length <= MAX_CELL_CHARACTERS) return code;
+  return [...characters.slice(0, half), ' … ', ...characters.slice(-half)].join('');
 }
 
 /** The rows of the body's table, if it has one. */
@@ -55,7 +63,7 @@ function findTable(body: string): { start: number; end: number } | undefined {
 /** The rows that `others` lacks. A gate that only moved to another line, or was reformatted, is the same gate. */
 export function rowsMissingFrom(others: readonly string[], rows: readonly string[]): string[] {
   const keyOf = (row: string): string =>
-    withoutLayout(row.replace(/:\d+` *\|/, '|').replace(/`[^`]*… #(\w{6}) ?`/g, '$1'));
+    withoutLayout(row.replace(/:\d+` *\|/, '|').replace(/`[^`]* ##(\w{6}) ?`/g, '$1'));
   const counts = new Map<string, number>();
   for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return rows.filter((row) => {
