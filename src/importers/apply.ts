@@ -9,8 +9,9 @@ import { edgesOf } from '../model/edges.ts';
 import { StoreError } from '../model/errors.ts';
 import type { Task, WorkRecord } from '../model/records.ts';
 import { withPins } from '../store/write/pins.ts';
+import { markSuperseded } from '../store/write/supersession.ts';
 import type { Writer } from '../store/write/writer.ts';
-import type { Skipped } from './draft.ts';
+import { findRecordId, type Skipped } from './draft.ts';
 import type { AttachmentStep } from './plan/attachments.ts';
 import { contentKeys, fingerprint, type Provenance } from './plan/content.ts';
 import type { ImportedItem } from './plan/imported-items.ts';
@@ -44,6 +45,8 @@ export async function applyPlan(
     const record = unlessRefused(() => writeRecord(writer, step, records), sources, done.skipped);
     if (!record) continue;
     records.set(step.id, record);
+    const replacesOld = step.draft.references?.supersedes?.some(findRecordId) && step.action !== 'unchanged';
+    if (replacesOld && record.kind !== 'topic') markSuperseded(writer, workgraph.graph, record);
     const attachments = step.attachments.flatMap(
       (each) =>
         unlessRefused(() => writeAttachment(writer, record as Task, each), [each.file.path], done.skipped) ?? [],
@@ -80,7 +83,7 @@ function writeRecord(writer: Writer, step: ImportStep, written: ReadonlyMap<stri
   const fresh = { keys: { ...content.keys, imported: provenance }, body: content.body };
   if (draft.kind === 'topic') return writer.createTopic(id, fresh);
   if (draft.kind === 'decision') return writer.createDecision({ ...fresh, id, resume: true });
-  if (step.parent !== undefined && !written.has(step.parent)) {
+  if (step.parent !== undefined && !written.has(step.parent) && !findRecordId(draft.parent)) {
     throw new StoreError('refused', `Its parent ${step.parent} could not be written.`, 'Fix that, then import again.');
   }
   return writer.createTask({ ...fresh, id, resume: true });

@@ -11,6 +11,15 @@ export interface ItemMention {
   readonly label?: string;
 }
 
+/** The item that stands for a record which the store holds already. No path in a source starts like this. */
+export function itemOfRecord(id: string): string {
+  return `/${id}`;
+}
+
+export function findRecordId(item: string | undefined): string | undefined {
+  return item?.startsWith('/') ? item.slice(1) : undefined;
+}
+
 export type LinkedText = readonly (string | ItemMention)[];
 
 export type ReferenceKey = 'depends_on' | 'supersedes' | 'superseded_by' | 'refines' | 'from' | 'related';
@@ -41,7 +50,7 @@ export interface Draft {
   readonly sources: readonly string[];
   /** The id, or topic name, that it keeps if that is free. A turn gives only its last part: `B` for T1.B. */
   readonly preferredId?: string | undefined;
-  /** The item of a turn's parent, which comes earlier in the collection. */
+  /** The item of a turn's parent, which comes earlier in the collection or is in the store. */
   readonly parent?: string | undefined;
   readonly title: LinkedText;
   /** Front matter, apart from the title and the references. */

@@ -148,6 +148,20 @@ test('a changed decision and a new page wait for approval, once', async () => {
   expect((await run(['pull'])).records).toMatchObject([{ id: 'D3', status: 'proposed' }]);
 });
 
+test('a second edit of a decision is proposed with the first, also once that is approved', async () => {
+  const { project, run, edit } = await pushed('Twice');
+  edit('D1', (text) => text.replace('They hold data.', 'They hold data.\n\nFirst.'));
+  await run(['pull']);
+  edit('D1', (text) => text.replace('First.', 'First.\n\nSecond.'));
+  expect((await run(['pull'])).records).toMatchObject([{ id: 'D3', status: 'proposed' }]);
+  expect(project.read('decisions/D3-keep-volumes.md')).toMatch(/supersedes: \[D1, D2\].*data\.\n\nFirst\.\n\nSecond\./s);
+  await ctxstore(project, ['decision', 'set', 'D3', '--status', 'active']);
+  expect(project.read('decisions/D1.md')).toContain('status: superseded');
+  edit('D1', (text) => text.replace('Second.', 'Third.'));
+  expect((await run(['pull'])).records).toMatchObject([{ id: 'D4', status: 'proposed' }]);
+  expect(project.read('decisions/D4-keep-volumes.md')).toMatch(/supersedes: \[D1, D2, D3\].*First\.\n\nThird\./s);
+});
+
 test('edits that meet are both kept, on a host that has never pushed too', async () => {
   const { project, run, edit, page, task } = await pushed('Meet');
   const elsewhere = { env: { HOME: scratchFolder() } };

@@ -62,14 +62,14 @@ export class RemoteWiki {
    * Whether the store has all that this revision says. A push signs its text with a checksum in the summary, so any host
    * knows it. The checksum fails where the wiki merged the push with a person's edit, which then still has to be pulled.
    */
-  isKnown(title: string, { revid, comment, sha1 = '' }: Revision): boolean {
-    return revid === this.#state[titleKey(title)]?.revision || comment === summaryFor(sha1) || comment === DUMP_COMMENT;
+  isKnown(title: string, revision: Revision): boolean {
+    return revision.revid === this.#state[titleKey(title)]?.revision || isPushed(revision);
   }
 
-  /** The newest known revision, from which later edits are measured. */
-  async findBase(title: string): Promise<Revision | undefined> {
+  /** The newest known revision, from which later edits are measured. With `before`, the newest that is older. */
+  async findBase(title: string, before = Number.POSITIVE_INFINITY): Promise<Revision | undefined> {
     for await (const { revisions = [] } of this.#api.query({ ...REVISION_FIELDS, titles: title, rvlimit: 'max' })) {
-      const known = revisions.find((revision) => this.isKnown(title, revision));
+      const known = revisions.find((revision) => revision.revid < before && this.isKnown(title, revision));
       if (known) return known;
     }
     return undefined;
@@ -120,6 +120,10 @@ export class RemoteWiki {
 /** As the wiki computes it: it saves text composed, and without white space at its end. */
 export function checksumOf({ text }: WikiPage): string {
   return createHash('sha1').update(text.normalize('NFC').trimEnd()).digest('hex');
+}
+
+function isPushed({ comment, sha1 = '' }: Revision): boolean {
+  return comment === summaryFor(sha1) || comment === DUMP_COMMENT;
 }
 
 function summaryFor(checksum: string): string {

@@ -70,16 +70,15 @@ function findBase({ files, notes }: Manifest, path: string, current: NoteFile | 
   return notes.get(path) ?? (current && files.get(path)?.includes(current.hash) ? current.note.text : undefined);
 }
 
-/** By id and title, the notes of an export as they are now. An import must not take them for new ones. */
-export function exportedNames(folder: string, { files }: Manifest, edited: readonly EditedNote[]): string[] {
-  return [...files.keys(), ...edited.map(({ path }) => path)].flatMap((path) => {
-    const isNote = path.endsWith('.md') && findStats(join(folder, path))?.isFile();
-    return isNote ? exportedName(readFrontMatter(String(findBytes(join(folder, path)))).values) : [];
-  });
-}
-
-export function exportedName({ id, title }: Record<string, unknown>): string {
-  return `${id} ${title}`;
+/** The properties of an export's notes as they are now, by the name that a link gives. They are no new notes. */
+export function exportedNotes(
+  folder: string,
+  { files }: Manifest,
+  edited: readonly EditedNote[],
+): [name: string, values: Record<string, unknown>][] {
+  return [...files.keys(), ...edited.map(({ path }) => path)]
+    .filter((path) => path.endsWith('.md') && findStats(join(folder, path))?.isFile())
+    .map((path) => [nameOf(path), readFrontMatter(String(findBytes(join(folder, path)))).values]);
 }
 
 function editOf(note: NoteFile['note'], base: string, edited: string, links: VaultLinks): RecordEdit {

@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { toList, toPhrases } from '../../markdown/lists.ts';
 import { proseOf, replaceSpans } from '../../markdown/prose.ts';
-import { fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
+import { bare, fold, isNumberedDecisionId, isTaskId, normaliseId } from '../../model/ids.ts';
 import { EXPORT_ATTACHMENTS, EXPORT_MANIFEST } from '../../model/layout.ts';
-import type { Collection, Draft, LinkedText } from '../draft.ts';
+import type { Kind } from '../../model/records.ts';
+import { findTaskStatus } from '../../model/statuses.ts';
+import { type Collection, type Draft, findRecordId, itemOfRecord, type LinkedText } from '../draft.ts';
 import { byFolder, holds, isMarkdown, parentFolder, pathWithin, type SourceFile } from '../listing.ts';
 import type { ImportSource } from '../source.ts';
 import {
@@ -20,20 +22,27 @@ import { stemOf, topicNameFor } from '../text/titles.ts';
 import { readStatus } from './adr/status.ts';
 import { withNamedTriggers } from './named-triggers.ts';
 
-type NoteKind = 'decision' | 'topic';
-
 /** Also as a numbered folder, `10 Decisions`, and as the end of a nested tag, `type/decision`. */
 const DECISION_LABEL = /(?:^[^\p{L}]*|\/)(?:decisions?|adrs?|rules?|결정(?: ?사항)?|규칙|決定(?:事項)?)$/iu;
-const REFERENCES = { decision: ['supersedes', 'superseded_by', 'refines'], topic: ['related'] } as const;
+const REFERENCES = {
+  task: ['depends_on', 'supersedes'],
+  decision: ['supersedes', 'superseded_by', 'refines', 'from'],
+  topic: ['related'],
+} as const;
 const WIKI_LINK = /!?\[\[([^[\]|#\n]+)(?:#[^[\]|\n]*)?(?:\|([^[\]\n]*))?\]\]/g;
 /** Guards and checks that run are left out: importing a note must not give it power over the agent's tools. */
 const TRIGGERS = ['when', 'asks', 'keywords', 'paths', 'commands', 'hosts'];
+const LEFT_OUT = ['enforce', 'done_when'];
+const TASK_LISTS = ['hosts', 'sources', 'reviewers'];
+
+type FindItem = (name: string) => string | undefined;
 
 /** With `kind`, all the source's markdown as that. Without, an Obsidian vault's notes, each as what it says it is. */
-export function readNotes(source: ImportSource, kind?: NoteKind): Collection[] {
+export function readNotes(source: ImportSource, kind?: Kind): Collection[] {
   const marks = source.skipped.filter((each) => posix.basename(each.source) === '.obsidian').map((each) => each.source);
   marks.push(...source.remaining.flatMap(({ name, path }) => (name === EXPORT_MANIFEST ? path : [])));
-  const vaults = kind ? [''] : marks.map(parentFolder).sort((a, b) => b.length - a.length);
+  const folders = [...marks.map(parentFolder), ...(source.exports.holds(source.root) ? [''] : [])];
+  const vaults = kind ? [''] : folders.sort((a, b) => b.length - a.length);
   const vaultOf = ({ path }: SourceFile): string | undefined => vaults.find((vault) => holds(vault, path));
   const exports = marks.filter((mark) => posix.basename(mark) === EXPORT_MANIFEST).map(parentFolder);
   const isExportedFile = ({ path }: SourceFile): boolean =>
@@ -51,7 +60,7 @@ export function draftNotes(
   source: ImportSource,
   folder: string,
   files: readonly SourceFile[],
-  kind: NoteKind | undefined,
+  kind: Kind | undefined,
 ): Draft[] {
   const items = files.map((file) => pathWithin(folder, file.path));
   // As in Obsidian, a link names a note by its path or by its file's name alone, in any case.
@@ -61,7 +70,13 @@ export function draftNotes(
       ...items.map((item) => [item, item] as const),
     ].map(([name, item]) => [fold(stemOf(name)), item]),
   );
-  const findItem = (name: string): string | undefined => byName.get(fold(name.trim().replace(/\.md$/i, '')));
+  const exportedIds = new Map(files.map((file, at) => [items[at], source.findExportedId(file)]));
+  const findItem: FindItem = (typed) => {
+    const name = fold(typed.trim().replace(/\.md$/i, ''));
+    const item = byName.get(name);
+    const id = item === undefined ? source.exports.findId(posix.basename(name)) : exportedIds.get(item);
+    return id === undefined ? item : itemOfRecord(id);
+  };
   return files.flatMap((file) => {
     const text = source.findText(file);
     if (text === undefined) return [];
@@ -69,31 +84,53 @@ export function draftNotes(
     const item = pathWithin(folder, file.path);
     const unfit = findUnfitExport(document.values) ?? findUnfitNote(item, document);
     if (unfit) return source.skip(file.path, unfit) ?? [];
-    const becomes = kind ?? kindOf(item, document);
-    const { references, values } = takeReferences(document.values, becomes, findItem);
+    const becomes = kind ?? source.exports.findKind(source.fullPath(file.path)) ?? kindOf(item, document);
+    const { references, parent, values, unknown } = takeReferences(document.values, becomes, findItem);
     const body = withHtmlComments(withoutGenerated(document.body, values));
-    const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes);
-    const linkedDraft = { ...draft, item, references, body: linked(own, item, findItem) };
+    const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes, findItem);
+    const leftOut = [...LEFT_OUT.filter((key) => key in values), ...unknown];
+    const note = [draft.note, leftOut.length > 0 && `kept only in a comment: ${leftOut.join('; ')}`].filter(Boolean);
+    const linkedDraft = { ...draft, note: note.join('; ') || undefined, item, parent, references, body: linked(own, item, findItem) };
     return becomes === 'decision' ? withNamedTriggers(source, linkedDraft) : linkedDraft;
   });
 }
 
-/** A property whose values all name notes of the vault becomes a reference. Any other stays among the values. */
+/** The notes that a property names become references. If it names anything else too, it also stays among the values. */
 function takeReferences(
   all: FrontMatterValues,
-  kind: NoteKind,
-  findItem: (name: string) => string | undefined,
-): { references: NonNullable<Draft['references']>; values: FrontMatterValues } {
+  kind: Kind,
+  findItem: FindItem,
+): Pick<Draft, 'references' | 'parent'> & { values: FrontMatterValues; unknown: string[] } {
   const references: Record<string, string[]> = {};
-  for (const key of REFERENCES[kind]) {
-    const names = toPhrases(all[key]);
-    const items = names.flatMap((name) => findItem(name.replace(/^\[\[|(?:[|#].*)?\]\]$/g, '')) ?? []);
-    if (items.length === names.length) references[key] = items;
+  const values = { ...all };
+  const unknown: string[] = [];
+  for (const key of [...REFERENCES[kind], ...(kind === 'task' ? ['parent'] : [])]) {
+    const findFitting: FindItem = (name) => {
+      const item = findItem(name);
+      const id = findRecordId(item);
+      // A turn's id is made from its parent's, which must be known already.
+      if (key === 'parent') return id !== undefined && isTaskId(id) ? item : undefined;
+      return id === undefined || isTaskId(bare(id)) === (kind === 'task' || key === 'from') ? item : undefined;
+    };
+    const names = namesIn(all[key]);
+    const missing = names.filter((name) => findFitting(name) === undefined);
+    references[key] = names.flatMap((name) => findFitting(name) ?? []);
+    if (missing.length === 0) delete values[key];
+    else unknown.push(`${key}: ${missing.join(', ')}`);
   }
-  return { references, values: Object.fromEntries(Object.entries(all).filter(([key]) => !(key in references))) };
+  const { parent, ...others } = references;
+  return { references: others, parent: parent?.[0], values, unknown };
 }
 
-function kindOf(item: string, document: MarkdownDocument): NoteKind {
+/** A property's values, each a link or a plain name. */
+function namesIn(value: unknown): string[] {
+  return toPhrases(value).flatMap((text) => {
+    const links = [...text.matchAll(WIKI_LINK)].map(([, name = '']) => name);
+    return links.length > 0 ? links : Array.isArray(value) ? text : toList(text);
+  });
+}
+
+function kindOf(item: string, document: MarkdownDocument): Kind {
   const labels = [
     findString(document.values, 'kind', 'type') ?? '',
     ...tagsOf(document),
@@ -105,7 +142,8 @@ function kindOf(item: string, document: MarkdownDocument): NoteKind {
 function toDraft(
   file: SourceFile,
   document: MarkdownDocument,
-  kind: NoteKind,
+  kind: Kind,
+  findItem: FindItem,
 ): Omit<Draft, 'item' | 'body'> & { text: string } {
   const { values, heading, body } = document;
   const stem = stemOf(file.name);
@@ -125,6 +163,20 @@ function toDraft(
       text: textWithout(['aliases']),
     };
   }
+  const topicsOf = (tags: readonly string[]): string[] => [
+    ...new Set([...namesIn(values.topics), ...tags].map((name) => topicOf(name, findItem))),
+  ];
+  if (kind === 'task') {
+    const stated = findString(values, 'status');
+    const status = stated ? findTaskStatus(stated) : 'todo';
+    const lists = Object.fromEntries(TASK_LISTS.map((key) => [key, toList(values[key])]));
+    return {
+      ...common,
+      keys: { status: status ?? 'todo', topics: topicsOf(tagsOf(document)), ...lists },
+      text: textWithout([...TASK_LISTS, 'topics', 'tags', ...(status ? ['status'] : [])]),
+      note: status ? undefined : `the status "${stated}" is not known, so it is todo`,
+    };
+  }
   const { status, doubt, saysMore } = readStatus(findString(values, 'status') ?? '');
   const id = normaliseId(/^D\d+(?=$|[-_ ])/i.exec(findString(values, 'id') ?? stem)?.[0] ?? '');
   const tags = tagsOf(document).filter((tag) => !DECISION_LABEL.test(tag));
@@ -137,14 +189,20 @@ function toDraft(
         TRIGGERS.map((key) => [key, (['when', 'asks', 'commands'].includes(key) ? toPhrases : toList)(values[key])]),
       ),
       always: /^true$/i.test(String(values.always)) || undefined,
-      topics: [...new Set([...toList(values.topics), ...tags].map(topicNameFor))],
+      topics: topicsOf(tags),
     },
     text: textWithout([...TRIGGERS, 'always', 'topics', 'tags', ...(saysMore ? [] : ['status'])]),
     note: doubt,
   };
 }
 
-function linked(text: string, item: string, findItem: (name: string) => string | undefined): LinkedText {
+/** An exported topic's name may differ from its note's, and may hold marks that a new name would not. */
+function topicOf(name: string, findItem: FindItem): string {
+  const id = findRecordId(findItem(name));
+  return id !== undefined && !isTaskId(id) && !isNumberedDecisionId(id) ? bare(id) : topicNameFor(name);
+}
+
+function linked(text: string, item: string, findItem: FindItem): LinkedText {
   const findNear = (name: string): string | undefined =>
     findItem(posix.join(parentFolder(item), name)) ?? findItem(name);
   return withMentions(text, {
@@ -159,7 +217,7 @@ function linked(text: string, item: string, findItem: (name: string) => string |
         const label = alias || name;
         // The vault's D1 is not the store's, so a link to such a note that does not exist must not lead there.
         if (found === undefined) return isTaskId(name) || isNumberedDecisionId(name) ? [label] : undefined;
-        const isSpelt = fold(label) === topicNameFor(label) && !alias;
+        const isSpelt = alias ? alias === findRecordId(found) : fold(label) === topicNameFor(label) || findRecordId(found);
         return [{ item: found, written, ...(isSpelt ? {} : { label }) }];
       },
     },

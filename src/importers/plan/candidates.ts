@@ -1,7 +1,7 @@
 import { bare, fold, qualify, type Scope } from '../../model/ids.ts';
 import type { IssuedIds } from '../../store/hosts/issued-ids.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import type { Draft } from '../draft.ts';
+import { type Draft, findRecordId } from '../draft.ts';
 import { digest, type EarlierImport, type Provenance } from './content.ts';
 import { type ImportedItems, markOf, readUnfinished } from './imported-items.ts';
 import type { MatchedCollection } from './match.ts';
@@ -55,6 +55,10 @@ export function parentOf({ draft, siblings }: ImportCandidate): ImportCandidate 
   return draft.parent === undefined ? undefined : siblings.get(draft.parent);
 }
 
+export function parentIdOf(candidate: ImportCandidate): string | undefined {
+  return parentOf(candidate)?.id ?? findRecordId(candidate.draft.parent);
+}
+
 export function isSourceUnchanged({ earlier, origin }: ImportCandidate): boolean {
   return earlier?.provenance.read === origin.read;
 }
@@ -65,8 +69,8 @@ export function assignIds(candidates: readonly ImportCandidate[], ids: IdPlan): 
   const ready = waiting.filter((candidate) => !parentOf(candidate) || parentOf(candidate)?.id !== undefined);
   if (ready.length === 0) return;
   for (const candidate of ready)
-    candidate.id = ids.findBegun(candidate.mark) ?? ids.findPreferred(candidate.draft, parentOf(candidate)?.id);
-  for (const candidate of ready) candidate.id ??= ids.next(candidate.draft, parentOf(candidate)?.id);
+    candidate.id = ids.findBegun(candidate.mark) ?? ids.findPreferred(candidate.draft, parentIdOf(candidate));
+  for (const candidate of ready) candidate.id ??= ids.next(candidate.draft, parentIdOf(candidate));
   assignIds(waiting, ids);
 }
 

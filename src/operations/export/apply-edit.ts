@@ -8,9 +8,12 @@ import { setBody, withoutTitle } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { KEYS_BY_KIND, keyNamesOf } from '../../model/keys.ts';
-import type { Keys, WorkRecord } from '../../model/records.ts';
+import type { Keys, Task, WorkRecord } from '../../model/records.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
 import type { Session } from '../session.ts';
+import { refuseUnlessDoable } from '../tasks/closing.ts';
+import { isBlockedByReview, refuseAsBlocked } from '../tasks/review.ts';
+import { parseDraft } from '../../store/write/record-files.ts';
 
 /** A copy shows these, but they follow from the record's path or from other records. */
 const DERIVED = ['id', 'kind', 'parent', ...INWARD_NAMES];
@@ -40,6 +43,15 @@ export function editedText(file: string, record: WorkRecord, edit: RecordEdit, l
   const isSameBody = edit.body === undefined && heading === start;
   const body = heading.replace(/(?<=\S)$/, '\n') + trimLines(edit.body ?? text);
   return setKeys(isSameBody ? file : setBody(file, body), keys);
+}
+
+/** A copy is no way around a task's checks and reviewers. */
+export function refuseEarlyClosing(session: Session, record: WorkRecord, text: string): void {
+  if (record.kind !== 'task' || record.doneWhen.length + record.reviewers.length === 0) return;
+  const { status } = parseDraft(record.key, text) as Task;
+  if (status === record.status) return;
+  if (isBlockedByReview(session, record)) refuseAsBlocked(record);
+  if (status === 'done') refuseUnlessDoable(session, record, bodyOf(text));
 }
 
 /** Replaces a record's file, unless it has changed since `record` was read. */

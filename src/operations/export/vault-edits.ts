@@ -3,9 +3,10 @@ import { dirname, join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
 import { asText, listed } from '../../answers/lines.ts';
 import { type Manifest, readManifest, saveManifest } from '../../exporters/obsidian/manifest.ts';
-import { type EditedNote, exportedName, exportedNames, findEditedNotes } from '../../exporters/obsidian/read-back.ts';
+import { type EditedNote, exportedNotes, findEditedNotes } from '../../exporters/obsidian/read-back.ts';
 import { exists } from '../../fs/disk.ts';
 import type { ImportedRecord, ImportReport } from '../../importers/report.ts';
+import type { OwnExports } from '../../importers/source.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { withoutTitle } from '../../markdown/sections.ts';
 import { StoreError } from '../../model/errors.ts';
@@ -18,7 +19,8 @@ import { authorised } from '../decisions/authority.ts';
 import type { DecisionInput } from '../decisions/decision-keys.ts';
 import { errorText } from '../dispatch.ts';
 import { Session } from '../session.ts';
-import { editedText, readOnlyIn, saveEdited } from './apply-edit.ts';
+import { editedText, readOnlyIn, refuseEarlyClosing, saveEdited } from './apply-edit.ts';
+import { type ExportFolder, ownExports } from './own-exports.ts';
 import { projectName, sourceOf } from './request.ts';
 
 /** What became of one edited note. `source` is its path from the imported folder. */
@@ -32,8 +34,7 @@ export interface NoteOutcome {
 
 export interface VaultEdits {
   readonly outcomes: readonly NoteOutcome[];
-  /** Whether a note with these properties is one that this project exported. */
-  readonly isExported: (values: Record<string, unknown>) => boolean;
+  readonly exports: OwnExports;
 }
 
 /** Exports are looked for this many folders below the imported one. */
@@ -41,7 +42,7 @@ const MAX_EXPORT_DEPTH = 5;
 
 /** `path` is a vault, a folder above or inside an export, or one note. */
 export async function takeVaultEdits(session: Session, path: string, isDryRun: boolean): Promise<VaultEdits> {
-  const names = new Set<string>();
+  const own: ExportFolder[] = [];
   const outcomes: NoteOutcome[] = [];
   const root = isFolder(path) ? path : dirname(path);
   for (const folder of session.place.hasStore ? exportsAround(session, path) : []) {
@@ -51,7 +52,7 @@ export async function takeVaultEdits(session: Session, path: string, isDryRun: b
     const source = { ...(await sourceOf(session, hasGlobal)), warn: () => undefined };
     const isOwn = manifest.project === projectName(session.place);
     const edited = findEditedNotes(source, folder, manifest, isOwn);
-    for (const name of isOwn ? exportedNames(folder, manifest, edited) : []) names.add(name);
+    if (isOwn) own.push({ folder, notes: exportedNotes(folder, manifest, edited) });
     const wanted = edited.filter((note) => isInside(path, join(folder, note.path)));
     for (const note of wanted) {
       const outcome = await takeEdit(session, note, manifest, isDryRun);
@@ -59,7 +60,7 @@ export async function takeVaultEdits(session: Session, path: string, isDryRun: b
     }
     if (!isDryRun && wanted.length > 0) saveManifest(folder, manifest);
   }
-  return { outcomes, isExported: (values) => names.has(exportedName(values)) };
+  return { outcomes, exports: ownExports(session, own) };
 }
 
 /** The importers pass over exported notes, so the report's entries for the edited ones are replaced. */
@@ -100,6 +101,7 @@ async function takeEdit(
     let changed = parseDraft(record.key, edited);
     if (edited !== file) {
       if (record.kind === 'decision') await getConsent(session, record, edited, isDryRun);
+      refuseEarlyClosing(session, record, edited);
       if (!isDryRun) changed = await saveEdited(session, record, edited);
     }
     if (leftOut.length > 0)

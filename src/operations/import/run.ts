@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { followLinks } from '../../fs/disk.ts';
-import type { Graph } from '../../graph/graph.ts';
 import { applyPlan } from '../../importers/apply.ts';
 import { type ReadRequest, readSource, type SourceContents } from '../../importers/detect.ts';
 import { type ImportPlan, planImport } from '../../importers/plan/plan.ts';
@@ -52,7 +51,7 @@ async function importNew(request: ImportRequest, session: Session, edits: VaultE
     path: getPath(request.path, session),
     as: request.as,
     checkout: session.place.checkout,
-    findExported: (values) => findExported(session.graph, values, edits.isExported(values)),
+    exports: edits.exports,
     progress: progress('Reading'),
   });
   const host = request.host && fold(request.host.trim());
@@ -74,17 +73,6 @@ async function importNew(request: ImportRequest, session: Session, edits: VaultE
   return request.move
     ? { ...report, move: await moveInstructions(session, found, done, { ...request, scope }) }
     : report;
-}
-
-/** By its uid, or for a record written by hand, which has none, by its id and kind, and its title unless `isOwn`. */
-function findExported(
-  graph: Graph,
-  { uid, id, kind, title }: Record<string, unknown>,
-  isOwn: boolean,
-): string | undefined {
-  if (kind === 'topic' && typeof id === 'string' && graph.hasTopic(id)) return id;
-  const namesake = graph.withId(String(id)).find((record) => record.kind === kind && (isOwn || record.title === title));
-  return (graph.findByUid(String(uid)) ?? namesake)?.id;
 }
 
 function isEmpty({ collections, isAskedFor }: SourceContents): boolean {

@@ -16,7 +16,7 @@ import { keyNamesOf, valuesOf } from '../../model/keys.ts';
 import type { Decision, Keys, WorkRecord } from '../../model/records.ts';
 import { parseDraft } from '../../store/write/record-files.ts';
 import { errorText } from '../dispatch.ts';
-import { editedText, readOnlyIn, saveEdited } from '../export/apply-edit.ts';
+import { editedText, readOnlyIn, refuseEarlyClosing, saveEdited } from '../export/apply-edit.ts';
 import type { Session } from '../session.ts';
 import { connect, type WikiConnection } from './connect.ts';
 import type { Pulled, PullInput } from './wiki.ts';
@@ -54,14 +54,19 @@ export async function pull(input: PullInput, session: Session): Promise<Pulled> 
 async function pullPage(run: PullRun, { title, latest }: RemotePage): Promise<WorkRecord | undefined> {
   const { remote, session, isDryRun } = run;
   const page = run.pages.get(titleKey(title));
-  const base = await remote.findBase(title);
+  const known = await remote.findBase(title);
+  const proposals = page?.record?.kind === 'decision' ? proposalsFrom(session, title, page.record) : [];
+  // An edit that became a proposal is not in the record. The next proposal must hold it too, and takes its place.
+  const isProposed = proposals.some(({ revision }) => revision === known?.revid);
+  const base = (isProposed && (await remote.findBase(title, known?.revid))) || known;
+  const earlier = proposals.filter(({ revision }) => base && revision > base.revid).map(({ id }) => id);
   const theirs = await remote.textOf(latest);
   const kept: string[] = [];
   const context: WikitextContext = {
     findId: (linked) => run.pages.get(titleKey(linked))?.id,
     onKept: (wikitext) => kept.push(oneLine(wikitext, MAX_QUOTED_CHARACTERS)),
   };
-  const origin = `<!-- From the wiki page ${title}, revision ${latest.revid} by ${latest.user ?? 'a hidden user'} -->`;
+  const origin = `${originStart(title)}${latest.revid} by ${latest.user ?? 'a hidden user'} -->`;
   let written: WorkRecord | undefined;
   if (page?.record && base) {
     const { record } = page;
@@ -70,7 +75,7 @@ async function pullPage(run: PullRun, { title, latest }: RemotePage): Promise<Wo
       run,
       record,
       editOfPage({ ...versions, base: await remote.textOf(base) }, context),
-      origin,
+      { origin, earlier },
     );
   } else if (page || base) {
     throw cannotPull(page);
@@ -83,11 +88,24 @@ async function pullPage(run: PullRun, { title, latest }: RemotePage): Promise<Wo
   return written;
 }
 
+function originStart(title: string): string {
+  return `<!-- From the wiki page ${title}, revision `;
+}
+
+/** The other decisions that edits of this page became, unless they were rejected. */
+function proposalsFrom({ graph, workgraph }: Session, title: string, own: Decision): { id: string; revision: number }[] {
+  return graph.sources(own, 'supersedes').flatMap((record) => {
+    const revision = Number.parseInt(workgraph.body(record).split(originStart(title)).slice(1).at(-1) ?? '', 10);
+    const isLive = record.kind === 'decision' && record.status !== 'rejected';
+    return isLive && revision ? { id: bare(record.id), revision } : [];
+  });
+}
+
 async function takeEdit(
   run: PullRun,
   record: WorkRecord,
   edit: RecordEdit,
-  origin: string,
+  { origin, earlier }: { origin: string; earlier: readonly string[] },
 ): Promise<WorkRecord | undefined> {
   const { session } = run;
   const forPeople = record.kind === 'decision' ? ['status'] : ['done_when', 'reviewers'];
@@ -102,6 +120,7 @@ async function takeEdit(
   const file = session.workgraph.text(record.key);
   const text = editedText(file, record, edit, leftOut);
   if (text === file) return undefined;
+  refuseEarlyClosing(session, record, text);
   const changed = parseDraft(record.key, text);
   if (record.kind !== 'decision' || record.status === 'proposed') {
     return run.isDryRun ? changed : saveEdited(session, record, text);
@@ -109,7 +128,7 @@ async function takeEdit(
   const keys = Object.fromEntries(
     valuesOf(changed).flatMap(([{ name, help }, value]) => (help ? [[name, value]] : [])),
   );
-  const replaced = isInForce(standingOf(session.graph, record)) ? [bare(record.id)] : [];
+  const replaced = earlier.length > 0 || isInForce(standingOf(session.graph, record)) ? [bare(record.id), ...earlier] : [];
   const added = (changed as Decision).supersedes.filter((id) => !record.supersedes.includes(id));
   const body = `${bodyOf(text).trimEnd()}\n\n${origin}`;
   return propose(run, record.scope, { title: changed.title, ...keys, supersedes: [...replaced, ...added] }, body);
