@@ -7,6 +7,7 @@ import type { Span } from '../markdown/lines.ts';
 import { findCredential } from '../markdown/secrets.ts';
 import { toStoreError } from '../model/errors.ts';
 import { MAX_ATTACHMENT_BYTES } from '../model/limits.ts';
+import type { Kind } from '../model/records.ts';
 import { isInside } from '../store/place.ts';
 import type { Skipped, SourceLines } from './draft.ts';
 import type { FileListing, SourceFile } from './listing.ts';
@@ -16,11 +17,23 @@ import { firstFrom } from './text/document.ts';
 const BLOCK_START = '<!-- ctxstore:start';
 export const OWN_BLOCK = /<!-- ctxstore:start[\s\S]*?<!-- ctxstore:end -->\n?/g;
 
+/** What `export obsidian` wrote for this project. Paths are absolute. */
+export interface OwnExports {
+  /** The id of the record that a file with this front matter is a copy of. */
+  readonly findCopied: (values: Record<string, unknown>) => string | undefined;
+  /** The same for a note's folded name, also where the note is not among the imported files. */
+  readonly findId: (name: string) => string | undefined;
+  /** False for an import into the host-wide store, where the project's ids would name other records. */
+  readonly areLinkable: boolean;
+  readonly holds: (path: string) => boolean;
+  /** What a new note is, where its folder in an export says so. */
+  readonly findKind: (path: string) => Kind | undefined;
+}
+
 export interface SourceReader {
   /** What a rule's `paths` will be relative to. */
   readonly checkout: string;
-  /** The id of the record that a file with this front matter is a copy of. */
-  readonly findExported: (values: Record<string, unknown>) => string | undefined;
+  readonly exports: OwnExports;
   readonly progress: (done: number, total: number) => void;
 }
 
@@ -56,6 +69,15 @@ export class ImportSource {
   /** The files that no format has taken. */
   get remaining(): readonly SourceFile[] {
     return this.#left;
+  }
+
+  get exports(): OwnExports {
+    return this.#reader.exports;
+  }
+
+  /** The id of the record that this text is an export of. */
+  findExportedId(text: string): string | undefined {
+    return /^(?:uid|kind):/m.test(text) ? this.exports.findCopied(readFrontMatter(text).values) : undefined;
   }
 
   take(accept: (file: SourceFile) => boolean): SourceFile[] {
@@ -133,7 +155,7 @@ export class ImportSource {
     const text = raw.replace(OWN_BLOCK, (block) => block.replace(/.+/g, ''));
     if (text.includes(BLOCK_START)) return this.skip(file.path, 'its ctxstore block has no `<!-- ctxstore:end -->`');
     if (text.trim() === '') return this.skip(file.path, 'it holds no text to import');
-    const exported = /^(?:uid|kind):/m.test(text) && this.#reader.findExported(readFrontMatter(text).values);
+    const exported = this.findExportedId(text);
     if (exported) return this.skip(file.path, `an export of ${exported}, which the store holds`);
     const secret = findSecretInFile(raw);
     return secret ? this.skip(file.path, secret) : text;

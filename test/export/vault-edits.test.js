@@ -172,23 +172,36 @@ test('a new note becomes a new record of the kind that its folder says', async (
   expect((await bringBack()).records).toMatchObject([{ id: 'D4', title: 'No root', action: 'created' }]);
 });
 
-test.each(['', 'Tasks', 'Tasks/DNS 옮기기.md'])('a new note in Tasks becomes a task with its links: %j', async (part) => {
-  const { project, vault, run } = await exported();
-  const keys = 'status: 진행중\nparent: "[[T1]]"\ndepends_on: [[T1.1]]\ntopics: ["[[nginx]]"]\nhosts: vps\ndone_when: [reboot]';
-  writeFiles(vault, { 'Tasks/DNS 옮기기.md': `---\n${keys}\n---\nAs [[D1-test]] and [the old rule](../Decisions/D2-old.md) say.` });
-  const bringBack = async () => JSON.parse((await run('import', join(vault, part), '--json')).stdout).records;
-  expect(await bringBack()).toMatchObject([{ id: 'T1.2', title: 'DNS 옮기기', status: 'active' }]);
-  const text = project.read('tasks/T1/2/task.md');
-  for (const line of ['depends_on: [T1.1]', 'topics: [nginx]', 'hosts: [vps]', 'As [[D1]] and the old rule ([[D2]]) say.'])
-    expect(text).toContain(line);
-  expect(text).toMatch(/<!--[^>]*done_when/);
-  await run('export', 'obsidian', vault);
-  expect(await bringBack()).toMatchObject([{ id: 'T1.2', action: 'unchanged' }]);
-});
+test.each(['', 'Tasks', 'Tasks/DNS 옮기기.md'])(
+  'a new note in Tasks becomes a task with its links: %j',
+  async (part) => {
+    const { project, vault, run } = await exported();
+    const keys =
+      'status: 진행중\nparent: "[[T1]]"\ndepends_on: [[T1.1]]\ntopics: ["[[nginx]]"]\nhosts: vps\ndone_when: [reboot]';
+    writeFiles(vault, {
+      'Tasks/DNS 옮기기.md': `---\n${keys}\n---\nAs [[D1-test]] and [the old rule](../Decisions/D2-old.md) say.`,
+    });
+    const bringBack = async () => JSON.parse((await run('import', join(vault, part), '--json')).stdout).records;
+    expect(await bringBack()).toMatchObject([{ id: 'T1.2', title: 'DNS 옮기기', status: 'active' }]);
+    const text = project.read('tasks/T1/2/task.md');
+    for (const line of [
+      'depends_on: [T1.1]',
+      'topics: [nginx]',
+      'hosts: [vps]',
+      'As [[D1]] and the old rule ([[D2]]) say.',
+    ])
+      expect(text).toContain(line);
+    expect(text).toMatch(/<!--[^>]*done_when/);
+    await run('export', 'obsidian', vault);
+    expect(await bringBack()).toMatchObject([{ id: 'T1.2', action: 'unchanged' }]);
+  },
+);
 
 test('a new note supersedes an exported decision, and a name that is unknown is reported', async () => {
   const { project, vault, run } = await exported();
-  writeFiles(vault, { 'Decisions/New.md': markdown({ supersedes: ['[[D2-old]]', '[[Gone]]'], refines: 'D1', from: '[[T1]]' }, 'x') });
+  writeFiles(vault, {
+    'Decisions/New.md': markdown({ supersedes: ['[[D2-old]]', '[[Gone]]'], refines: 'D1', from: '[[T1]]' }, 'x'),
+  });
   expect((await run('import', vault)).stdout).toContain('supersedes: Gone');
   expect(project.read('decisions/D4-new.md')).toMatch(/status: active.*supersedes: \[D2\].*refines: \[D1\].*from: T1/s);
   expect(project.read('decisions/D2-old.md')).toContain('superseded_by: [D4]');
@@ -203,13 +216,28 @@ test.each(['supersedes', 'refines'])('a new note that %s a guard waits for appro
     'Decisions/C.md': markdown({ status: 'active' }, 'Volumes are large.'),
   });
   const { records, skipped } = await bringBack();
-  expect(records).toMatchObject([{ id: 'D4', status: 'proposed' }, { id: 'D5', status: 'active' }]);
+  expect(records).toMatchObject([
+    { id: 'D4', status: 'proposed' },
+    { id: 'D5', status: 'active' },
+  ]);
   expect(skipped).toContainEqual({ source: 'Decisions/B.md', reason: expect.stringContaining('weaken D3') });
   edit('Decisions/A.md', (text) => text.replace('may', 'must'));
   writeFiles(vault, { 'Decisions/C.md': markdown({ status: 'active', ...named }, 'Volumes are large.') });
-  expect((await bringBack()).skipped).toContainEqual({ source: 'Decisions/C.md', reason: expect.stringContaining('guard D3') });
+  expect((await bringBack()).skipped).toContainEqual({
+    source: 'Decisions/C.md',
+    reason: expect.stringContaining('guard D3'),
+  });
   expect(project.read('decisions/D4-a.md')).toMatch(new RegExp(`status: proposed.*${key}: \\[D3\\].*must`, 's'));
   expect(project.read('decisions/D3-guard.md')).toBe(STORE['decisions/D3-guard.md']);
+});
+
+test("an unknown status replaces no known one, and a checkbox of the person's own stays one", async () => {
+  const { edit, bringBack, record } = await exported();
+  edit('Tasks/T1.md', (text) => text.replace('status: todo', 'status: finito'));
+  expect((await bringBack()).skipped[0].reason).toContain('"finito" is not a status');
+  edit('Tasks/T1.md', (text) => text.replace('status: finito', 'status: todo\nurgent: true'));
+  await bringBack();
+  expect(record('tasks/T1/task.md')).toContain('\nurgent: true\n');
 });
 
 test('a note does not close a task that its reviewer has not passed', async () => {

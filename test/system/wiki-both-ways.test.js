@@ -154,12 +154,25 @@ test('a second edit of a decision is proposed with the first, also once that is 
   await run(['pull']);
   edit('D1', (text) => text.replace('First.', 'First.\n\nSecond.'));
   expect((await run(['pull'])).records).toMatchObject([{ id: 'D3', status: 'proposed' }]);
-  expect(project.read('decisions/D3-keep-volumes.md')).toMatch(/supersedes: \[D1, D2\].*data\.\n\nFirst\.\n\nSecond\./s);
+  expect(project.read('decisions/D3-keep-volumes.md')).toMatch(
+    /supersedes: \[D1, D2\].*data\.\n\nFirst\.\n\nSecond\./s,
+  );
   await ctxstore(project, ['decision', 'set', 'D3', '--status', 'active']);
   expect(project.read('decisions/D1.md')).toContain('status: superseded');
   edit('D1', (text) => text.replace('Second.', 'Third.'));
   expect((await run(['pull'])).records).toMatchObject([{ id: 'D4', status: 'proposed' }]);
   expect(project.read('decisions/D4-keep-volumes.md')).toMatch(/supersedes: \[D1, D2, D3\].*First\.\n\nThird\./s);
+});
+
+test("an edited code block keeps its language, and a new page's category becomes its topic", async () => {
+  const { project, run, edit, write, task } = await pushed('Code');
+  project.write({ 'tasks/T1/task.md': `${TASK}\n~~~sh\nnginx -s reload\n~~~\n` });
+  await run(['push']);
+  edit('T1', (text) => text.replace('-s reload', '-s stop'));
+  write('Rule', 'Be careful.\n[[Category:Nginx]]');
+  await run(['pull']);
+  expect(task()).toMatch(/[`~]{3}sh\nnginx -s stop\n/);
+  expect(project.read('decisions/D2-rule.md')).toMatch(/topics: \[nginx\].*---\nBe careful\.\n\n<!--/s);
 });
 
 test('edits that meet are both kept, on a host that has never pushed too', async () => {

@@ -1,7 +1,7 @@
 // What an edit of a wiki page means for its record.
 import { diff3Merge } from 'node-diff3';
-import { trimLines } from '../../markdown/lines.ts';
-import { findRegions } from '../../markdown/prose.ts';
+import { type Span, trimLines } from '../../markdown/lines.ts';
+import { findRegions, replaceSpans } from '../../markdown/prose.ts';
 import { withoutComments } from '../../markdown/sections.ts';
 import { KEYS_BY_KIND } from '../../model/keys.ts';
 import type { WorkRecord } from '../../model/records.ts';
@@ -37,7 +37,7 @@ export function editOfPage({ record, body, ours, base, theirs }: PageVersions, c
     passages: [...ours.body, ...generated],
     toMarkdown: (lines, before) => toMarkdown(lines, before, context),
   });
-  return edit.body === undefined ? edit : { ...edit, body: withComments(body, edit.body) };
+  return edit.body === undefined ? edit : { ...edit, body: withComments(body, withLanguages(body, edit.body)) };
 }
 
 /**
@@ -76,6 +76,19 @@ function findKeys(table: string, { kind }: WorkRecord, context: WikitextContext)
     return [[name, SINGLE_VALUES.includes(type) ? values.join(' ').trim() : values.filter(Boolean)]];
   });
   return keys.length === rows.length ? Object.fromEntries(keys) : undefined;
+}
+
+/** A page does not show a code block's language. An edited block keeps it, if it can be told by its place. */
+function withLanguages(old: string, edited: string): string {
+  const openingsIn = (text: string): (Span & { mark: string; language: string })[] =>
+    findRegions(text).flatMap(({ kind, start, end }) => {
+      const [line = '', mark = '', language = ''] = /^([`~]+)(.*)/.exec(text.slice(start, end)) ?? [];
+      return kind === 'fence' && !language.startsWith('{=') ? { start, end: start + line.length, mark, language } : [];
+    });
+  const [before, after] = [openingsIn(old), openingsIn(edited)];
+  if (before.length !== after.length) return edited;
+  const restored = after.map((each, at) => ({ ...each, language: each.language || (before[at]?.language ?? '') }));
+  return replaceSpans(edited, restored, ({ mark, language }) => mark + language);
 }
 
 /** The wiki never saw the record's comments. Each goes back to its place, or after the text that replaced that. */

@@ -48,6 +48,7 @@ export function readNotes(source: ImportSource, kind?: Kind): Collection[] {
   const isExportedFile = ({ path }: SourceFile): boolean =>
     exports.some((vault) => holds(posix.join(vault, EXPORT_ATTACHMENTS), path));
   for (const { path } of source.take(isExportedFile)) source.skip(path, "an exported task's attachment");
+  for (const { path } of source.take(({ name }) => name === EXPORT_MANIFEST)) source.skip(path, "an export's own list");
   const notes = source.take((file) => isMarkdown(file) && vaultOf(file) !== undefined);
   return [...byFolder(notes, vaultOf)].map(([folder, files]) => ({
     format: 'notes',
@@ -70,12 +71,12 @@ export function draftNotes(
       ...items.map((item) => [item, item] as const),
     ].map(([name, item]) => [fold(stemOf(name)), item]),
   );
-  const exportedIds = new Map(files.map((file, at) => [items[at], source.findExportedId(file)]));
+  const exportedIds = new Map(files.map((file, at) => [items[at], source.findExportedId(source.peek(file))]));
   const findItem: FindItem = (typed) => {
     const name = fold(typed.trim().replace(/\.md$/i, ''));
     const item = byName.get(name);
     const id = item === undefined ? source.exports.findId(posix.basename(name)) : exportedIds.get(item);
-    return id === undefined ? item : itemOfRecord(id);
+    return id !== undefined && source.exports.areLinkable ? itemOfRecord(id) : item;
   };
   return files.flatMap((file) => {
     const text = source.findText(file);
@@ -90,7 +91,14 @@ export function draftNotes(
     const { text: own, ...draft } = toDraft(file, { ...document, values, body }, becomes, findItem);
     const leftOut = [...LEFT_OUT.filter((key) => key in values), ...unknown];
     const note = [draft.note, leftOut.length > 0 && `kept only in a comment: ${leftOut.join('; ')}`].filter(Boolean);
-    const linkedDraft = { ...draft, note: note.join('; ') || undefined, item, parent, references, body: linked(own, item, findItem) };
+    const linkedDraft = {
+      ...draft,
+      note: note.join('; ') || undefined,
+      item,
+      parent,
+      references,
+      body: linked(own, item, findItem),
+    };
     return becomes === 'decision' ? withNamedTriggers(source, linkedDraft) : linkedDraft;
   });
 }
@@ -217,7 +225,9 @@ function linked(text: string, item: string, findItem: FindItem): LinkedText {
         const label = alias || name;
         // The vault's D1 is not the store's, so a link to such a note that does not exist must not lead there.
         if (found === undefined) return isTaskId(name) || isNumberedDecisionId(name) ? [label] : undefined;
-        const isSpelt = alias ? alias === findRecordId(found) : fold(label) === topicNameFor(label) || findRecordId(found);
+        const isSpelt = alias
+          ? alias === findRecordId(found)
+          : fold(label) === topicNameFor(label) || findRecordId(found);
         return [{ item: found, written, ...(isSpelt ? {} : { label }) }];
       },
     },

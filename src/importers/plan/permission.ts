@@ -1,8 +1,8 @@
+import { isInForce, standingOf } from '../../graph/standing.ts';
 import { MAX_RECORD_BYTES, MAX_TURN_DEPTH } from '../../model/limits.ts';
 import type { Decision } from '../../model/records.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { findRecordId, type ReferenceKey } from '../draft.ts';
-import { isInForce, standingOf } from '../../graph/standing.ts';
 import { type ImportCandidate, isSourceUnchanged, parentOf } from './candidates.ts';
 
 export interface ImportCaller {

@@ -4,12 +4,12 @@ import { folderOf } from '../../model/layout.ts';
 import type { Keys } from '../../model/records.ts';
 import { pathOf } from '../../store/place.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
-import { type Collection, comparableText, type Draft, plainText, type Skipped } from '../draft.ts';
+import { type Collection, comparableText, type Draft, findRecordId, plainText, type Skipped } from '../draft.ts';
 import { INSTRUCTIONS } from '../formats/instructions.ts';
 import { RULES } from '../formats/rules.ts';
 import { parentFolder } from '../listing.ts';
 import { type AttachmentStep, type ImportAction, planAttachment } from './attachments.ts';
-import { assignIds, candidatesOf, IdPlan, type ImportCandidate, isSourceUnchanged, parentOf } from './candidates.ts';
+import { assignIds, candidatesOf, IdPlan, type ImportCandidate, isSourceUnchanged, parentIdOf } from './candidates.ts';
 import {
   type EarlierImport,
   findImported,
@@ -165,7 +165,7 @@ function linkContext(
   { workgraph: { graph }, scope, base }: Planning,
 ): LinkContext {
   return {
-    findId: (item) => siblings.get(item)?.id,
+    findId: (item) => siblings.get(item)?.id ?? findRecordId(item),
     isInStore: (id) => graph.find(qualify(id, scope)) !== undefined || graph.hasTopic(id),
     folder: posix.join(base, parentFolder(draft.sources[0] ?? '')),
   };
@@ -188,13 +188,15 @@ function stepFor(candidate: ImportCandidate, id: string, planning: Planning): Im
   if (action === 'kept')
     skip(planning.plan, draft.sources, `it changed, but ${qualify(id, planning.scope)} ${refusal}`);
   const attachments = attachmentSteps(candidate, planning);
-  return { draft, id, parent: parentOf(candidate)?.id, earlier, action, content, provenance, mark, attachments };
+  return { draft, id, parent: parentIdOf(candidate), earlier, action, content, provenance, mark, attachments };
 }
 
 function addedKeys(candidate: ImportCandidate, planning: Planning): Keys {
   if (candidate.draft.kind !== 'task') return staysProposed(candidate, planning) ? { status: 'proposed' } : {};
   const record = candidate.earlier?.record;
-  return { hosts: planning.host ? [planning.host] : record?.kind === 'task' ? record.hosts : [] };
+  const { hosts = [] } = candidate.draft.keys;
+  const kept = Array.isArray(hosts) && hosts.length > 0 ? hosts : record?.kind === 'task' ? record.hosts : [];
+  return { hosts: planning.host ? [planning.host] : kept };
 }
 
 function decide(

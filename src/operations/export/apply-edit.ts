@@ -1,22 +1,24 @@
 // Writes what was edited in a note or on a wiki page into its record.
 import { oneLine } from '../../answers/lines.ts';
 import { INWARD_NAMES } from '../../answers/links.ts';
-import type { RecordEdit } from '../../exporters/merge.ts';
+import type { PropertyValue, RecordEdit } from '../../exporters/merge.ts';
 import { trimLines } from '../../markdown/lines.ts';
 import { bodyOf } from '../../markdown/parse-record.ts';
 import { setBody, withoutTitle } from '../../markdown/sections.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { StoreError } from '../../model/errors.ts';
 import { KEYS_BY_KIND, keyNamesOf } from '../../model/keys.ts';
-import type { Keys, Task, WorkRecord } from '../../model/records.ts';
+import { DECISION_STATUSES, type Keys, TASK_STATUSES, type Task, type WorkRecord } from '../../model/records.ts';
+import { findDecisionStatus, findTaskStatus } from '../../model/statuses.ts';
+import { parseDraft } from '../../store/write/record-files.ts';
 import { markSuperseded } from '../../store/write/supersession.ts';
 import type { Session } from '../session.ts';
 import { refuseUnlessDoable } from '../tasks/closing.ts';
 import { isBlockedByReview, refuseAsBlocked } from '../tasks/review.ts';
-import { parseDraft } from '../../store/write/record-files.ts';
 
 /** A copy shows these, but they follow from the record's path or from other records. */
 const DERIVED = ['id', 'kind', 'parent', ...INWARD_NAMES];
+const MAX_QUOTED_CHARACTERS = 40;
 
 /** The names of the edited properties that only the product sets. */
 export function readOnlyIn({ kind }: WorkRecord, { properties }: RecordEdit): string[] {
@@ -28,12 +30,14 @@ export function readOnlyIn({ kind }: WorkRecord, { properties }: RecordEdit): st
 /** The record's file with the edit, but for the properties in `leftOut`. */
 export function editedText(file: string, record: WorkRecord, edit: RecordEdit, leftOut: readonly string[]): string {
   const flags = KEYS_BY_KIND[record.kind].flatMap(({ name, type }) => (type === 'flag' ? name : []));
+  const mayBeFlag = (name: string): boolean => flags.includes(name) || !keyNamesOf(record.kind).includes(name);
+  if (!leftOut.includes('status')) refuseUnknownStatus(record, edit.properties.status);
   const keys: Keys = Object.fromEntries(
     Object.entries(edit.properties)
       .filter(([name]) => !leftOut.includes(name))
       .map(([name, value]) => [
         name,
-        flags.includes(name) && /^(?:true|false)$/.test(`${value}`) ? value === 'true' : value,
+        mayBeFlag(name) && /^(?:true|false)$/.test(`${value}`) ? value === 'true' : value,
       ]),
   );
   const old = bodyOf(file);
@@ -43,6 +47,14 @@ export function editedText(file: string, record: WorkRecord, edit: RecordEdit, l
   const isSameBody = edit.body === undefined && heading === start;
   const body = heading.replace(/(?<=\S)$/, '\n') + trimLines(edit.body ?? text);
   return setKeys(isSameBody ? file : setBody(file, body), keys);
+}
+
+/** It would replace the record's status, and then count as the default one. */
+function refuseUnknownStatus({ kind }: WorkRecord, status: PropertyValue): void {
+  if (kind === 'topic' || !status || (kind === 'task' ? findTaskStatus : findDecisionStatus)(`${status}`)) return;
+  const known = kind === 'task' ? TASK_STATUSES : DECISION_STATUSES;
+  const message = `"${oneLine(`${status}`, MAX_QUOTED_CHARACTERS)}" is not a status.`;
+  throw new StoreError('refused', message, `Write one of ${known.join(', ')} there, then run this again.`);
 }
 
 /** A copy is no way around a task's checks and reviewers. */

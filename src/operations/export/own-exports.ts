@@ -34,6 +34,7 @@ export function ownExports(session: Session, exports: readonly ExportFolder[]): 
   };
   return {
     findCopied,
+    areLinkable: true,
     findId: (name) => findCopied(byName.get(name) ?? {}),
     holds: (path) => exports.some(({ folder }) => isInside(folder, path)),
     findKind: (path) =>

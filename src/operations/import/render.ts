@@ -91,7 +91,9 @@ function recordLine({ entry: { id, title, status, note }, action, sources }: Rec
 
 function skippedLines(skipped: readonly Skipped[]): string[] {
   const byReason = new Map<string, string[]>();
-  for (const { source, reason } of skipped) {
+  for (const { source, reason: own } of skipped) {
+    // A vault has one such note for each record.
+    const reason = own.replace(/^an export of .+(?=, which the store holds$)/, 'an export of a record');
     if (!byReason.has(reason)) byReason.set(reason, []);
     byReason.get(reason)?.push(source);
   }

@@ -51,7 +51,7 @@ async function importNew(request: ImportRequest, session: Session, edits: VaultE
     path: getPath(request.path, session),
     as: request.as,
     checkout: session.place.checkout,
-    exports: edits.exports,
+    exports: { ...edits.exports, areLinkable: scope === 'project' },
     progress: progress('Reading'),
   });
   const host = request.host && fold(request.host.trim());

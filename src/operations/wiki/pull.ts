@@ -17,6 +17,7 @@ import type { Decision, Keys, WorkRecord } from '../../model/records.ts';
 import { parseDraft } from '../../store/write/record-files.ts';
 import { errorText } from '../dispatch.ts';
 import { editedText, readOnlyIn, refuseEarlyClosing, saveEdited } from '../export/apply-edit.ts';
+import { findTopicName } from '../lookup.ts';
 import type { Session } from '../session.ts';
 import { connect, type WikiConnection } from './connect.ts';
 import type { Pulled, PullInput } from './wiki.ts';
@@ -28,6 +29,7 @@ interface PullRun extends WikiConnection {
 }
 
 const MAX_QUOTED_CHARACTERS = 40;
+const CATEGORY_LINE = /^\[\[(?:Category|분류):([^[\]|\n]+)\]\]$\n?/gim;
 
 export async function pull(input: PullInput, session: Session): Promise<Pulled> {
   const wiki = await connect(session, input, 'read');
@@ -71,17 +73,21 @@ async function pullPage(run: PullRun, { title, latest }: RemotePage): Promise<Wo
   if (page?.record && base) {
     const { record } = page;
     const versions = { record, body: bodyOfPage(run.source, page), ours: run.site.article(page), theirs };
-    written = await takeEdit(
-      run,
-      record,
-      editOfPage({ ...versions, base: await remote.textOf(base) }, context),
-      { origin, earlier },
-    );
+    written = await takeEdit(run, record, editOfPage({ ...versions, base: await remote.textOf(base) }, context), {
+      origin,
+      earlier,
+    });
   } else if (page || base) {
     throw cannotPull(page);
   } else {
-    const body = toMarkdown(theirs.split('\n'), [], context).join('\n');
-    written = await propose(run, 'project', { title: title.slice(title.indexOf('/') + 1) }, `${body}\n\n${origin}`);
+    const topics: string[] = [];
+    const text = theirs.replace(CATEGORY_LINE, (line, name: string) => {
+      const topic = findTopicName(session, name.trim());
+      return topic && topics.push(topic) ? '' : line;
+    });
+    const body = toMarkdown(text.trimEnd().split('\n'), [], context).join('\n');
+    const keys = { title: title.slice(title.indexOf('/') + 1), topics };
+    written = await propose(run, 'project', keys, `${body}\n\n${origin}`);
   }
   if (kept.length > 0) session.warn(`${title}: markdown has no form for ${listed(kept)}. It is kept as wikitext.`);
   if (!isDryRun) remote.markKnown(title, latest.revid, page ? undefined : written?.uid);
@@ -93,7 +99,11 @@ function originStart(title: string): string {
 }
 
 /** The other decisions that edits of this page became, unless they were rejected. */
-function proposalsFrom({ graph, workgraph }: Session, title: string, own: Decision): { id: string; revision: number }[] {
+function proposalsFrom(
+  { graph, workgraph }: Session,
+  title: string,
+  own: Decision,
+): { id: string; revision: number }[] {
   return graph.sources(own, 'supersedes').flatMap((record) => {
     const revision = Number.parseInt(workgraph.body(record).split(originStart(title)).slice(1).at(-1) ?? '', 10);
     const isLive = record.kind === 'decision' && record.status !== 'rejected';
@@ -128,7 +138,8 @@ async function takeEdit(
   const keys = Object.fromEntries(
     valuesOf(changed).flatMap(([{ name, help }, value]) => (help ? [[name, value]] : [])),
   );
-  const replaced = earlier.length > 0 || isInForce(standingOf(session.graph, record)) ? [bare(record.id), ...earlier] : [];
+  const replaced =
+    earlier.length > 0 || isInForce(standingOf(session.graph, record)) ? [bare(record.id), ...earlier] : [];
   const added = (changed as Decision).supersedes.filter((id) => !record.supersedes.includes(id));
   const body = `${bodyOf(text).trimEnd()}\n\n${origin}`;
   return propose(run, record.scope, { title: changed.title, ...keys, supersedes: [...replaced, ...added] }, body);
