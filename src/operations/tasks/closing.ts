@@ -45,7 +45,8 @@ export interface Closing {
 /** `task` and `body` are as they are about to be written. */
 export function refuseUnlessDoable(session: Session, task: Task, body: string): void {
   const { doneWhen, reviewers } = task;
-  const open = openTurnsBelow(session.graph, task);
+  // The graph knows turns only by the record that it holds, and `task` is a draft.
+  const open = openTurnsBelow(session.graph, (session.graph.atKey(task.key) ?? task) as Task);
   if (open.length > 0) {
     const lines = open.slice(0, MAX_REFUSED_TURNS).map((turn) => recordLine(session.graph, turn));
     const message = [`${task.id} cannot be done while it has ${counted(open.length, 'open turn')}:`, ...lines].join(
