@@ -112,7 +112,7 @@ function refusal({ url, body, env }: EndpointCall, status: number, said: unknown
   }
   const next = /--embeddings/.test(quoted)
     ? "Start llama.cpp's server with --embeddings."
-    : "Check that the address is an OpenAI-compatible API, and see the server's log.";
+    : "Check that the address is an OpenAI-compatible API, which usually ends in /v1, and see the server's log.";
   return new StoreError('io', message, next);
 }
 

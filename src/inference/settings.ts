@@ -6,7 +6,7 @@ import { StoreError } from '../model/errors.ts';
 
 /** A model that `model install` put in the user's folder. */
 export interface InstalledModel {
-  /** Its name on the hub, or the folder that it was copied from. */
+  /** What `model install` takes to install it again: its name on the hub, or the folder that it was copied from. */
   readonly name: string;
   /** From the checksums of its files. It names the model's folder, its process and its vectors. */
   readonly id: string;

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { makeSocketFolder } from '../../src/fs/sockets.ts';
-import { isModelLoaded, LocalEmbedder, unloadModel } from '../../src/inference/local/local-embedder.ts';
+import { connectTo, makeSocketFolder } from '../../src/fs/sockets.ts';
+import { LocalEmbedder, unloadModel } from '../../src/inference/local/local-embedder.ts';
 import { serveModel } from '../../src/inference/local/model-server.ts';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -19,13 +19,13 @@ async function start(load, lingerMs = 60_000) {
 
 describe("the model's process", () => {
   it('stays while one client is connected, and leaves nothing behind after the last', async () => {
-    const { home, socketPath, ended, client } = await start(async () => async (text) => [text.length], 200);
+    const { socketPath, ended, client } = await start(async () => async (text) => [text.length], 200);
     const clients = [client(), client()];
     const replies = await Promise.all(clients.map((each) => each.embed({ texts: ['abc'], role: 'query' })));
     expect(replies).toEqual([[[3]], [[3]]]);
     clients[0].close();
     await sleep(400);
-    expect(await isModelLoaded(home, MODEL)).toBe(true);
+    expect((await connectTo(socketPath))?.destroy()).toBeDefined();
     clients[1].close();
     await ended;
     expect(existsSync(socketPath)).toBe(false);
@@ -49,6 +49,14 @@ describe("the model's process", () => {
     await expect(embedder.embed({ texts: ['a'], role: 'query' })).rejects.toThrow('tiny cannot be used: Protobuf');
     embedder.close();
     await ended;
+  });
+
+  it('advises installing the same model again when its file is gone', async () => {
+    const embedder = new LocalEmbedder(scratchFolder(), { ...MODEL, name: '/my models/tiny' });
+    await expect(embedder.embed({ texts: ['a'], role: 'query' })).rejects.toMatchObject({
+      message: expect.stringContaining('model.onnx is missing'),
+      next: expect.stringContaining("`ctxstore model install '/my models/tiny'`"),
+    });
   });
 
   it('fails a request under way when the process ends', async () => {

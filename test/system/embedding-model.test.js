@@ -49,7 +49,16 @@ it('installs a model, shares it between servers, survives its end, and removes i
   process.kill(Number(modelProcesses(project)[0]), 'SIGKILL');
   writeFileSync(join(folder, id, weights), 'damaged');
   expect(cli(project, ['context', 'rotate the ssh keys']).stdout).toMatch(/^\[D2\].*^! The model .* cannot be used/ms);
-  expect(model('status').status).toBe(1);
+  const { status, stdout } = model('status');
+  expect(status).toBe(1);
+
+  // The advice repairs it, and leaves a sound runtime alone.
+  const advised = /`ctxstore model (install [^`]+)`/.exec(stdout)[1].split(' ');
+  const marker = join(folder, 'runtime/untouched');
+  writeFileSync(marker, '');
+  expect([model(...advised).status, model('status').status, existsSync(marker)]).toEqual([0, 0, true]);
+  writeFileSync(join(folder, 'runtime/node_modules/onnxruntime-node/package.json'), 'damaged');
+  expect([model(...advised).status, model('status').status, existsSync(marker)]).toEqual([0, 0, false]);
 
   expect(model('remove').status).toBe(0);
   expect([existsSync(folder), modelProcesses(project)]).toEqual([false, []]);

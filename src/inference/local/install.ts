@@ -10,13 +10,12 @@ import {
   installedFolder,
   modelsFolder,
   readModelSettings,
-  runtimeFolder,
   writeModelSettings,
 } from '../settings.ts';
 import { checksumOf, downloadHubFile, type HubModel, listHubFiles } from './hub.ts';
 import { LocalEmbedder, unloadModel } from './local-embedder.ts';
 import { chooseFiles } from './model-files.ts';
-import { hasRuntime, installRuntime } from './runtime.ts';
+import { checkPlatform, hasRuntime, installRuntime } from './runtime.ts';
 
 const DEFAULT_MODEL: HubModel = {
   repository: 'ibm-granite/granite-embedding-97m-multilingual-r2',
@@ -43,6 +42,7 @@ function megabytes(bytes: number): string {
  */
 export function installModel(place: Place, source: string | undefined, progress: Progress): Promise<InstalledModel> {
   const { home } = place;
+  checkPlatform();
   const from = source === undefined ? DEFAULT_MODEL : readSource(place, source);
   // Named after the source, so that a download that was cut short continues.
   const staging = join(modelsFolder(home), 'incoming', hashName(JSON.stringify(from)));
@@ -52,19 +52,20 @@ export function installModel(place: Place, source: string | undefined, progress:
     const fetched = typeof from === 'string' ? copy(from, staging) : await download(from, staging, place, progress);
     const model = await identify(fetched, staging);
     const isPrevious = model.id === previous?.id;
-    // Installing the same model again is the way to repair it, or its runtime.
-    if (isPrevious || !hasRuntime(runtimeFolder(home))) {
-      progress('Installing ONNX Runtime with npm…');
-      await installRuntime(runtimeFolder(home), place.env);
-    }
+    const hadRuntime = hasRuntime(home);
+    if (!hadRuntime) await installRuntime(place, progress);
     await unloadModel(home, model);
     remove(installedFolder(home, model));
     renameSync(staging, installedFolder(home, model));
     remove(dirname(staging));
     progress('Loading the model…');
-    await tryModel(home, model).catch((error) => {
+    await tryModel(home, model).catch(async (error) => {
       if (!isPrevious) remove(installedFolder(home, model));
-      throw error;
+      if (!isPrevious || !hadRuntime) throw error;
+      // These very files have worked before, so the fault is in the runtime. Only then does a repair need npm.
+      await installRuntime(place, progress);
+      await unloadModel(home, model);
+      await tryModel(home, model);
     });
     writeModelSettings(home, { ...readModelSettings(home), installed: model, embed: undefined });
     if (previous && !isPrevious) {
@@ -96,8 +97,7 @@ function remove(folder: string): void {
 function readSource({ cwd }: Place, source: string): string | HubModel {
   if (isFolder(resolve(cwd, source))) return resolve(cwd, source);
   const [, repository, revision] = HUB_NAME.exec(source.replace(/^https:\/\/huggingface\.co\//, '')) ?? [];
-  if (repository === DEFAULT_MODEL.repository && !revision) return DEFAULT_MODEL;
-  if (repository) return { repository, revision: revision ?? 'main' };
+  if (repository) return { repository, revision: revision ?? usualRevision(repository) };
   throw new StoreError(
     'usage',
     `"${source}" is neither a folder nor a name on Hugging Face.`,
@@ -129,7 +129,16 @@ async function download(model: HubModel, staging: string, { env }: Place, progre
     );
     done += file.size;
   }
-  return { name: model.repository, ...chosen };
+  return { name: nameOf(model), ...chosen };
+}
+
+/** The shortest name that `readSource` reads as this revision. */
+function nameOf({ repository, revision }: HubModel): string {
+  return revision === usualRevision(repository) ? repository : `${repository}@${revision}`;
+}
+
+function usualRevision(repository: string): string {
+  return repository === DEFAULT_MODEL.repository ? DEFAULT_MODEL.revision : 'main';
 }
 
 async function identify({ name, weights, files }: Fetched, folder: string): Promise<InstalledModel> {

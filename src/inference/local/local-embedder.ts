@@ -16,6 +16,7 @@ import {
   socketFolder,
 } from '../../fs/sockets.ts';
 import { StoreError } from '../../model/errors.ts';
+import { shellWord } from '../../model/shell-word.ts';
 import type { Embedder, EmbedRequest } from '../embedder.ts';
 import { type InstalledModel, installedFolder, runtimeFolder } from '../settings.ts';
 import type { ModelReply } from './model-server.ts';
@@ -80,7 +81,7 @@ export class LocalEmbedder implements Embedder {
     const [home, model] = [this.#home, this.#model];
     const [path, folder] = [socketPath(home, model), installedFolder(home, model)];
     if (!exists(join(folder, model.weights))) throw this.#failure(`${join(folder, model.weights)} is missing`);
-    // What a killed process left.
+    // A process that was killed leaves its socket behind.
     rmSync(path, { force: true });
     const script = fileURLToPath(new URL('model-process.cjs', import.meta.url));
     const args = [...NODE_FLAGS, script, path, runtimeFolder(home), folder, model.weights];
@@ -99,7 +100,7 @@ export class LocalEmbedder implements Embedder {
     return new StoreError(
       'io',
       `The model ${this.#model.name} cannot be used: ${cause.replace(/\.$/, '')}.`,
-      'Run `ctxstore model install` again, or `ctxstore model remove`.',
+      `Run \`ctxstore model install ${shellWord(this.#model.name)}\` to repair it, or \`ctxstore model remove\`.`,
     );
   }
 }
@@ -110,10 +111,6 @@ function socketPath(home: string, { id }: InstalledModel): string {
 
 async function connectToModel(home: string, model: InstalledModel): Promise<Socket | undefined> {
   return isPrivateFolder(socketFolder(home)) ? connectTo(socketPath(home, model)) : undefined;
-}
-
-export async function isModelLoaded(home: string, model: InstalledModel): Promise<boolean> {
-  return (await connectToModel(home, model))?.destroy() !== undefined;
 }
 
 /** Ends the model's process, if it runs. */

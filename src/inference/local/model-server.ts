@@ -47,13 +47,8 @@ export async function serveModel({ socketPath, load, lingerMs }: ModelServerOpti
   const work = async (): Promise<void> => {
     isWorking = true;
     while (jobs.length > 0) {
-      const job = jobs.splice(
-        Math.max(
-          0,
-          jobs.findIndex((each) => each.isUrgent === true),
-        ),
-        1,
-      )[0] as Job;
+      const urgent = jobs.findIndex((each) => each.isUrgent);
+      const job = jobs.splice(urgent === -1 ? 0 : urgent, 1)[0] as Job;
       if (!job.socket.destroyed) sendMessage(job.socket, await answer(job, model));
       // Lets an urgent request in before the next text.
       await setImmediate();

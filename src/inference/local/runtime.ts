@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { namesIn } from '../../fs/disk.ts';
 import { hasPackages, installPackages, type PackageSet } from '../../fs/npm-packages.ts';
 import { StoreError } from '../../model/errors.ts';
-import type { Environment } from '../../store/place.ts';
+import type { Place } from '../../store/place.ts';
+import { runtimeFolder } from '../settings.ts';
 
 const USE_ENDPOINT = 'use a server such as Ollama with `ctxstore model use`';
 /** Together they are 300 MB. Their install script would only download CUDA libraries. */
@@ -13,14 +14,19 @@ const RUNTIME: PackageSet = {
   advice: `Correct that and run the command again, or ${USE_ENDPOINT}.`,
 };
 
-export function hasRuntime(folder: string): boolean {
-  return hasPackages(folder, RUNTIME);
+export function hasRuntime(home: string): boolean {
+  return hasPackages(runtimeFolder(home), RUNTIME);
 }
 
-export async function installRuntime(folder: string, env: Environment): Promise<void> {
+export function checkPlatform(): void {
   if (process.platform === 'darwin' && process.arch === 'x64') {
     throw new StoreError('refused', 'ONNX Runtime has no build for Intel Macs.', `Instead, ${USE_ENDPOINT}.`);
   }
+}
+
+export async function installRuntime({ home, env }: Place, progress: (text: string) => void): Promise<void> {
+  const folder = runtimeFolder(home);
+  progress('Installing ONNX Runtime with npm…');
   await installPackages(folder, RUNTIME, env);
   removeOtherPlatforms(folder);
 }

@@ -13,8 +13,9 @@ export interface Calibration {
   readonly unit: number;
 }
 
-/** Of a record's score. The rest is its closest phrase's. */
+/** How much of a record's score comes from its closest passage. The rest comes from its closest phrase. */
 const PASSAGE_SHARE = 0.6;
+/** How much of the average request `withoutCommonPart` takes out. */
 const COMMON_SHARE = 0.5;
 /** Phrases are most of the vectors, so they are compared only for the records whose passages come closest. */
 const SHORTLIST = 200;

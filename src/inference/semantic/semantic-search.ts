@@ -160,7 +160,7 @@ export class SemanticSearch {
     const run = async (): Promise<void> => {
       try {
         const index = await connection.index;
-        // No more text goes to a model that the user has since removed.
+        // `warm` reads the settings again, so that no more text goes to a model that the user has since removed.
         do await index.embedMissing(() => this.warm());
         while (index.counts.missing > 0);
       } catch (error) {
@@ -184,7 +184,7 @@ function release({ embedder, index }: ConnectedModel): void {
   for (const part of [embedder, index]) part.then((opened) => opened.close()).catch(() => undefined);
 }
 
-/** Nothing, if the work takes longer. It goes on all the same. */
+/** Gives undefined if the work takes longer than the limit. The work itself is not cancelled. */
 function within<Result>(limitMs: number, work: Promise<Result>): Promise<Result | undefined> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => resolve(undefined), limitMs);

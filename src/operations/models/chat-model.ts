@@ -3,7 +3,8 @@ import { readModelSettings } from '../../inference/settings.ts';
 import { StoreError } from '../../model/errors.ts';
 import type { Session } from '../session.ts';
 
-export const NOT_WRITTEN = 'Nothing was written. Run it at a terminal to confirm, or add --yes.';
+export const NOT_WRITTEN =
+  'Nothing was written. Add --yes, or run it at a terminal, with nothing piped in, to be asked.';
 
 export function getChatModel({ place }: Session): ChatModel {
   const { chat } = readModelSettings(place.home);

@@ -1,6 +1,7 @@
 import { oneLine } from '../../answers/lines.ts';
 import { hashBytes } from '../../fs/hash.ts';
 import type { WorkRecord } from '../../model/records.ts';
+import { shellWord } from '../../model/shell-word.ts';
 import type { KeptPrompt } from '../../store/usage.ts';
 
 const KEY_CHARACTERS = 7;
@@ -87,9 +88,4 @@ export function commandOf({ command, subject, flags = {} }: Fix): string {
     return values.map((each) => `--${name}${each.startsWith('-') ? '=' : ' '}${shellWord(each)}`);
   });
   return [command === 'edit' ? '$EDITOR' : `ctxstore ${command}`, shellWord(subject), ...options].join(' ');
-}
-
-/** Store text stays text when the command is pasted into a shell. */
-function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_.,:/@+-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
