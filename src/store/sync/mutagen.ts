@@ -5,9 +5,9 @@ import { exists, findBytes, findStats, followLinks, quietly } from '../../fs/dis
 import { StoreError } from '../../model/errors.ts';
 import { LOCAL_FOLDER, MUTAGEN_FILE, roleOf, STORE_FOLDER } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
+import { shellWord } from '../../model/shell-word.ts';
 import { isInside, type Place, storeFolder, upwardFrom } from '../place.ts';
 import { sharedNameAdvice } from './disagreements.ts';
-import { shellWord } from './state.ts';
 
 /** `[user@]host[:port]:path`, as Mutagen spells an SSH endpoint. */
 const REMOTE = /^(?!-)[^\s:/]+(?::\d+)?:(?!\/\/)[^\p{Cc}]+$/u;

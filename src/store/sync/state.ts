@@ -49,11 +49,6 @@ export function syncStatesOf(workgraph: Workgraph): SyncState[] {
   return scopes.flatMap((scope) => quietly(() => syncStateOf(workgraph, scope)) ?? []);
 }
 
-/** For a command that a person is told to run. */
-export function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_./:@-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 export function titleOf({ title }: WorkRecord): string {
   const characters = [...title.replace(/\s+/g, ' ')];
   return `"${characters.slice(0, MAX_TITLE_CHARACTERS).join('')}${characters.length > MAX_TITLE_CHARACTERS ? '…' : ''}"`;

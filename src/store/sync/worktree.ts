@@ -3,8 +3,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { findBytes, findStats, followLinks, namesIn, quietly } from '../../fs/disk.ts';
 import { LOCAL_FOLDER, roleOf, STORE_FOLDER } from '../../model/layout.ts';
 import type { Problem } from '../../model/problems.ts';
+import { shellWord } from '../../model/shell-word.ts';
 import { findWorktree, isFolder, type Place, pathOf } from '../place.ts';
-import { shellWord } from './state.ts';
 
 /**
  * Edits to a linked worktree's own copy of the store, which nothing reads. Outside a worktree it does no I/O.
