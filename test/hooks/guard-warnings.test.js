@@ -34,6 +34,7 @@ test.each([
 
 test.each([
   [{ command: ['reboot'], paths: ['a'], enforce: 'deny' }, 'Did you mean "commands"?'],
+  [{ cmds: ['reboot'], paths: ['a'], enforce: 'deny' }, 'Did you mean "commands"?'],
   [{ commands: ['reboot'], enfroce: 'deny' }, 'Did you mean "enforce"?'],
   [{ commands: ['git push.*--force'], enforce: 'deny' }, 'cannot fire'],
 ])('the agent hears once that %j does not hold', async (keys, cause) => {

@@ -161,6 +161,17 @@ describe.skipIf(!isInstalled)('real Mutagen', () => {
     await expectInStep(hosts);
   });
 
+  test('an id that has just been healed is not reported as a conflict to resolve', async () => {
+    const hosts = await filledPair();
+    const { mac, vps } = hosts;
+    await hosts.apart(async () => {
+      for (const host of [vps, mac]) await printed(host, 'task', 'add', 'Reload');
+    });
+    const status = await printed(mac, 'status');
+    expect(status).toContain('is now T3');
+    expect(status).not.toContain('ctxstore resolve');
+  });
+
   test('a conflict between two hand edits is reported with the command that settles it', async () => {
     const hosts = await filledPair();
     const { mac, vps } = hosts;
