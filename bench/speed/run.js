@@ -15,7 +15,7 @@ const USAGE = `Usage: npm run bench -- [--sizes 1000,10000,100000] [--parts ${Ob
   --model NAME also measure with this embedding model: a folder, or a name on Hugging Face
   --edits N    how many edits to check for stale answers (2000)
   --bin FILE   measure another build's bin/ctxstore.js, such as the last release
-  --details    also print the rows that docs/benchmarks.md leaves out
+  --details    also measure and print the rows that docs/benchmarks.md leaves out
   --no-peers   measure ctxstore alone
   --keep       leave the generated stores, for profiling`;
 
@@ -27,7 +27,7 @@ function readOptions() {
   const { values } = parseArgs({
     options: {
       sizes: { type: 'string', default: '1000,10000,100000' },
-      parts: { type: 'string', default: Object.keys(PARTS).join() },
+      parts: { type: 'string' },
       text: { type: 'string', multiple: true },
       peers: { type: 'string' },
       'no-peers': { type: 'boolean' },
@@ -40,7 +40,7 @@ function readOptions() {
     },
   });
   const sizes = values.sizes.split(',').map(Number);
-  const parts = values.parts.split(',');
+  const parts = values.parts?.split(',') ?? Object.keys(PARTS).filter((part) => values.details || part !== 'endurance');
   if (!sizes.every((size) => Number.isInteger(size) && size >= 100)) throw new Error('A size is 100 or more.');
   if (!parts.every((part) => Object.hasOwn(PARTS, part)))
     throw new Error(`There is no such part in "${values.parts}".`);
