@@ -1,5 +1,6 @@
 import { bodyText, servedText, withBody } from '../answers/decisions.ts';
 import { summarise, summaryLine } from '../answers/lines.ts';
+import { findRuleFile } from '../answers/rule-file.ts';
 import type { Decision } from '../model/records.ts';
 import { identityOf } from './memory.ts';
 import type { Message } from './message.ts';
@@ -13,7 +14,10 @@ export function addOwed(message: Message): void {
   const { workgraph, deliveries, memory } = message;
   if (!memory.owed?.length) return;
   const isDue = (each: Decision): boolean => message.isInForce(each) && sentCharacters(message, each) !== undefined;
-  const owed = deliveries.resolve(memory.owed).filter(isDue);
+  // A request's long records must not keep the rules of every conversation waiting.
+  const isRule = (each: Decision): boolean => each.always || findRuleFile(workgraph, each) !== undefined;
+  const due = deliveries.resolve(memory.owed).filter(isDue);
+  const owed = [...new Set([...due.filter(isRule), ...due])];
   memory.owed = owed.map(identityOf);
   const budget = message.newBudget(message.fullReplyTokens - message.spentTokens);
   budget.spend(HEADING);

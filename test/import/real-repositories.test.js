@@ -90,3 +90,21 @@ test('the report says that an included file is no longer loaded', async () => {
   const { stdout } = await ctxstore(project, ['import', '.', '--move', '--yes']);
   expect(stdout).toContain('CLAUDE.md no longer includes docs/now.md');
 });
+
+test('a rule file that CLAUDE.md also includes comes in once, and is moved', async () => {
+  const project = importing({
+    'CLAUDE.md': '## Editing\nSee @.claude/rules/edit.md for more.\n',
+    '.claude/rules/edit.md': '# Edits\nNo sed on Go files.',
+  });
+  await project.run('.', MOVE);
+  expect((await project.run('.', MOVE)).records).toEqual([]);
+  expect(project.all('decision').filter(({ id }) => project.body(id).includes('No sed'))).toHaveLength(1);
+});
+
+test.each([
+  ['Always use `rm -f` (never bare `rm`)', []],
+  ['Use `git push` (never `git push --force`)', ['git push --force']],
+])('no guard is suggested for the command that %s asks for', async (rule, commands) => {
+  const { todo } = await importing({ 'AGENTS.md': `## Shell\n${rule}` }).run();
+  expect(todo.guards.flatMap((guard) => guard.commands)).toEqual(commands);
+});

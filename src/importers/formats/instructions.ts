@@ -32,6 +32,7 @@ const PAGE_NAME = /^(?:[Aa]gents?|[Cc]laude|[Gg]emini|[Qq]wen)\.md$/;
 const MOVABLE_FILE = /^(?:agents|agents\.override|claude|gemini)\.md$/i;
 /** A file in one of these applies to the folder above it. */
 const TOOL_FOLDER = /(?:^|\/)\.(?:claude|gemini|codex|github|junie)$/;
+const OWN_RULE_FILE = /^\.claude\/rules\/(?!readme\.).*\.md$/i;
 /** A longer section is split again at its own headings. */
 const MOST_SECTION_TOKENS = 250;
 /** `@docs/db.md` makes Claude Code and Gemini CLI load that file too. */
@@ -200,6 +201,7 @@ function withIncludes(
       if (/[./]/.test(include.path)) kept.add(`@${include.path}`);
       return [];
     }
+    if (isLoadedAnyway(source, file, text)) return { ...include, parts: [] };
     source.take(({ path }) => path === file.path);
     const parsed = isMarkdown(file) || /\.(?:mdc|txt)$/.test(file.name) ? sectionsIn(text) : undefined;
     const sections = parsed?.sections ?? [{ headings: [], text: `\`\`\`\`\n${text.trim()}\n\`\`\`\``, spans: [] }];
@@ -219,6 +221,12 @@ function withIncludes(
   const text = joinParagraphs([own, ...openings.map((each) => each.text)]);
   const included = openings.flatMap((each) => each.included);
   return [{ ...section, text, included }, ...parts.filter((each) => !openings.includes(each))];
+}
+
+/** Claude Code loads a rule file that has no `paths` by itself, and this run imports it under its own name. */
+function isLoadedAnyway(source: ImportSource, { path }: SourceFile, text: string): boolean {
+  const isRuleFile = OWN_RULE_FILE.test(source.inProject(path)) && !/^(?:paths|globs):/m.test(text);
+  return isRuleFile && source.remaining.some((file) => file.path === path);
 }
 
 function findIncluded(source: ImportSource, chain: readonly SourceFile[], path: string): SourceFile | undefined {

@@ -68,7 +68,13 @@ export function namedTriggers(rule: RuleText): DerivedTriggers {
 
 /** The commands that a text says not to run. A long text names many others only as examples. */
 export function forbiddenCommands(text: string): NamedCommand[] {
-  return PROHIBITION.test(text) ? forbiddenIn(sentencesOf({ headings: [], text, exists: () => false }, text)) : [];
+  if (!PROHIBITION.test(text)) return [];
+  return sentencesOf({ headings: [], text, exists: () => false }, text).flatMap((sentence) => {
+    const forbidden = forbiddenIn([sentence]);
+    const allowed = sentence.commands.filter(({ line }) => !forbidden.some((each) => each.line === line));
+    // In "use `rm -f`, never `rm`", a guard on the second would refuse the first too.
+    return forbidden.filter(({ line }) => !allowed.some((each) => each.line.startsWith(`${line} `)));
+  });
 }
 
 export function forbiddenPatterns(text: string): string[] {
@@ -181,7 +187,9 @@ function forbidsChanges({ forbids, paths, text }: RuleSentence): boolean {
 function forbiddenIn(sentences: readonly RuleSentence[], isAll = false): NamedCommand[] {
   return sentences.flatMap(({ text, forbids, commands }) => {
     if (!forbids || commands.length < 2) return forbids || isAll ? commands : [];
-    const clauses = text.split(/[;—]|, (?=never|not|do|use|run|but)|\b(?=instead\b)|(?<=말고|대신|せず|ではなく)/i);
+    const clauses = text.split(
+      /[;—]|(?:, |[(（])(?=never|not|do|use|run|but)|\b(?=instead\b)|(?<=말고|대신|せず|ではなく)/i,
+    );
     return clauses.filter((clause) => PROHIBITION.test(clause)).flatMap(commandsNamedIn);
   });
 }
