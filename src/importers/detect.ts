@@ -3,6 +3,7 @@ import { basename, dirname, posix } from 'node:path';
 import { namesIn } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import { STORE_FOLDER } from '../model/layout.ts';
+import { isClosed, type TaskStatus } from '../model/records.ts';
 import { type Collection, type Draft, type Skipped, UNKNOWN_FORMAT } from './draft.ts';
 import { RECORD_NAME, readDecisionRecords } from './formats/adr/adr.ts';
 import { readBacklogs } from './formats/backlog.ts';
@@ -62,7 +63,7 @@ export function readSource(request: ReadRequest): SourceContents {
   const isAskedFile = (each: string): boolean => isWhole || asked.includes(each);
   return {
     root,
-    collections: collections.filter(({ drafts }) => drafts.length > 0).map(withParentsReopened),
+    collections: collections.filter(({ drafts }) => drafts.length > 0).map(withOpenTurnsNoted),
     skipped: source.skipped.filter((each) => isAskedFile(each.source)),
     doubts: source.doubts,
     isAskedFor: ({ sources }) => isWhole || sources.some(isAskedFile),
@@ -73,20 +74,17 @@ export function readSource(request: ReadRequest): SourceContents {
   };
 }
 
-/** A done task with an open turn is a status in doubt. It stays open, so that the turn is not lost from sight. */
-function withParentsReopened(collection: Collection): Collection {
-  const open = new Map<string, string>();
-  // A turn comes after its parent.
-  const drafts = collection.drafts.toReversed().map((draft) => {
-    if (draft.kind !== 'task') return draft;
-    const turn = draft.keys.status === 'done' ? open.get(draft.item) : undefined;
-    const isOpen = turn !== undefined || ['todo', 'active', 'blocked'].includes(String(draft.keys.status ?? 'todo'));
-    if (isOpen && draft.parent !== undefined) open.set(draft.parent, draft.item);
-    if (turn === undefined) return draft;
-    const note = [draft.note, `done in the source, but ${turn} is not, so it stays open`].filter(Boolean).join('; ');
-    return { ...draft, derived: { ...draft.derived, status: 'todo' }, note };
+/** Only the person knows which of the two statuses is out of date, so both stay as the source has them. */
+function withOpenTurnsNoted(collection: Collection): Collection {
+  const isOpen = ({ kind, keys }: Draft): boolean =>
+    kind === 'task' && !isClosed((keys.status ?? 'todo') as TaskStatus);
+  const open = new Map(collection.drafts.filter(isOpen).map(({ parent, item }) => [parent, item]));
+  const drafts = collection.drafts.map((draft) => {
+    const turn = draft.keys.status === 'done' && open.get(draft.item);
+    const notes = [draft.note, `its turn ${turn} is still open: close that, or reopen this`];
+    return turn ? { ...draft, note: notes.filter(Boolean).join('; ') } : draft;
   });
-  return { ...collection, drafts: drafts.toReversed() };
+  return { ...collection, drafts };
 }
 
 /** The formats take their files in this order, those with the most specific file names first. */

@@ -72,12 +72,14 @@ test('one heading in two packages is no conflict, but in two files of one folder
   expect(titles).toEqual(['Package manager']);
 });
 
-test('a done task with an open turn stays open, and the report says so', async () => {
+test('a done task with an open turn is named in the report, and by doctor once it is edited', async () => {
   const project = importing({ 'Task.list': 'T1 [done] Mail\nT1.B [todo] DKIM\nT2 [done] DNS\nT2.B [done] CAA' });
   const { records } = await project.run();
-  expect(['T1', 'T1.B', 'T2'].map((id) => project.record(id).status)).toEqual(['todo', 'todo', 'done']);
-  expect(records.find(({ id }) => id === 'T1').note).toContain('done in the source, but T1.B is not');
+  expect(['T1', 'T1.B', 'T2'].map((id) => project.record(id).status)).toEqual(['done', 'todo', 'done']);
+  expect(records.find(({ id }) => id === 'T1').note).toContain('its turn T1.B is still open');
   expect((await ctxstore(project, ['doctor'])).status).toBe(0);
+  project.edit('T1.B', (text) => `${text}\nStill to do.\n`);
+  expect((await ctxstore(project, ['doctor'])).stdout).toContain('has open turns: T1.B');
 });
 
 test('the report says when an encoding was guessed', async () => {

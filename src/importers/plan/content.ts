@@ -52,6 +52,12 @@ export function findImported(workgraph: Workgraph, scope: Scope): EarlierImport[
   });
 }
 
+/** Whether an import wrote this record's text, and nobody has edited it since. */
+export function isAsImported(text: string): boolean {
+  const parsed = readFrontMatter(text);
+  return (parsed.values.imported as Provenance | undefined)?.wrote === fingerprint(parsed);
+}
+
 /** A hash of what a record says, whatever its line endings, its quoting and the order of its keys. */
 export function fingerprint({ values, body }: { values: Record<string, unknown>; body: string }): string {
   const entries = contentKeys(values).map((key) => [key, values[key]]);

@@ -3,6 +3,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { isInForce, standingOf, successorsInForce } from '../../graph/standing.ts';
 import { awaitedBy, isOpen, turnsOf } from '../../graph/task-relations.ts';
 import { findPath } from '../../graph/walk.ts';
+import { isAsImported } from '../../importers/plan/content.ts';
 import { fold, isLinked, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task } from '../../model/records.ts';
@@ -24,12 +25,13 @@ export function findRecordProblems(workgraph: Workgraph): Problem[] {
     ...[...tasks.filter((task) => isOpen(graph, task)), ...topics].flatMap((record) =>
       findMissingSources(place, record),
     ),
-    ...tasks.flatMap((task) => taskProblems(graph, task)),
+    ...tasks.flatMap((task) => taskProblems(workgraph, task)),
     ...inForce.flatMap((decision) => [...decisionProblems(graph, decision), ...hostProblems(decision, hosts)]),
   ];
 }
 
-function taskProblems(graph: Graph, task: Task): Problem[] {
+function taskProblems(workgraph: Workgraph, task: Task): Problem[] {
+  const { graph } = workgraph;
   const problems: Problem[] = [];
   // A closed task waits for nothing, and leaving those out keeps the search short in a long history.
   const awaited = (each: Task): Task[] => (isOpen(graph, each) ? awaitedBy(graph, each) : []);
@@ -39,7 +41,8 @@ function taskProblems(graph: Graph, task: Task): Problem[] {
       warning(task, 'cycle', `depends_on makes a cycle: ${idsOf(cycle).join(' → ')}. Remove one of those links.`),
     );
   const open = task.status === 'done' ? turnsOf(graph, task).filter((turn) => isOpen(graph, turn)) : [];
-  if (open.length > 0)
+  // Where the source had it so, the import's report has said it, and the store is a true copy.
+  if (open.length > 0 && ![task, ...open].every(({ key }) => isAsImported(workgraph.text(key))))
     problems.push(
       warning(task, 'open-turns', `It is done, but has open turns: ${listed(idsOf(open))}. Close them, or reopen it.`),
     );
