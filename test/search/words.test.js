@@ -112,3 +112,12 @@ describe('synonyms', () => {
     expect(storeOf(records, { glossary: false }).ask('데이터베이스 마이그레이션 해줘')).toEqual([]);
   });
 });
+
+test.each([
+  ['사진 정리', 'Pin every Docker image to a version', 'Strip the location from each photo'],
+  ['결제 오류', 'Never checkout a branch on the server', 'Retry a payment only once'],
+  ['터미널 설정', 'Sign in to the AWS console with SSO', 'Keep the terminal in UTF-8'],
+  ['런북 어디', 'Lint every Ansible playbook', 'Link each alert to a runbook'],
+])('the glossary does not lead "%s" to another sense of a word', (query, other, meant) => {
+  expect(storeOf({ D1: { title: other }, D2: { title: meant } }).ask(query)).toEqual(['D2']);
+});

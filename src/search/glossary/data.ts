@@ -4,7 +4,7 @@ database|db|데이터베이스|디비|データベース
 data|데이터|データ
 table|테이블|テーブル
 column|컬럼|칼럼|カラム
-row|record|레코드|レコード
+record|레코드|レコード
 field|필드|フィールド
 schema|스키마|スキーマ
 index|인덱스|색인|インデックス

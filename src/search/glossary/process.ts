@@ -9,6 +9,7 @@ merge|머지|병합|합치다|합쳐|マージ
 rebase|리베이스|リベース
 squash|스쿼시|スカッシュ
 cherry-pick|체리픽|チェリーピック
+checkout|체크아웃|チェックアウト
 clone|클론|クローン
 fork|포크|フォーク
 tag|태그|タグ
@@ -41,7 +42,8 @@ feature|기능|피처|機能
 dry run|dry-run|드라이런|모의 실행|ドライラン
 documentation|docs|document|문서|문서화|ドキュメント|文書
 readme|리드미
-runbook|playbook|런북|절차서|手順書
+runbook|런북|절차서|手順書
+playbook|플레이북|プレイブック
 specification|spec|명세|스펙|사양|仕様
 requirement|요구 사항|요건|要件
 decision|결정|의사 결정|決定|adr|decision record

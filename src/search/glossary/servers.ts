@@ -31,10 +31,12 @@ service|서비스|サービス
 background|백그라운드|バックグラウンド
 cron|crontab|cronjob|크론|크론탭|クーロン|定期実行|scheduled job|scheduled task|정기 실행|예약 작업
 schedule|scheduler|스케줄|스케줄러|예약|スケジュール
+interval|간격|間隔
 batch|bulk|배치|일괄|バッチ|一括
 shell|シェル
 shell script|쉘 스크립트|셸 스크립트|シェルスクリプト
-terminal|console|터미널|콘솔|ターミナル|コンソール
+terminal|터미널|ターミナル
+console|콘솔|コンソール
 command|cmd|명령|명령어|커맨드|コマンド
 cli|command line|명령줄|커맨드라인|コマンドライン
 script|스크립트|スクリプト
@@ -54,7 +56,7 @@ snapshot|스냅샷|スナップショット
 retention|보존|보관 기간|保持期間|保存期間
 archive|아카이브|アーカイブ
 container|컨테이너|コンテナ
-image|이미지|イメージ
+image|이미지|画像|イメージ
 registry|레지스트리|レジストリ
 cluster|클러스터|クラスタ
 pod|파드|ポッド

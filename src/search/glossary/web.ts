@@ -45,7 +45,7 @@ dashboard|대시보드|ダッシュボード
 list|목록|리스트|一覧|リスト
 chart|graph|차트|그래프|グラフ|チャート
 icon|아이콘|アイコン
-image|picture|photo|이미지|사진|画像|写真
+picture|photo|사진|画像|写真|image upload|이미지 업로드|jpeg|webp
 thumbnail|썸네일|섬네일|サムネイル
 video|동영상|비디오|영상|動画
 font|typeface|폰트|글꼴|서체|フォント
@@ -55,7 +55,8 @@ dark mode|다크 모드|ダークモード
 style|styling|스타일|スタイル
 css|stylesheet|스타일시트|スタイルシート
 layout|레이아웃|レイアウト
-margin|padding|spacing|여백|간격|마진|패딩|余白
+margin|padding|spacing|여백|마진|패딩|余白
+spacing|간격|間隔
 width|너비|가로폭|横幅
 height|높이|高さ
 responsive|반응형|レスポンシブ
@@ -87,7 +88,7 @@ comment|댓글|코멘트|コメント
 title|제목|타이틀|タイトル
 attachment|첨부|添付
 notification|notify|알림|통지|노티|通知
-payment|checkout|결제|決済|支払い
+payment|checkout page|결제|決済|支払い
 refund|환불|返金
 cart|장바구니|カート
 customer|고객|顧客
