@@ -101,6 +101,7 @@ describe('the config', () => {
         approval: 'required',
         targets: ['vps'],
         glossary: false,
+        links: [],
       },
       problems: [],
     });
