@@ -32,6 +32,7 @@ export class Graph {
   readonly #topicUses = new Map<string, number>();
   readonly #sorted = new Map<Kind, WorkRecord[]>();
   readonly #followers: Follower[] = [];
+  readonly #followersByClass = new Map<unknown, Follower>();
   readonly #cache = new Map<(graph: Graph) => unknown, unknown>();
 
   get size(): number {
@@ -65,6 +66,16 @@ export class Graph {
   follow(follower: Follower): void {
     for (const record of this.#byKey.values()) follower.add(record);
     this.#followers.push(follower);
+  }
+
+  /** This graph's one follower of a class. It is made from `args` at the first need. */
+  followerOf<Args extends unknown[], Made extends Follower>(type: new (...args: Args) => Made, ...args: Args): Made {
+    const known = this.#followersByClass.get(type);
+    if (known) return known as Made;
+    const follower = new type(...args);
+    this.#followersByClass.set(type, follower);
+    this.follow(follower);
+    return follower;
   }
 
   /** The value that `derive` makes from this graph, kept until any record changes. */

@@ -36,27 +36,23 @@ interface SavedGist extends Gist {
   readonly version: string;
 }
 
-const comparisons = new WeakMap<Workgraph, Comparison>();
-
-function comparisonOf(workgraph: Workgraph): Comparison {
-  const comparison = comparisons.get(workgraph) ?? new Comparison(workgraph);
-  comparisons.set(workgraph, comparison);
-  return comparison;
+function pairsOf(workgraph: Workgraph): SuspectPairs {
+  return workgraph.graph.followerOf(SuspectPairs, workgraph);
 }
 
 export function suspectsOf(workgraph: Workgraph, decision: Decision): readonly Suspect[] {
-  const comparison = comparisonOf(workgraph);
-  comparison.update('few');
-  return comparison.suspectsOf(decision);
+  const pairs = pairsOf(workgraph);
+  pairs.update('few');
+  return pairs.suspectsOf(decision);
 }
 
 /** Brings the pairs up to date: for a `few` new decisions, for the `new` ones however many, or afresh for `all`. */
 export function compareDecisions(workgraph: Workgraph, which: 'few' | 'new' | 'all'): void {
-  comparisonOf(workgraph).update(which);
+  pairsOf(workgraph).update(which);
 }
 
 export function conflictIndexOf(workgraph: Workgraph): ConflictIndex {
-  return comparisonOf(workgraph).index();
+  return pairsOf(workgraph).index();
 }
 
 function versionOf({ id, hash }: Decision): string {
@@ -64,7 +60,7 @@ function versionOf({ id, hash }: Decision): string {
 }
 
 /** It follows the graph, so that a write in a running server analyses one decision and not the store. */
-class Comparison implements Follower {
+class SuspectPairs implements Follower {
   readonly #workgraph: Workgraph;
   readonly #file: JsonLines<SavedPairs>;
   /** As this process last read or wrote it. Another size means that another process has compared since. */
@@ -84,7 +80,6 @@ class Comparison implements Follower {
       'conflicts',
       ({ compared, pairs }) => Array.isArray(compared) && Array.isArray(pairs) && pairs.every(Array.isArray),
     );
-    workgraph.graph.follow(this);
   }
 
   add(record: WorkRecord): void {

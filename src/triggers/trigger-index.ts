@@ -7,8 +7,6 @@ import { type Glob, isLiteral, parseGlobs } from './globs.ts';
 /** Holds the patterns that no word narrows down, such as `*`. */
 const ANYWHERE = '';
 
-const indexes = new WeakMap<Graph, TriggerIndex>();
-
 /**
  * Indexes each decision by a word that every match of its pattern must contain, so that an action is tested against a
  * handful of patterns however many the store has.
@@ -50,13 +48,7 @@ class TriggerIndex {
 }
 
 export function triggerIndexOf(graph: Graph): TriggerIndex {
-  let index = indexes.get(graph);
-  if (!index) {
-    index = new TriggerIndex();
-    graph.follow(index);
-    indexes.set(graph, index);
-  }
-  return index;
+  return graph.followerOf(TriggerIndex);
 }
 
 function programKeysOf({ commands }: Decision): string[] {

@@ -33,11 +33,12 @@ export class BackupTracker {
     const mayHaveReturned = (this.#losses?.lost.length ?? 0) > 0 && keys?.size !== 0;
     const isTheirList = (key: string): boolean => roleOf(key).role === 'now' && key !== nowKey(state.host, scope);
     const isRestored = [...(keys ?? [])].some(isTheirList) && findUnsettledRestores(state).length > 0;
-    if (!keys || isAnyGone || mayHaveReturned || isRestored || this.#losses?.isMass)
+    if (!keys || isAnyGone || mayHaveReturned || isRestored || this.#losses?.needsRestoreAll)
       this.#reviewLosses(state, keys !== undefined);
     if (keys?.size === 0) return;
     // After a mass loss, a file that is made anew must not replace the only copy of the old one.
-    const isKept = ({ key }: BackupEntry): boolean => this.#losses?.isMass === true && state.backup.entries.has(key);
+    const isKept = ({ key }: BackupEntry): boolean =>
+      this.#losses?.needsRestoreAll === true && state.backup.entries.has(key);
     this.#save(
       state,
       state.backup.findChanged(keys).filter((entry) => !isKept(entry)),
@@ -63,8 +64,8 @@ export class BackupTracker {
     this.#losses = losses;
     acceptLosses(state, losses.removed);
     state.backup.drop(losses.moved);
-    if (!losses.isMass) settleRestores(state, losses.restores);
-    if (!losses.isMass) state.backup.markAsOldLosses(losses.lost);
+    if (!losses.needsRestoreAll) settleRestores(state, losses.restores);
+    if (!losses.needsRestoreAll) state.backup.markAsOldLosses(losses.lost);
     // The lists of claims may be lost too, and a new record must not take the id of one that can still be restored.
     else for (const { key } of losses.lost) state.workgraph.issuedIds().addFile(key);
   }
@@ -72,7 +73,7 @@ export class BackupTracker {
   /** Each process says it, and says it again when more has gone. */
   describeMassLoss(state: SyncState): SyncNotice[] {
     const [losses, told] = [this.#losses, this.#toldLossCount];
-    this.#toldLossCount = losses?.isMass ? losses.lost.length + losses.rolledBack.length : 0;
+    this.#toldLossCount = losses?.needsRestoreAll ? losses.lost.length + losses.rolledBack.length : 0;
     return losses && this.#toldLossCount > told ? [{ text: describeProblem(massLossProblem(state, losses)) }] : [];
   }
 

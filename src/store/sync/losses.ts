@@ -23,7 +23,7 @@ export interface Losses {
   readonly restores: readonly ListEntry[];
   readonly rolledBack: readonly BackupEntry[];
   /** Most of the store is lost, or such a restore has undone something. The backup must stay as it is. */
-  readonly isMass: boolean;
+  readonly needsRestoreAll: boolean;
 }
 
 /** Compares the backup with the store. It writes nothing. */
@@ -32,13 +32,13 @@ export function findLosses(state: SyncState): Losses {
   const restores = findUnsettledRestores(state);
   const rolledBack = restores.length > 0 ? findRolledBack(state) : [];
   const isUndone = restores.length > 0 && (rolledBack.length > 0 || missing.lost.some(({ isOldLoss }) => !isOldLoss));
-  return { ...missing, restores, rolledBack, isMass: missing.isMass || isUndone };
+  return { ...missing, restores, rolledBack, needsRestoreAll: missing.needsRestoreAll || isUndone };
 }
 
 function sortMissing(state: SyncState): Omit<Losses, 'restores' | 'rolledBack'> {
   const groups = { lost: [] as BackupEntry[], removed: [] as BackupEntry[], moved: [] as BackupEntry[] };
   const missing = state.backup.findMissing();
-  if (missing.length === 0) return { ...groups, isMass: false };
+  if (missing.length === 0) return { ...groups, needsRestoreAll: false };
   const keysByHash = new Map(Array.from(state.workgraph.allFiles(), ({ hash, key }) => [hash, key]));
   const announced = announcedRemovals(state);
   for (const entry of missing) {
@@ -50,9 +50,9 @@ function sortMissing(state: SyncState): Omit<Losses, 'restores' | 'rolledBack'> 
   }
   const kept = state.backup.entries.size - missing.length;
   // In a large store with few files gone, there is no need to look at each.
-  const isMass =
+  const needsRestoreAll =
     groups.lost.length > 0 && (kept < 100 || groups.lost.length > kept / 4) && isMostOfStore(state, groups.lost);
-  return { ...groups, isMass };
+  return { ...groups, needsRestoreAll };
 }
 
 /** The per-host lists and git's rules do not count: every store has them, however little it holds. */
@@ -84,8 +84,8 @@ export function massLossProblem({ scope }: SyncState, { lost, restores, rolledBa
 }
 
 /** The lost records whose ids this host still holds. A change of git branch takes the claims along, so it has none. */
-export function goneRecordProblems(state: SyncState, { lost, isMass }: Losses): Problem[] {
-  if (isMass) return [];
+export function goneRecordProblems(state: SyncState, { lost, needsRestoreAll }: Losses): Problem[] {
+  if (needsRestoreAll) return [];
   const gone = lost.flatMap(({ key, uid }) => {
     const file = roleOf(key);
     const claim = file.role === 'record' ? state.claims.find({ id: file.id, uid }) : undefined;

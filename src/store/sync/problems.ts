@@ -37,7 +37,7 @@ export function findUrgentSyncProblems(workgraph: Workgraph): Problem[] {
   );
   const inStores = (mayHaveAny ? syncStatesOf(workgraph) : []).flatMap((state) => {
     const losses = findLosses(state);
-    return losses.isMass ? massLossProblem(state, losses) : openForks(state);
+    return losses.needsRestoreAll ? massLossProblem(state, losses) : openForks(state);
   });
   return [
     ...inStores,
@@ -70,7 +70,7 @@ function problemsIn(state: SyncState): Problem[] {
   const losses = findLosses(state);
   const ids = [...state.claims.ids()].filter((id) => scopeOf(id) === state.scope).sort(compareIds);
   return [
-    ...(losses.isMass ? [massLossProblem(state, losses)] : goneRecordProblems(state, losses)),
+    ...(losses.needsRestoreAll ? [massLossProblem(state, losses)] : goneRecordProblems(state, losses)),
     ...openForks(state),
     ...ids.flatMap((id) => findUnhealedId(state, id) ?? findIncompleteRemoval(state, id) ?? []),
     ...findRivalSuccessors(state, state.workgraph.graph.records()),

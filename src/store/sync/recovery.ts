@@ -37,11 +37,11 @@ export interface RestoredFiles {
 /** Brings back every lost file of a store that still has its folder. It overwrites only what another host's restore took back. */
 export function restoreLostFiles(store: LockedStore): RestoredFiles {
   const state = syncStateOf(store.workgraph, store.scope);
-  const { lost, isMass, restores, rolledBack } = findLosses(state);
+  const { lost, needsRestoreAll, restores, rolledBack } = findLosses(state);
   const recent = lost.filter(({ isOldLoss }) => !isOldLoss);
-  const wanted = isMass && (restores.length > 0 || isMostOfStore(state, recent)) ? recent : lost;
+  const wanted = needsRestoreAll && (restores.length > 0 || isMostOfStore(state, recent)) ? recent : lost;
   const [files, failed]: [string[], string[]] = [[], []];
-  const remade = isMass ? state.backup.findChanged().filter(({ key }) => state.backup.entries.has(key)) : [];
+  const remade = needsRestoreAll ? state.backup.findChanged().filter(({ key }) => state.backup.entries.has(key)) : [];
   const putBack = ({ key }: BackupEntry): void => {
     const file = state.backup.read(key);
     if (!file) failed.push(key);
@@ -50,7 +50,7 @@ export function restoreLostFiles(store: LockedStore): RestoredFiles {
   const isOwnList = ({ key }: BackupEntry): boolean => key === nowKey(store.host, store.scope);
   // Other hosts must hear of it before the old files reach them.
   wanted.filter(isOwnList).forEach(putBack);
-  if (isMass) store.announce(RESTORE_ENTRY);
+  if (needsRestoreAll) store.announce(RESTORE_ENTRY);
   wanted.filter((entry) => !isOwnList(entry)).forEach(putBack);
   const older = new Set(rolledBack.map(({ key }) => key));
   for (const { key } of remade)
@@ -115,8 +115,8 @@ export function acceptAllLosses(workgraph: Workgraph): number {
   const { place } = workgraph;
   const states = (['project', 'global'] as const).map((scope) => syncStateOf(workgraph, scope));
   const counts = states.map((state) => {
-    const { lost, isMass, restores, rolledBack } = findLosses(state);
-    if (state.scope === 'global' && !(isMass && isFolder(storeFolder(place, 'global')))) return 0;
+    const { lost, needsRestoreAll, restores, rolledBack } = findLosses(state);
+    if (state.scope === 'global' && !(needsRestoreAll && isFolder(storeFolder(place, 'global')))) return 0;
     acceptLosses(state, [...lost, ...rolledBack]);
     settleRestores(state, restores);
     return lost.length + rolledBack.length;

@@ -18,7 +18,7 @@ const CARDS_A_COLUMN = 30;
 const OPEN_ORDER = ['active', 'blocked', 'todo'];
 const TOP = '';
 
-interface Branch {
+interface PlacedTask {
   readonly task: Task;
   readonly depth: number;
   readonly isExpanded?: boolean;
@@ -31,7 +31,7 @@ export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   const status = query.get('status') || undefined;
   const [expanded, collapsed] = [new Set(query.getAll('expanded')), new Set(query.getAll('collapsed'))];
   const children = childrenByParent(graph, graph.all('task').filter(filterOf(session, { status })));
-  const branchesOf = (task: Task, depth: number): Branch[] => {
+  const branchesOf = (task: Task, depth: number): PlacedTask[] => {
     const turns = children.get(task.key);
     if (turns.length === 0) return [{ task, depth }];
     const ref = items.refOf(task);
@@ -42,7 +42,7 @@ export function tree(session: Session, query: URLSearchParams): Slice<TreeRow> {
   const ranked = children.get(TOP).map((task) => ({ task, rank: rank(task) }));
   const isForeign = ({ task }: { task: Task }): number => Number(task.scope !== 'project');
   const tops = ranked.reverse().sort((a, b) => a.rank - b.rank || isForeign(a) - isForeign(b));
-  const rowOf = ({ task, ...place }: Branch): TreeRow => {
+  const rowOf = ({ task, ...place }: PlacedTask): TreeRow => {
     const turns = turnsOf(graph, task);
     const closed = turns.filter((turn) => isClosed(turn.status)).length;
     const isCurrent = task === session.currentTask() && !isClosed(task.status);
