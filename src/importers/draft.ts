@@ -72,6 +72,7 @@ export interface Draft {
 
 /** Drafts whose items share one namespace: a Workspace, a folder of decision records, a vault. */
 export interface Collection {
+  /** The importer's name. It is saved in each record and a later run matches on it, so it must never change. */
   readonly format: string;
   /** Relative to the source's root, which is ''. */
   readonly folder: string;

@@ -30,7 +30,7 @@ export interface Tool {
   /** Arguments that only the command line has. A tool call can neither see nor set them. */
   readonly omit?: readonly string[];
   /** Arguments whose descriptions the tool's schema carries. The others' are for the help and the reference alone. */
-  readonly explain?: readonly string[];
+  readonly describedArguments?: readonly string[];
 }
 
 /** Something that a user can ask for, defined once. Tools, commands, help and the reference derive from it. */

@@ -18,7 +18,7 @@ export interface ContextRequest extends Action {
 }
 
 /** Why a decision came. */
-export interface Reason {
+export interface MatchReason {
   readonly kind:
     | 'id'
     | 'keyword'
@@ -36,7 +36,7 @@ export interface Reason {
 
 export interface RankedDecision {
   readonly decision: Decision;
-  readonly reasons: Reason[];
+  readonly reasons: MatchReason[];
 }
 
 export interface Context {

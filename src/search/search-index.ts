@@ -18,7 +18,7 @@ import type { Similarities } from './similarities.ts';
 import { findStrongMatches, type MachineText } from './strong-matches.ts';
 import { TextIndex } from './text-index.ts';
 
-export type { Context, ContextRequest, Reason } from './request.ts';
+export type { Context, ContextRequest, MatchReason } from './request.ts';
 
 /** Everything that a query is run against. */
 export interface Indexes {

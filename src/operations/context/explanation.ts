@@ -2,7 +2,7 @@ import { oneLine, type Summary, summarise, summaryLine } from '../../answers/lin
 import { StoreError } from '../../model/errors.ts';
 import { isNumberedDecisionId, normaliseId } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
-import type { Context, ContextRequest, Reason } from '../../search/search-index.ts';
+import type { Context, ContextRequest, MatchReason } from '../../search/search-index.ts';
 import { getDecision } from '../lookup.ts';
 import type { Session } from '../session.ts';
 
@@ -16,7 +16,7 @@ export interface Explanation extends Summary {
   readonly rank?: number;
   /** Why the agent does not get it. */
   readonly obstacle?: string;
-  readonly reasons: readonly Reason[];
+  readonly reasons: readonly MatchReason[];
 }
 
 type ExplainTarget = Decision | typeof EXPLAIN_ALL;

@@ -55,7 +55,7 @@ export const getContext = defineOperation({
   tool: {
     toolset: 'core',
     description: "The project's decisions (rules, conventions) that apply to a request. Call before starting work.",
-    explain: ['query', 'terms', 'paths', 'command', 'budget'],
+    describedArguments: ['query', 'terms', 'paths', 'command', 'budget'],
     omit: ['explain'],
   },
   commands: [

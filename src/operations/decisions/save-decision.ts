@@ -45,7 +45,19 @@ export const saveDecision = defineOperation({
     toolset: 'core',
     description:
       'Save a rule that binds later work. Give title, body, when and asks. If a rule changed, save a new one with supersedes.',
-    explain: ['id', 'when', 'asks', 'keywords', 'paths', 'commands', 'hosts', 'enforce', 'always', 'refines', 'global'],
+    describedArguments: [
+      'id',
+      'when',
+      'asks',
+      'keywords',
+      'paths',
+      'commands',
+      'hosts',
+      'enforce',
+      'always',
+      'refines',
+      'global',
+    ],
   },
   commands: [
     {

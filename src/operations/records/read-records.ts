@@ -55,7 +55,7 @@ export const readRecords = defineOperation({
   tool: {
     toolset: 'core',
     description: 'Read records in full with their links, or a section or attachment. A topic gives its bundle.',
-    explain: ['view'],
+    describedArguments: ['view'],
   },
   commands: [
     {

@@ -39,7 +39,7 @@ export const searchWorkgraph = defineOperation({
   tool: {
     toolset: 'core',
     description: 'Search or list tasks, decisions and topics, past ones too. One line each.',
-    explain: ['status', 'ready'],
+    describedArguments: ['status', 'ready'],
   },
   commands: [
     {

@@ -42,7 +42,7 @@ export const createTasks = defineOperation({
     toolset: 'core',
     description: 'Create tasks, or with parent its turn-tasks (T7.1…). Activates none.',
     omit: ['global'],
-    explain: ['expected'],
+    describedArguments: ['expected'],
   },
   commands: [
     {

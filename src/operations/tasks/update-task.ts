@@ -44,7 +44,7 @@ export const updateTask = defineOperation({
     description:
       'Edit or close a task. activate starts it and returns its goal, handoffs and decisions. Lists replace old ones.',
     omit: ['carry'],
-    explain: ['next', 'outcome', 'section', 'text', 'check', 'attach', 'log'],
+    describedArguments: ['next', 'outcome', 'section', 'text', 'check', 'attach', 'log'],
   },
   commands: [
     {

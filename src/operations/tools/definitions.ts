@@ -52,7 +52,7 @@ export function toolDefinitions(profile: ToolProfile, operations: readonly ToolO
 
 export function toolDefinition(operation: ToolOperation): ToolDefinition {
   const { name, effect, tool } = operation;
-  const inputSchema = plainSchema(argumentsOf(operation), tool.explain ?? []);
+  const inputSchema = plainSchema(argumentsOf(operation), tool.describedArguments ?? []);
   return { name, description: tool.description, inputSchema, annotations: annotationsFor(effect) };
 }
 

@@ -27,7 +27,7 @@ export const saveTopic = defineOperation({
     toolset: 'core',
     description: 'Save a topic: a bundle of records, a component, or a routine (steps in body).',
     omit: ['title', 'global'],
-    explain: ['members'],
+    describedArguments: ['members'],
   },
   commands: [
     {

@@ -29,7 +29,7 @@ export const checkUpdates = defineOperation({
     toolset: 'core',
     description:
       'Call first for the briefing: current task, open tasks, decisions. Later calls give what others changed.',
-    explain: ['full'],
+    describedArguments: ['full'],
   },
   commands: [
     {

@@ -2,7 +2,7 @@ import type { Graph } from '../../graph/graph.ts';
 import { appliesOn, isRetired, standingOf, successorsInForce } from '../../graph/standing.ts';
 import type { Decision } from '../../model/records.ts';
 import type { ParsedQuery } from '../query/parse.ts';
-import type { RankedDecision, Reason } from '../request.ts';
+import type { MatchReason, RankedDecision } from '../request.ts';
 import type { Similarities } from '../similarities.ts';
 import type { Candidate, Ranking } from './rank.ts';
 import { meaningReasons } from './semantic.ts';
@@ -15,7 +15,7 @@ export interface DecisionOutcome {
   /** Why it did not come, and what would bring it. */
   readonly obstacle?: string;
   /** The evidence for it, whether or not that was enough. */
-  readonly reasons: readonly Reason[];
+  readonly reasons: readonly MatchReason[];
 }
 
 const NO_MATCH =
@@ -27,8 +27,8 @@ export function withReasons(candidate: Candidate, text: TextScores, similarities
   const { decision, matched, triggerHits, boostReasons } = candidate;
   return {
     decision,
-    get reasons(): Reason[] {
-      const link: Reason[] =
+    get reasons(): MatchReason[] {
+      const link: MatchReason[] =
         decision === matched ? [] : [{ kind: 'link', detail: `replaces ${matched.id}, which matches` }];
       return [
         ...link,
@@ -64,8 +64,8 @@ export function explainDecision(
 }
 
 /** The words that a record shares with the request, by what they add to its score. */
-function wordReasons(text: TextScores, key: string): Reason[] {
-  const found: { reason: Reason; score: number }[] = [];
+function wordReasons(text: TextScores, key: string): MatchReason[] {
+  const found: { reason: MatchReason; score: number }[] = [];
   for (const scored of text.concepts) {
     const match = findMatch(scored, key);
     if (match)
@@ -74,7 +74,7 @@ function wordReasons(text: TextScores, key: string): Reason[] {
   return found.sort((a, b) => b.score - a.score).map(({ reason }) => reason);
 }
 
-function wordReason({ concept }: ScoredConcept, { variant, fields }: ConceptMatch): Reason {
+function wordReason({ concept }: ScoredConcept, { variant, fields }: ConceptMatch): MatchReason {
   const where = `in ${fields.toSorted().join(', ')}`;
   const typed = concept.typo ?? concept.text;
   if (variant.source) return { kind: 'synonym', detail: `${typed} → ${variant.text} (${variant.source}) ${where}` };

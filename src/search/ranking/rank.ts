@@ -5,7 +5,7 @@ import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
 import { EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
 import type { ParsedQuery } from '../query/parse.ts';
-import type { RankedDecision, Reason } from '../request.ts';
+import type { MatchReason, RankedDecision } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
 import { Confidence } from './confidence.ts';
 import { withReasons } from './explain.ts';
@@ -32,7 +32,7 @@ export interface Candidate extends ScoredDecision {
   readonly triggerHits: readonly TriggerHit[];
   /** The text score times its boosts. */
   readonly boostedScore: number;
-  readonly boostReasons: readonly Reason[];
+  readonly boostReasons: readonly MatchReason[];
 }
 
 /** The decisions for one request, and what it took to choose them. */
@@ -124,7 +124,7 @@ function applyBoosts(candidates: readonly Candidate[], input: BoostInput): Candi
   return candidates
     .map((candidate) => {
       let factor = 1;
-      const boostReasons: Reason[] = [];
+      const boostReasons: MatchReason[] = [];
       for (const { name, hitFor } of boosts) {
         const hit = hitFor(candidate);
         factor += SIGNAL_WEIGHTS[name] * (hit?.strength ?? 0);

@@ -7,7 +7,7 @@ import { hasTakenEffect } from '../../graph/standing.ts';
 import type { Decision } from '../../model/records.ts';
 import { NEAR_MISSES, SEMANTIC } from '../constants.ts';
 import type { ParsedQuery } from '../query/parse.ts';
-import type { RankedDecision, Reason } from '../request.ts';
+import type { MatchReason, RankedDecision } from '../request.ts';
 import type { Similarities } from '../similarities.ts';
 import type { Candidate } from './rank.ts';
 
@@ -89,7 +89,7 @@ function confidenceFactor(similarity: number = SEMANTIC.neutral): number {
   return Math.min(SEMANTIC.maxFactor, Math.max(SEMANTIC.minFactor, factor));
 }
 
-export function meaningReasons(similarities: Similarities | undefined, key: string): Reason[] {
+export function meaningReasons(similarities: Similarities | undefined, key: string): MatchReason[] {
   const similarity = similarities?.of(key);
   if (similarity === undefined) return [];
   return [{ kind: 'meaning', detail: `similarity ${similarity.toFixed(1)}, where chance rarely passes 1` }];

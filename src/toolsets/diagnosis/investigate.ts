@@ -50,7 +50,7 @@ export const investigate = defineOperation({
     toolset: 'diagnosis',
     description:
       'Debug a task by a hypothesis ledger, before any fix. Start with no action: each answer says what is next.',
-    explain: ['regression', 'route_carries'],
+    describedArguments: ['regression', 'route_carries'],
   },
   commands: [],
   run: (input, session) => withTaskLog(session, input.id, (taskLog) => takeStep(session, taskLog, input)),

@@ -44,7 +44,7 @@ export const report = defineOperation({
     toolset: 'team',
     description:
       'A worker tells the lead agent where the current task (or id) stands, or consults it. The lead answers with a ruling. A reviewer reports pass or findings.',
-    explain: ['text', 'insight', 'options', 'recommendation', 'reviewer', 'propose'],
+    describedArguments: ['text', 'insight', 'options', 'recommendation', 'reviewer', 'propose'],
   },
   commands: [
     {

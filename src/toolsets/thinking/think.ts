@@ -25,7 +25,7 @@ export const think = defineOperation({
     toolset: 'thinking',
     description:
       'Record a step of reasoning on the current task, as a state transition. Steps never change. The latest is in the briefing.',
-    explain: ['state', 'input', 'invariants', 'drops', 'effect', 'revises', 'branches_from'],
+    describedArguments: ['state', 'input', 'invariants', 'drops', 'effect', 'revises', 'branches_from'],
   },
   commands: [],
   run: (input, session) =>

@@ -7,7 +7,7 @@ import { getContext } from '../../operations/context/get-context.ts';
 import { dispatch, withWarnings } from '../../operations/dispatch.ts';
 import { Session } from '../../operations/session.ts';
 import { commandOf } from '../../operations/tidy/finding.ts';
-import type { Reason } from '../../search/search-index.ts';
+import type { MatchReason } from '../../search/search-index.ts';
 import type { Fields, Trial } from '../shapes.ts';
 import { Items } from './items.ts';
 
@@ -85,7 +85,7 @@ async function ask(
   return { text: withWarnings(answer), result: answer.result as Result };
 }
 
-function byKind(reasons: readonly Reason[]): Fields {
+function byKind(reasons: readonly MatchReason[]): Fields {
   const detailsOf = (kind: string): string[] => reasons.filter((each) => each.kind === kind).map((each) => each.detail);
   return Object.fromEntries(reasons.map(({ kind }) => [kind, detailsOf(kind)]));
 }

@@ -2,7 +2,7 @@ import type { Graph } from '../../../graph/graph.ts';
 import { turnsOf } from '../../../graph/task-relations.ts';
 import { reach } from '../../../graph/walk.ts';
 import type { WorkRecord } from '../../../model/records.ts';
-import type { Reason } from '../../request.ts';
+import type { MatchReason } from '../../request.ts';
 import type { TriggerHit, TriggerSignal } from './signal.ts';
 
 /** All the decisions of a task or a routine that the request names, or of the topic that is the whole request. */
@@ -16,7 +16,7 @@ export const bundleTrigger: TriggerSignal = {
   ],
 };
 
-function hitsFor(records: readonly WorkRecord[], reason: Reason): TriggerHit[] {
+function hitsFor(records: readonly WorkRecord[], reason: MatchReason): TriggerHit[] {
   return records.filter((record) => record.kind === 'decision').map(({ key }) => ({ key, strength: 1, reason }));
 }
 

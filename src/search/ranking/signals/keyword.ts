@@ -1,6 +1,6 @@
 import { compareText } from '../../../model/ids.ts';
 import { LIMITS } from '../../constants.ts';
-import type { Reason } from '../../request.ts';
+import type { MatchReason } from '../../request.ts';
 import { idf } from '../text-scores.ts';
 import type { TriggerHit, TriggerSignal } from './signal.ts';
 
@@ -18,7 +18,7 @@ export const keywordTrigger: TriggerSignal = {
     for (const { keyword, mention, frequency } of rarestFirst) {
       if (hits.length > 0 && hits.length + frequency > LIMITS.keywordHits) break;
       const strength = mention.weight * Math.max(1, mention.words) * idf(frequency, decisions.size);
-      const reason: Reason = {
+      const reason: MatchReason = {
         kind: 'keyword',
         detail: mention.weight < 1 ? `a synonym of ${mention.text}` : mention.text,
       };

@@ -2,7 +2,7 @@ import type { Hosts } from '../../../graph/standing.ts';
 import type { Decision } from '../../../model/records.ts';
 import type { SIGNAL_WEIGHTS } from '../../constants.ts';
 import type { ParsedQuery } from '../../query/parse.ts';
-import type { Reason } from '../../request.ts';
+import type { MatchReason } from '../../request.ts';
 import type { Indexes } from '../../search-index.ts';
 import type { TextScores } from '../text-scores.ts';
 
@@ -10,12 +10,12 @@ import type { TextScores } from '../text-scores.ts';
 export interface SignalHit {
   readonly strength: number;
   /** Shown by `--explain`. */
-  readonly reason?: Reason;
+  readonly reason?: MatchReason;
 }
 
 export interface TriggerHit extends SignalHit {
   readonly key: string;
-  readonly reason: Reason;
+  readonly reason: MatchReason;
   /** The hosts in play for this decision, where a command's ssh target adds to the request's. */
   readonly hosts?: Hosts;
 }
