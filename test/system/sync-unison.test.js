@@ -96,7 +96,7 @@ describe.each(Object.entries(POLICIES))('when Unison %s', (_, policy) => {
     sync();
     for (const [name, host] of Object.entries({ mac, vps })) {
       const told = run(host, 'status');
-      expect(told).toMatch(/! T1 .*fork/);
+      expect(told).toMatch(/! (?:tasks\/T1\/task\.md: )?T1 .*fork/);
       if (told.includes('ctxstore restore')) run(host, 'restore', 'T1');
       expect(host.read('tasks/T1/task.md')).toContain(`Finished on ${name}`);
     }
