@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { IS_LONG } from '../support/runs.js';
 import { READERS } from './readers.js';
 
-const IS_LONG = process.env.CTXSTORE_LONG_TESTS === '1';
 const seed = Number(process.env.CTXSTORE_SEED ?? 1);
 const textOf = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((chosen) => chosen.join(''));

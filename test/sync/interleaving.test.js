@@ -6,11 +6,11 @@ import { describe, expect, test, vi } from 'vitest';
 import { findSyncProblems } from '../../src/store/sync/problems.ts';
 import { planRepairs } from '../../src/store/sync/repairs.ts';
 import { ctxstore, open } from '../support/drive.js';
+import { IS_LONG } from '../support/runs.js';
 import { writeFiles } from '../support/scratch.js';
 import { later, MODES, printed, twoHosts } from './two-hosts.js';
 
 /** The quick run tries one moment of each story; the long one tries them all. */
-const IS_LONG = Boolean(process.env.CTXSTORE_LONG_TESTS);
 
 const FIRST_MOMENT = IS_LONG ? 0 : 20;
 

@@ -7,12 +7,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect, ctxstore } from '../support/drive.js';
+import { IS_LONG } from '../support/runs.js';
 import { scratchFolder, scratchProject } from '../support/scratch.js';
 import { besidesRestoreEntry, MODES, printed } from '../sync/two-hosts.js';
 import { hostOf } from '../writing/host.js';
 import { createLive, doctor, settle, tasksOf, until } from './real-sync.js';
 
-const LIVE_RUNS = process.env.CTXSTORE_LONG_TESTS ? 10 : 1;
+const LIVE_RUNS = IS_LONG ? 10 : 1;
 const LONG = { timeout: 900_000 };
 
 const isInstalled = spawnSync('mutagen', ['version']).status === 0;
