@@ -6,11 +6,12 @@ import { OPS } from './score.js';
 import { decisionIdOf, readSet } from './sets.js';
 
 /** A missed decision costs this many times as much as a needless one. */
-const MISS_COST = 4;
+const MISS_COST = 12;
 const RIDGE = 0.002;
 /** Most real stores are small, so each set is also cut into stores of these sizes. */
 const SMALL_STORES = [4, 12, 40];
 const CHATTER = ['off-topic', 'follow-up'];
+const HANDFUL = 60;
 
 const MODULES = [
   'graph/graph',
@@ -57,8 +58,10 @@ function examplesOf(group, files, requests) {
     const isRight = leaders.some(({ decision }) => relevant.includes(decision.id));
     if (!leaders[0] || leaders.some((each) => each.triggerHits.length > 0) || (relevant.length > 0 && !isRight))
       return [];
-    const features = new Confidence(ranking.text, parsed).featuresOf(leaders[0].matched.key);
-    return { group: `${group} ${isRight}`, features, isRight, isHeldOut };
+    const confidence = new Confidence(ranking.text, parsed);
+    const { key } = leaders[0].matched;
+    if (confidence.findPlainVerdict(key)) return [];
+    return { group: `${group} ${isRight}`, features: confidence.featuresOf(key), isRight, isHeldOut };
   });
 }
 
@@ -120,19 +123,33 @@ const sets = [
   ...process.argv.slice(2).map((each) => readSet(each)),
 ];
 for (const { requests } of sets) for (const [at, request] of requests.entries()) request.isHeldOut = at % 3 === 2;
+/** What a large set asks for is technical, and to a store with other records it is mostly about other work. */
+function otherWork({ files }) {
+  const texts = new Set(files.values());
+  return sets
+    .filter((other) => other.requests.length > HANDFUL && ![...other.files.values()].some((text) => texts.has(text)))
+    .flatMap(({ requests }) => requests.filter(({ relevant }) => relevant.length > 0))
+    .map((request) => ({ ...request, relevant: [] }));
+}
+
 const chatter = sets.flatMap(({ requests }) => requests.filter(({ kind }) => CHATTER.includes(kind)));
 const examples = sets.flatMap((set) => {
   const unrelated = [...new Set([...set.requests.filter(({ relevant }) => relevant.length === 0), ...chatter])];
-  return [
+  const ofSet = [
     ...examplesOf(set.name, set.files, set.requests),
     ...examplesOf(`${set.name} chatter`, set.files, chatter),
+    ...examplesOf(`${set.name} other work`, set.files, otherWork(set)),
     ...SMALL_STORES.flatMap((size) => smallStoreExamples(set, unrelated, size)),
   ];
+  // Each group of examples counts the same, whatever its size, but a handful must not decide. Nor must a small set.
+  const sizes = new Map();
+  for (const { group } of ofSet) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  const share = Math.min(1, set.requests.length / HANDFUL);
+  return ofSet.map((each) => {
+    const size = sizes.get(each.group);
+    return { ...each, cost: each.isRight ? MISS_COST / Math.max(HANDFUL, size) : share / Math.max(HANDFUL, size) };
+  });
 });
-// Each group of examples counts the same, whatever its size, but a handful must not decide.
-const sizes = new Map();
-for (const { group } of examples) sizes.set(group, (sizes.get(group) ?? 0) + 1);
-for (const each of examples) each.cost = (each.isRight ? MISS_COST : 1) / Math.max(60, sizes.get(each.group));
 const training = examples.filter((each) => !each.isHeldOut);
 const weights = fit(training);
 console.log(Object.fromEntries(Object.entries(weights).map(([name, weight]) => [name, Number(weight.toFixed(2))])));

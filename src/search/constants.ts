@@ -6,7 +6,7 @@ export interface Profile {
   readonly minConfidence: number;
   /** A decision that no trigger brings must score this share of the best score. */
   readonly shareOfBest: number;
-  /** The same for one with no `when`, as most imported ones are. Its score says less about when it applies. */
+  /** The same if both have no `when`, like most imported ones. Their scores say less about when they apply. */
   readonly shareWithoutWhen: number;
   /** Words fill the answer only up to this many decisions. Triggers have no limit. */
   readonly maxRanked: number;
@@ -21,7 +21,7 @@ export interface Profile {
 export const PROFILES = {
   tool: {
     minConfidence: 1,
-    shareOfBest: 0.45,
+    shareOfBest: 0.39,
     shareWithoutWhen: 0.25,
     maxRanked: 5,
     weakFields: ['body'],
@@ -41,6 +41,9 @@ export const PROFILES = {
   },
 } satisfies Record<string, Profile>;
 
+/** With the agent's `terms` the best match is seldom chance, so `shareOfBest` is this many times as high. */
+export const SHARE_FACTOR_WITH_TERMS = 1.1;
+
 /** One weight for each file in ranking/signals. A trigger adds its weight to the score; a boost adds that share of it. */
 export const SIGNAL_WEIGHTS = {
   id: 100,
@@ -48,7 +51,7 @@ export const SIGNAL_WEIGHTS = {
   ask: 1,
   keyword: 0.6,
   bundle: 0.3,
-  title: 0.5,
+  title: 0.8,
   taskTopic: 1,
   relatedTopic: 0.2,
   sharedTopic: 2,
@@ -65,7 +68,7 @@ export const QUERY = {
   /** Korean, Japanese and Chinese nouns, for which there is no frequency list. */
   cjkWord: 0.8,
   /** A file name or a quoted value in the request's text. */
-  value: 0.5,
+  value: 0.25,
   correctedTypo: 0.8,
   /** A word that only starts with what was typed, in `search`. */
   completion: 0.5,
@@ -75,11 +78,11 @@ export const QUERY = {
 export const SYNONYM_WEIGHTS = { vocabulary: 0.9, alias: 0.9, glossary: 0.65 };
 
 /** The body must stay last: a match's first field tells whether it is only there. */
-export const FIELD_BOOSTS = { title: 1.7, when: 3, keywords: 2, topics: 1, body: 1 };
+export const FIELD_BOOSTS = { title: 1, when: 3, keywords: 2, topics: 1, body: 1 };
 
 export const SCORING = {
   /** The BM25 score that gives half the full strength, as a multiple of the idf of a word in one record. */
-  halfStrength: 2.2,
+  halfStrength: 1.4,
   /** Below 1, since a strength includes BM25's idf already. This one is shared by a word and its synonyms. */
   idfPower: 0.7,
   /** Added to the number of records. Without it, a word in two records of three would count as common. */
@@ -94,26 +97,30 @@ export const SCORING = {
 
 /** The logistic regression of ranking/confidence.ts. `node bench/eval/fit.js` fits it again after a change to scoring. */
 export const CONFIDENCE_WEIGHTS = {
-  /** About 0.3 above the fitted value, which trades a little silence for recall. */
-  bias: 13.1,
+  bias: 7.87,
   /** The record's score by words (log). */
-  score: 0.98,
+  score: 1.41,
   /** How many of the request's words it has, by weight (log). */
-  matchedWords: 3.75,
+  matchedWords: 1.86,
   /** How often the request's words stand in the titles and triggers of the store. */
-  topicality: 4.33,
+  topicality: 2.92,
   /** The weight of the request's words that no record has (log). */
-  unknownWords: -1.55,
-  /** More records, and longer ones, match by chance more often (log). */
-  storeSize: -1.66,
-  recordLength: -0.89,
+  unknownWords: -1.16,
+  /** More records, and more asks, match by chance more often (log). */
+  storeSize: -1.21,
+  /**
+   * A great deal of prose has every everyday word, so there a match in a body says little. This is 1 below the fitted
+   * value, because a needless long record costs many more tokens than a short one.
+   */
+  bodyAmongMuchText: -4.55,
 };
 
 export const CONFIDENCE = {
   /** Confidence is this root of the odds, so that it grows about as the score does. */
   root: 4,
   sizeSmoothing: 20,
-  lengthSmoothing: 10,
+  /** In different terms of each body, over all records: about a hundred design documents. */
+  muchText: 20_000,
   largestStore: 400,
   /** The least that an unknown word counts, when no record is in its script. */
   foreignScript: 0.25,

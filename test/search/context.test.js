@@ -14,9 +14,9 @@ test('the figures on the ops requests hold', async () => {
   const figures = score(
     await play(readSet(OPS), async ({ query, paths }) => (await agent.call('get_context', { query, paths })).text),
   );
-  expect(figures.recall).toBeGreaterThanOrEqual(0.77);
-  expect(figures.precision).toBeGreaterThanOrEqual(0.7);
-  expect(figures.silent).toBeGreaterThanOrEqual(0.9);
+  expect(figures.recall).toBeGreaterThanOrEqual(0.79);
+  expect(figures.precision).toBeGreaterThanOrEqual(0.66);
+  expect(figures.silent).toBeGreaterThanOrEqual(0.83);
   expect(figures.retired).toBe(0);
 }, 30_000);
 

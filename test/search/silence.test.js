@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { generateRecords } from '../../bench/speed/corpus.js';
 import { MAX_INDEXED_CHARACTERS, MAX_QUERY_CHARACTERS } from '../../src/model/limits.ts';
+import { COMMON_STEMS } from '../../src/search/analysis/common-words.ts';
 import { storeOf } from './store.js';
 
 const RULES = {
@@ -39,6 +40,34 @@ describe.each([3, 10_000])('in a store of %i decisions', (size) => {
   });
 });
 
+describe('among hundreds of long records', () => {
+  const everyday = COMMON_STEMS.split(' ').slice(0, 1500);
+  const prose = (seed, words) => Array.from({ length: words }, (_, at) => everyday[(seed * 31 + at * 7) % 1500]);
+  const storeWith = (words) =>
+    storeOf({
+      ...Object.fromEntries(
+        Array.from({ length: 260 }, (_, at) => [
+          `D${at + 3}`,
+          { title: `Proposal ${at}`, body: prose(at, words).join(' ') },
+        ]),
+      ),
+      D1: { title: 'Key verification', body: 'The screen lists all sessions. A session is verified on that screen.' },
+      D2: { title: 'Drain a node first', when: ['rebooting a worker'], body: 'Or its jobs are lost.' },
+    });
+  const long = storeWith(300);
+
+  test('words that only a body has are a near miss, though among short records they are enough', () => {
+    expect(storeWith(10).ask('List all screen sessions')[0]).toBe('D1');
+    const { decisions, nearMisses } = long.context('List all screen sessions');
+    expect([decisions, nearMisses[0].id]).toEqual([[], 'D1']);
+  });
+
+  test('words of a title or a `when` still bring their decision', () => {
+    expect(long.ask('change how key verification starts')[0]).toBe('D1');
+    expect(long.ask('can you reboot the second worker')[0]).toBe('D2');
+  });
+});
+
 test('a weak match names the nearest topics, and no match names none', () => {
   const store = storeOf(RULES);
   const weak = store.context('reload the dishwasher with saucepans, cutlery, colanders, ladles, whisks and ramekins');
@@ -46,16 +75,17 @@ test('a weak match names the nearest topics, and no match names none', () => {
   expect(store.context('recommend a novel').nearestTopics).toEqual([]);
 });
 
-test('a faint match follows a good one only if it does not say when it applies', () => {
+test('a faint match follows a good one only if neither says when it applies', () => {
   const others = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`D${at + 3}`, { title: `Rule ${at}` }]));
-  const best = { title: 'Rotate the audit log weekly', when: ['rotating logs'] };
+  const best = { title: 'Rotate the audit log weekly' };
   const faint = { title: 'Keep an audit trail of refunds', body: 'Finance reads it.' };
-  const ask = (keys) =>
-    storeOf({ ...others, D1: best, D2: { ...faint, ...keys } }).ask(
+  const ask = (keys, keysOfBest) =>
+    storeOf({ ...others, D1: { ...best, ...keysOfBest }, D2: { ...faint, ...keys } }).ask(
       'my landlord wants a weekly audit of the allotment, the shed and the greenhouse',
     );
   expect(ask({})).toEqual(['D1', 'D2']);
   expect(ask({ when: ['issuing a refund'] })).toEqual(['D1']);
+  expect(ask({}, { when: ['rotating logs'] })).toEqual(['D1']);
 });
 
 test('an unasked answer needs more evidence', () => {

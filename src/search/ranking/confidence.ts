@@ -14,7 +14,9 @@ export class Confidence {
   readonly #text: TextScores;
   readonly #query: ParsedQuery;
   readonly #limit: number;
-  readonly #ofRequest: Omit<Features, 'score' | 'matchedWords'>;
+  readonly #ofRequest: Omit<Features, 'score' | 'matchedWords' | 'bodyAmongMuchText'>;
+  /** From 0, in all but large stores of long records, to 1. */
+  readonly #muchText: number;
 
   constructor(text: TextScores, query: ParsedQuery) {
     const { concepts, corpus } = text;
@@ -34,33 +36,45 @@ export class Confidence {
       known < (known + unknown) * CONFIDENCE.minKnownShare
         ? known / (known + unknown) / CONFIDENCE.minKnownShare
         : Number.POSITIVE_INFINITY;
+    this.#muchText = Math.min(1, Math.max(0, Math.log((size * corpus.averageLength) / CONFIDENCE.muchText)));
     this.#text = text;
     this.#query = query;
     this.#ofRequest = {
       bias: 1,
       topicality: topical / (known + unknown + 0.5),
       unknownWords: Math.log1p(unknown),
-      storeSize: Math.log(size + CONFIDENCE.sizeSmoothing),
-      recordLength: Math.log(corpus.averageLength + CONFIDENCE.lengthSmoothing),
+      storeSize: Math.log(Math.min(corpus.size + text.askCount, CONFIDENCE.largestStore) + CONFIDENCE.sizeSmoothing),
     };
   }
 
   /** How sure it is that this record answers the request, where 1 is sure enough to serve it. */
   of(key: string): number {
-    const matched = this.#matched(key);
-    if (matched.length === 0) return 0;
-    const { profile, isLookup } = this.#query;
+    const verdict = this.findPlainVerdict(key);
+    if (verdict === 'chance') return 0;
     const features = this.featuresOf(key);
     const names = Object.keys(features) as (keyof Features)[];
     const logOdds = sum(names, (name) => CONFIDENCE_WEIGHTS[name] * features[name]);
-    const confidence = Math.min(this.#limit, Math.exp(logOdds / CONFIDENCE.root)) / profile.minConfidence;
-    if (isLookup || matched.some((each) => this.#isDecisive(each, key))) return Math.max(1, confidence);
-    return matched.length === 1 && matched.every((each) => this.#isCoincidence(each, key)) ? 0 : confidence;
+    const confidence = Math.min(this.#limit, Math.exp(logOdds / CONFIDENCE.root)) / this.#query.profile.minConfidence;
+    return verdict === 'sure' ? Math.max(1, confidence) : confidence;
+  }
+
+  /** The same for naming the record as a near miss. A title costs the same, however long the records are. */
+  ofTitle(key: string): number {
+    const penalty = CONFIDENCE_WEIGHTS.bodyAmongMuchText * this.featuresOf(key).bodyAmongMuchText;
+    return this.of(key) / Math.exp(penalty / CONFIDENCE.root);
+  }
+
+  /** The cases that need no regression. It is fitted without them. */
+  findPlainVerdict(key: string): 'sure' | 'chance' | undefined {
+    const matched = this.#matched(key);
+    if (matched.length === 0) return 'chance';
+    if (this.#query.isLookup || matched.some((each) => this.#isDecisive(each, key))) return 'sure';
+    return matched.length === 1 && matched.every((each) => this.#isCoincidence(each, key)) ? 'chance' : undefined;
   }
 
   /**
-   * Whether a decision with a `when` is served after a better match. It has said when it applies, so it must be sure
-   * enough by itself, and by more than one word of a long request that none of its triggers has.
+   * Whether a decision is served after a better match, where decisions say when they apply. It must be sure enough by
+   * itself, and by more than one word of a long request that none of its triggers has.
    */
   mayFollow(key: string): boolean {
     const [first, second] = this.#matched(key);
@@ -72,11 +86,20 @@ export class Confidence {
   featuresOf(key: string): Features {
     return {
       ...this.#ofRequest,
+      bodyAmongMuchText: this.#muchText && this.#muchText * this.#shareInBody(key),
       score: Math.log(this.#text.byKey.get(key) ?? 0),
       matchedWords: Math.log(
         sum(this.#matched(key), (each) => each.concept.weight * (findMatch(each, key)?.variant.weight ?? 0)),
       ),
     };
+  }
+
+  /** The share of the record's score that comes from words which only its body has. */
+  #shareInBody(key: string): number {
+    const inBody = this.#matched(key).filter((each) => findMatch(each, key)?.fields.join() === 'body');
+    return (
+      sum(inBody, ({ weight, strengths }) => weight * (strengths.get(key) ?? 0)) / (this.#text.byKey.get(key) ?? 1)
+    );
   }
 
   #matched(key: string): ScoredConcept[] {

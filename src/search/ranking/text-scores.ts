@@ -10,7 +10,7 @@ interface VariantMatches extends TermMatches {
 
 export interface ScoredConcept {
   readonly concept: Concept;
-  /** What a match of full strength adds to a record's score: the concept's weight times its idf. */
+  /** What a match of full strength adds to a record's score: by the concept's weight and its idf. */
   readonly weight: number;
   /** By record key, from 0 to 1: of its best variant there, and of the record's best ask. */
   readonly strengths: ReadonlyMap<string, number>;
@@ -21,6 +21,8 @@ export interface ScoredConcept {
 
 export interface TextScores {
   readonly corpus: Corpus;
+  /** The asks that were searched beside it. */
+  readonly askCount: number;
   readonly concepts: readonly ScoredConcept[];
   /** The concepts that no record has. */
   readonly unknown: readonly Concept[];
@@ -51,7 +53,9 @@ export function scoreText(all: readonly Concept[], corpus: Corpus, effort: Effor
     const askKeys = (inAsks[at] ?? []).flatMap((each) => [...each.strengths.keys()]);
     const frequency =
       askKeys.length > 0 ? new Set([...strengths.keys(), ...askKeys.map(decisionOfAsk)]).size : strengths.size;
-    return { concept, weight: concept.weight * idf(frequency, corpus.size), strengths, variants, inAsks: NO_ASKS };
+    // An everyday word is weak evidence that any record applies, but it still helps to choose between records.
+    const weight = Math.sqrt(concept.weight) * idf(frequency, corpus.size);
+    return { concept, weight, strengths, variants, inAsks: NO_ASKS };
   });
   const scored = inAsks.length > 0 ? withBestAsks(concepts, inAsks) : concepts;
   const byKey = new Map<string, number>();
@@ -60,7 +64,7 @@ export function scoreText(all: readonly Concept[], corpus: Corpus, effort: Effor
       byKey.set(key, (byKey.get(key) ?? 0) + weight * strength);
     });
   const unknown = indexed.filter((each) => each.postings === 0).map((each) => each.concept);
-  return { corpus, concepts: scored, unknown, byKey };
+  return { corpus, askCount: asks?.size ?? 0, concepts: scored, unknown, byKey };
 }
 
 export function findMatch({ variants, inAsks }: ScoredConcept, key: string): ConceptMatch | undefined {
