@@ -2,15 +2,18 @@
 // fixtures/ops. docs/search.md has the method.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import MiniSearch from 'minisearch';
+import { fromCaller, PEER_OPTIONS, PEER_USAGE, preparePeers } from '../peers/optional.js';
+import { playPeer } from './peers.js';
 import { decisionsOf, OPS, play, score } from './score.js';
 import { readSet } from './sets.js';
 
+const USAGE = `Usage: npm run eval -- [FOLDER...]\n${PEER_USAGE}`;
 const BIN = fileURLToPath(new URL('../../bin/ctxstore.js', import.meta.url));
 
 async function playServer(set, { sendsTerms = false } = {}) {
@@ -58,25 +61,36 @@ function print(rows) {
   console.table(Object.fromEntries(rows.map(([name, runs]) => [name, Object.fromEntries(rounded(runs))])));
 }
 
-async function evaluate(folder, queries) {
+async function evaluate(folder, queries, peers, scratch) {
   const set = readSet(folder, { queries });
   const runs = await playServer(set);
   const kinds = [...new Set(runs.flatMap((run) => run.kind ?? []))];
   const rows = [['ctxstore', runs], ...kinds.map((kind) => [`  ${kind}`, runs.filter((run) => run.kind === kind)])];
   if (runs.some((run) => run.terms)) rows.push(['with terms', await playServer(set, { sendsTerms: true })]);
   if (folder === OPS) rows.push(['with asks', await playServer(readSet(OPS, { queries, asks: true }))]);
+  rows.push(['plain MiniSearch', await playMiniSearch(set)]);
+  for (const peer of peers) rows.push(...(await playPeer(peer, set, scratch)));
   console.log(`${set.name}, ${queries}`);
-  print([...rows, ['plain MiniSearch', await playMiniSearch(set)]]);
+  print(rows);
 }
 
+async function main(scratch) {
+  const options = { ...PEER_OPTIONS, help: { type: 'boolean' } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (values.help) return console.log(USAGE);
+  const peers = await preparePeers(fromCaller(values.peers ?? join(scratch, 'peers')), values);
+  if (peers.length > 0) console.log(`Peers: ${peers.map(({ name, version }) => `${name} ${version}`).join(', ')}.`);
+  for (const folder of positionals) await evaluate(fromCaller(folder), 'queries.jsonl', peers, scratch);
+  if (positionals.length === 0)
+    for (const queries of ['queries.jsonl', 'unseen.jsonl']) await evaluate(OPS, queries, peers, scratch);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'ctxstore-eval-'));
 try {
-  // npm runs a script in the package's root, and names the caller's folder in INIT_CWD.
-  const folders = parseArgs({ allowPositionals: true }).positionals.map((each) =>
-    resolve(process.env.INIT_CWD ?? '', each),
-  );
-  for (const folder of folders) await evaluate(folder, 'queries.jsonl');
-  if (folders.length === 0) for (const queries of ['queries.jsonl', 'unseen.jsonl']) await evaluate(OPS, queries);
+  await main(scratch);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
 }
