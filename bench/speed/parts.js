@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { burst, EDITS, wordFor } from './edits.js';
 import { model } from './model.js';
+import { optionalPeers } from './optional-peers.js';
 import { median, rest, sideBySide, timed, withServers } from './timing.js';
 
 const SWEEP = { CTXSTORE_WATCH: 'off' };
@@ -225,4 +226,4 @@ function endurance(setting) {
 }
 
 /** In the order in which they run: those that change the store come last. */
-export const PARTS = { cold, start, search, sweep, hooks, model, write, freshness, endurance };
+export const PARTS = { cold, start, search, sweep, hooks, model, write, with: optionalPeers, freshness, endurance };

@@ -52,6 +52,7 @@ export function ctxstore(folder, records, bin = BIN) {
   return {
     name: 'ctxstore',
     store,
+    pathOf: (record) => join(store, pathInStore(record)),
     bin,
     state: join(home, '.ctxstore'),
     server: { command: process.execPath, args: [bin, 'mcp'], cwd: root, env },

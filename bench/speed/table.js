@@ -1,4 +1,5 @@
 // The targets, and the table that sets the figures beside them.
+import { GRACE_SECONDS, HAND_EDITS } from './optional-peers.js';
 
 const faster = (times) => ({ text: `${times}× faster`, isMet: (ours, theirs) => ours * times <= theirs });
 const within = (times) => ({ text: `within ${times}×`, isMet: (ours, theirs) => ours <= theirs * times });
@@ -37,6 +38,18 @@ const DETAIL_ROWS = [
   ['Memory after 10,000 calls', 'lateResident', 'MB', ['after 3,000', 'earlyResident'], [within(1.1), within(1.1)]],
 ];
 
+const COMPARED_ROWS = [
+  ['Warm search', 'warm', 'ms'],
+  ['Spawn to first answer', 'start', 'ms'],
+  ['Write', 'write', 'ms'],
+  ['Memory', 'resident', 'MB'],
+  [`Stale answers after ${HAND_EDITS} hand edits`, 'stale', ''],
+  [`The same ${GRACE_SECONDS} s later`, 'stillStale', ''],
+  ['Indexing before the first start', 'indexing', 'ms'],
+];
+
+const markdown = (rows) => rows.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
 function show(value, unit) {
   const digits = unit === 'ms' && value < 20 ? 1 : 0;
   return value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
@@ -61,5 +74,16 @@ export function renderTable(figures, withDetails) {
     const cells = sizes.map((size) => cellOf(row, size, figures.get(size)));
     return cells.some(Boolean) ? [[row[0], row[3][0] ?? '', ...cells]] : [];
   });
-  return [head, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return rows.length > 0 ? markdown([head, rule, ...rows]) : '';
+}
+
+/** One size's figures beside the optional peers, a column for each product. They have no targets. */
+export function renderCompared(size, { compared }) {
+  if (!compared) return '';
+  const cell = (value, unit) => (value === undefined ? '' : `${show(value, unit)} ${unit}`.trim());
+  return markdown([
+    [`${size.toLocaleString('en')} records`, ...compared.map(({ label }) => label)],
+    ['---', ...compared.map(() => '--:')],
+    ...COMPARED_ROWS.map(([measure, name, unit]) => [measure, ...compared.map((each) => cell(each[name], unit))]),
+  ]);
 }

@@ -47,6 +47,7 @@ async function start(product, env = {}) {
       return text;
     },
     residentMegabytes: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(transport.pid)])) / 1024,
+    cpuTime: () => execFileSync('ps', ['-o', 'time=', '-p', String(transport.pid)], { encoding: 'utf8' }),
     stop: () => client.close(),
   };
 }
@@ -59,6 +60,15 @@ export async function withServers(starting, work) {
     return await work(...servers);
   } finally {
     for (const server of servers) await server.stop();
+  }
+}
+
+/** Waits until a server has done its own work, or ten minutes. `ps` may count only whole seconds, hence the long step. */
+export async function untilIdle(server) {
+  for (let step = 0; step < 200; step++) {
+    const before = server.cpuTime();
+    await sleep(3000);
+    if (server.cpuTime() === before) return;
   }
 }
 
