@@ -3,6 +3,7 @@
 
 import { type Command, parse, type SyntaxNode } from 'unbash';
 import type { Effects, FileRedirect, Invocation } from './shell/effects.ts';
+import { findPackageCommand } from './shell/package-runners.ts';
 import {
   type Operand,
   programName,
@@ -11,7 +12,6 @@ import {
   standardCommand,
   standardProgram,
 } from './shell/programs.ts';
-import { findPackageCommand } from './shell/wrappers.ts';
 
 export { programName };
 

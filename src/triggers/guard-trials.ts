@@ -2,8 +2,8 @@
 import { expandBraces, findGlobFault } from '../model/limits.ts';
 import { type Action, type ActionTriggers, wouldRefuse } from './actions.ts';
 import { patternWords, shellTextOf } from './command-patterns.ts';
+import { findPackageCommand } from './shell/package-runners.ts';
 import { hasKnownOptions, standardCommand } from './shell/programs.ts';
-import { findPackageCommand } from './shell/wrappers.ts';
 
 /** Trials never look at the disk, so any project will do. */
 const FOLDERS = { cwd: '/home/user/project', checkout: '/home/user/project', home: '/home/user' };
