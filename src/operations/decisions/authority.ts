@@ -17,21 +17,58 @@ export function needsApproval(session: Session): boolean {
   return session.workgraph.config.approval === 'required' && session.terminal === undefined;
 }
 
+/** Whoever makes a change, as far as it limits what they may do. */
+interface Author {
+  readonly isAgent: boolean;
+  readonly needsApproval: boolean;
+}
+
+/** Why a change cannot be made as given. One to a decision in force is refused, and any other can wait as a proposal. */
+type Objection = { readonly refusal: string } | { readonly proposalBecause: string };
+
 /** The arguments as this caller may apply them: as given, or turned into a proposal. What can be neither is refused. */
 export function authorised(session: Session, input: DecisionInput, scope: Scope, old?: Decision): DecisionInput {
-  const weakening = session.caller === 'agent' ? findWeakening(session, input, scope, old) : undefined;
+  const author = { isAgent: session.caller === 'agent', needsApproval: needsApproval(session) };
+  const objection = findObjection(session, author, input, scope, old);
+  if (!objection) return input;
+  if ('refusal' in objection)
+    throw new StoreError('refused', `${objection.refusal} Nothing was written.`, PROPOSE_INSTEAD);
+  session.warn(
+    `Saved as a proposal, because ${objection.proposalBecause}. It binds once a person runs \`ctxstore approve\`.`,
+  );
+  return { ...input, status: 'proposed' };
+}
+
+/** Why an agent could not make this change, as a sentence. For edits whose author is not known. */
+export function findObjectionToAgent(session: Session, input: DecisionInput, old: Decision): string | undefined {
+  const author = { isAgent: true, needsApproval: session.workgraph.config.approval === 'required' };
+  const objection = findObjection(session, author, input, old.scope, old);
+  if (!objection) return undefined;
+  return 'refusal' in objection
+    ? objection.refusal
+    : `This would put ${old.id} in force, which needs a person's approval.`;
+}
+
+function findObjection(
+  session: Session,
+  author: Author,
+  input: DecisionInput,
+  scope: Scope,
+  old: Decision | undefined,
+): Objection | undefined {
+  const weakening = author.isAgent ? findWeakening(session, input, scope, old) : undefined;
   if (old && isInForce(standingOf(session.graph, old))) {
-    refuseUnapprovedChange(session, input, old, weakening);
-    return input;
+    const refusal = weakening
+      ? `${old.id} is in force, so this ${weakening}.`
+      : findRefusal(session, author, input, old);
+    return refusal ? { refusal } : undefined;
   }
   const status = input.status ?? old?.status ?? 'active';
   const retires = (input.supersedes ?? old?.supersedes ?? []).length > 0;
   const isUnchanged = old?.status === status && !input.supersedes;
   const wouldBind = hasTakenEffect({ status }) && (status === 'active' || retires) && !isUnchanged;
-  if (!wouldBind || (!weakening && !needsApproval(session))) return input;
-  const reason = weakening ? `it ${weakening}` : 'this store requires approval';
-  session.warn(`Saved as a proposal, because ${reason}. It binds once a person runs \`ctxstore approve\`.`);
-  return { ...input, status: 'proposed' };
+  if (!wouldBind || (!weakening && !author.needsApproval)) return undefined;
+  return { proposalBecause: weakening ? `it ${weakening}` : 'this store requires approval' };
 }
 
 export function refuseUnsignedRemoval(session: Session, record: WorkRecord): void {
@@ -84,23 +121,15 @@ function findLoss(
   return pattern.startsWith('!') ? `it adds the exclusion "${pattern}"` : `it does not cover "${pattern}"`;
 }
 
-function refuseUnapprovedChange(
-  session: Session,
-  input: DecisionInput,
-  old: Decision,
-  weakening: string | undefined,
-): void {
-  const refuse = (message: string): never => {
-    throw new StoreError('refused', `${message} Nothing was written.`, PROPOSE_INSTEAD);
-  };
-  if (weakening) refuse(`${old.id} is in force, so this ${weakening}.`);
+/** For a change to a decision in force. */
+function findRefusal(session: Session, author: Author, input: DecisionInput, old: Decision): string | undefined {
   const weakened = weakenedKeys(session, input, old);
-  if (old.enforce && session.caller === 'agent' && weakened.length > 0) {
-    refuse(`${old.id} is a guard, and changing its ${weakened.join(', ')} could weaken it.`);
-  }
+  if (old.enforce && author.isAgent && weakened.length > 0)
+    return `${old.id} is a guard, and changing its ${weakened.join(', ')} could weaken it.`;
   const changed = [...weakened, ...widenedKeys(input, old)];
-  if (needsApproval(session) && changed.length > 0)
-    refuse(`${old.id} was approved, so its ${changed.join(', ')} cannot be changed.`);
+  return author.needsApproval && changed.length > 0
+    ? `${old.id} was approved, so its ${changed.join(', ')} cannot be changed.`
+    : undefined;
 }
 
 /** Changes after which the decision could say something else, or bind less. */

@@ -15,10 +15,10 @@ import { EXPORT_MANIFEST } from '../../model/layout.ts';
 import type { Decision, WorkRecord } from '../../model/records.ts';
 import { isFolder, isInside, upwardFrom } from '../../store/place.ts';
 import { parseDraft } from '../../store/write/record-files.ts';
-import { authorised } from '../decisions/authority.ts';
+import { findObjectionToAgent } from '../decisions/authority.ts';
 import type { DecisionInput } from '../decisions/decision-keys.ts';
 import { errorText } from '../dispatch.ts';
-import { Session } from '../session.ts';
+import type { Session } from '../session.ts';
 import { editedText, readOnlyIn, refuseEarlyClosing, saveEdited } from './apply-edit.ts';
 import { type ExportFolder, ownExports } from './own-exports.ts';
 import { projectName, sourceOf } from './request.ts';
@@ -118,7 +118,7 @@ async function takeEdit(
 
 /** A note's editor is unknown, so its edit has only an agent's permissions. Anything more needs a person to confirm. */
 async function getConsent(session: Session, old: Decision, edited: string, isDryRun: boolean): Promise<void> {
-  const objection = findObjection(session, old, edited);
+  const objection = findObjectionToAgent(session, inputFor(parseDraft(old.key, edited) as Decision, edited), old);
   if (objection === undefined) return;
   if (!isDryRun && (await session.terminal?.confirm(`\n${asText(edited)}\n${objection}`, `Change ${old.id} to this?`)))
     return;
@@ -127,18 +127,6 @@ async function getConsent(session: Session, old: Decision, edited: string, isDry
     objection,
     `To be asked, run \`ctxstore import\` in a terminal. ${old.id} was left as it is.`,
   );
-}
-
-function findObjection({ store }: Session, old: Decision, edited: string): string | undefined {
-  const asAgent = new Session(store, { caller: 'agent' });
-  const input = inputFor(parseDraft(old.key, edited) as Decision, edited);
-  try {
-    const isAllowed = authorised(asAgent, input, old.scope, old).status === input.status;
-    return isAllowed ? undefined : `This would put ${old.id} in force, which needs a person's approval.`;
-  } catch (error) {
-    if (error instanceof StoreError) return error.message.replace(' Nothing was written.', '');
-    throw error;
-  }
 }
 
 /** The arguments of `save_decision` that would give this decision. */
