@@ -146,12 +146,12 @@ export const NEAR_MISSES = {
 /** With an embedding model. Scores and gaps are on the scale of `Similarities`. */
 export const SEMANTIC = {
   /** What the best match by words adds to its similarity. */
-  wordWeight: 2.7,
+  wordWeight: 2.2,
   /** What the first place among the decisions that words would serve adds. It falls to 0 over this many places. */
   placeWeight: 1.5,
   places: 8,
   /** At this similarity of the best candidate, the confidence is left as it is. */
-  neutral: 1,
+  neutral: 0.8,
   /** Each step of this size above or below doubles or halves the confidence, within the two limits. */
   doubling: 1,
   minFactor: 1 / 8,
@@ -160,9 +160,9 @@ export const SEMANTIC = {
   gapToDrop: 6,
   /** One that they would not is added within this gap, if it has this part of the profile's `shareOfBest`. */
   gapToAdd: 3,
-  shareToAdd: 0.5,
+  shareToAdd: 0.3,
   /** There are near misses once the best score reaches this, and they are within the gap of it. */
-  nearMissScore: 1.3,
+  nearMissScore: 1,
   nearMissGap: 6,
   /** `search` lists a record that shares no word with the query from this similarity on. */
   listed: 1,
