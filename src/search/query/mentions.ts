@@ -45,7 +45,9 @@ function tailsOf(path: string): string[] {
 /** The commands that start at some word of the text and that some decision's pattern matches. */
 function commandsIn(text: string, graph: Graph): string[] {
   const index = triggerIndexOf(graph);
-  const patternsFor = memoize((word) => [...index.forProgram(word)].flatMap((each) => each.commands.map(patternWords)));
+  const patternsFor = memoize((word) =>
+    [...index.forFirstWord(word)].flatMap((each) => each.commands.map(patternWords)),
+  );
   const commands = new Set<string>();
   for (const { 0: word, index: at } of text.matchAll(/\d?[a-z][\w.-]*/g)) {
     if (commands.size >= LIMITS.commandsInText) break;
