@@ -1,13 +1,12 @@
-import { findStats, quietly } from '../../fs/disk.ts';
+import { quietly } from '../../fs/disk.ts';
 import { hashName } from '../../fs/hash.ts';
 import { toStoreError } from '../../model/errors.ts';
 import { type Scope, scopeOf } from '../../model/ids.ts';
 import { roleOf } from '../../model/layout.ts';
 import type { WorkRecord } from '../../model/records.ts';
 import { hostName } from '../host.ts';
-import { type Claim, stampOf } from '../hosts/claims.ts';
-import { hostFiles } from '../hosts/entries.ts';
-import { isFolder, pathOf, storeFolder } from '../place.ts';
+import type { Claim } from '../hosts/claims.ts';
+import { isFolder, storeFolder } from '../place.ts';
 import type { Workgraph } from '../workgraph.ts';
 import { withLockedStore } from '../write/locked-store.ts';
 import { BackupTracker } from './backup-tracker.ts';
@@ -58,7 +57,8 @@ class StoreReconciler {
   #waiting = new Set<string>();
   readonly #tracker = new BackupTracker();
   #isFollowing = false;
-  #writesStamp = '';
+  /** Until a file of the store changes, a run that went well has nothing to add. */
+  #isCaughtUp = false;
   #lastFailure = '';
 
   constructor(workgraph: Workgraph, scope: Scope) {
@@ -67,12 +67,14 @@ class StoreReconciler {
   }
 
   async run(): Promise<string[]> {
-    if (!isFolder(storeFolder(this.#workgraph.place, this.#scope))) return [];
+    if (this.#isCaughtUp || !isFolder(storeFolder(this.#workgraph.place, this.#scope))) return [];
     const notices: SyncNotice[] = [];
     try {
+      this.#isCaughtUp = true;
       await this.#catchUp(notices);
       this.#lastFailure = '';
     } catch (thrown) {
+      this.#isCaughtUp = false;
       const { message, next } = toStoreError(thrown);
       if (message !== this.#lastFailure)
         notices.push({ text: `What a sync left could not be healed. ${message} ${next}` });
@@ -85,10 +87,6 @@ class StoreReconciler {
     this.#workgraph.claims();
     const state = this.#currentState();
     this.backUp({ isAfterWrite: false });
-    const stamp = this.#stampOfWrites();
-    const isQuiet = this.#isFollowing && this.#keys.size + this.#ids.size === 0 && stamp === this.#writesStamp;
-    if (isQuiet && this.#lastFailure === '') return void notices.push(...this.#tracker.describeMassLoss(state));
-    this.#writesStamp = stamp;
     const isFirst = !this.#isFollowing;
     let records = !isFirst ? this.#takeChanged() : this.#startFollowing(state);
     const ids = [...this.#ids];
@@ -135,6 +133,7 @@ class StoreReconciler {
       if (!state.claims.isAlone(claim) || graph.findByUid(claim.uid ?? '')?.id !== claim.id) note(claim.id);
     });
     this.#workgraph.onChange(({ key, before }) => {
+      this.#isCaughtUp = false;
       // Until a moved record's old file goes, the pins to it still lead there.
       const survivor = before?.uid === undefined ? undefined : graph.findByUid(before.uid);
       if (survivor?.scope === this.#scope) this.#keys.add(survivor.key);
@@ -194,11 +193,5 @@ class StoreReconciler {
       const entry = { id: record.id, uid: record.uid, words: ['lost', replaced.hash, record.hash] };
       await withLockedStore(this.#workgraph, this.#scope, (store) => store.announce(entry));
     }
-  }
-
-  #stampOfWrites(): string {
-    const { place } = this.#workgraph;
-    const stats = hostFiles(place, this.#scope, 'now').flatMap(({ key }) => findStats(pathOf(place, key)) ?? []);
-    return stats.map(stampOf).join();
   }
 }
