@@ -21,7 +21,7 @@ import { PARTS } from './read/tree.ts';
 
 export type { FileOf, StoreChange, StoredFile };
 
-const MAX_KEPT_BODIES = 32;
+const MAX_KEPT_CHARACTERS = 500_000;
 
 export interface WorkgraphOptions {
   /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
@@ -39,8 +39,8 @@ export class Workgraph {
   readonly graph: Graph;
   readonly search: Searcher;
   readonly #indexer: Indexer;
-  /** An answer needs a body for its notes, and again to quote it. Emptied at each refresh and each write. */
-  readonly #bodies = new Map<WorkRecord, string>();
+  /** The same few decisions are served again and again. `asOf` is the indexer's count of touched files. */
+  #bodies = { byRecord: new Map<WorkRecord, string>(), characters: 0, asOf: 0 };
   #claims: Claims | undefined;
   #issuedIds: IssuedIds | undefined;
 
@@ -76,13 +76,11 @@ export class Workgraph {
 
   /** Afterwards, every edit that was saved before the call is seen. Calls may overlap. */
   refresh(): Promise<void> {
-    this.#bodies.clear();
     return this.#indexer.refresh();
   }
 
   /** Reads files that were just written or removed, by the same route as a hand edit. */
   reload(keys: readonly string[]): void {
-    this.#bodies.clear();
     this.#indexer.reload(keys);
   }
 
@@ -142,10 +140,18 @@ export class Workgraph {
     return withKeyInErrors(key, () => decode(this.#read(key)).text);
   }
 
+  /** Kept until a refresh or a write finds that any file of the stores was touched. */
   body(record: WorkRecord): string {
-    const body = this.#bodies.get(record) ?? bodyOf(this.text(record.key));
-    if (this.#bodies.size >= MAX_KEPT_BODIES) this.#bodies.clear();
-    this.#bodies.set(record, body);
+    const asOf = this.#indexer.touchedFiles;
+    if (this.#bodies.asOf !== asOf || this.#bodies.characters > MAX_KEPT_CHARACTERS)
+      this.#bodies = { byRecord: new Map(), characters: 0, asOf };
+    let body = this.#bodies.byRecord.get(record);
+    if (body === undefined) {
+      const text = this.text(record.key);
+      body = bodyOf(text);
+      this.#bodies.byRecord.set(record, body);
+      this.#bodies.characters += text.length;
+    }
     return body;
   }
 

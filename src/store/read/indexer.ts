@@ -33,6 +33,8 @@ export class Indexer {
   readonly listeners = new Set<(change: StoreChange) => void>();
   /** Those that config.yaml names, as of the last refresh. */
   links: readonly LinkedStore[] = [];
+  /** Counts each look at a file that may have changed, even if its content was the same as before. */
+  touchedFiles = 0;
   readonly #place: Place;
   readonly #parts: readonly StorePart[];
   readonly #cache: Cache;
@@ -169,6 +171,7 @@ export class Indexer {
 
   #applyChange(key: string, result: ScanResult): void {
     const { catalog, searcher } = this;
+    this.touchedFiles++;
     const known = catalog.findFile(key);
     const parsed = this.#parse(key, result, known?.hash);
     if (parsed === 'same') return;
