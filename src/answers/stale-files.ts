@@ -43,17 +43,19 @@ export class StaleFiles {
   readonly #place: Place;
   /** A thorough look also checks patterns whose folder still exists, and reads the history again. */
   readonly #isThorough: boolean;
+  readonly #repository: string | undefined;
   #moves: ReadonlyMap<string, string | undefined> | undefined;
   #files: readonly string[] | undefined;
 
   constructor(place: Place, { thorough = false } = {}) {
     this.#place = place;
     this.#isThorough = thorough;
+    this.#repository = findRepository(place);
   }
 
   /** Without a body, the text is not looked at. */
   of(record: WorkRecord, body?: string): StaleFile[] {
-    if (record.scope !== 'project') return [];
+    if (record.scope !== 'project' || this.#repository === undefined) return [];
     const [where, entries] =
       record.kind === 'decision' ? (['paths', record.paths] as const) : (['sources', record.sources] as const);
     const inText = new Set(
@@ -73,7 +75,7 @@ export class StaleFiles {
 
   #findMove(name: string): PathChange | undefined {
     if (/^(?:[!/~]|\.\.|\w+:)/.test(name) || this.#seemsPresent(name)) return undefined;
-    this.#moves ??= readMoves(this.#place, this.#isThorough);
+    this.#moves ??= readMoves(this.#place, this.#repository ?? '', this.#isThorough);
     const moved = [...this.#moves.keys()].filter((path) => matchesPath(name, path));
     if (moved.length === 0 || this.#presentFiles().some((path) => matchesPath(name, path))) return undefined;
     const renamed = moved.map((path) => [path, this.#lastNameOf(path)] as const).findLast(([, to]) => to);
@@ -122,9 +124,7 @@ function renamedPattern(name: string, from: string, to: string): string {
 }
 
 /** The latest move of each path, in the history and in the working tree. */
-function readMoves(place: Place, isThorough: boolean): Map<string, string | undefined> {
-  const repository = findRepository(place);
-  if (repository === undefined) return new Map();
+function readMoves(place: Place, repository: string, isThorough: boolean): Map<string, string | undefined> {
   const timeout = isThorough ? undefined : QUICK_MILLISECONDS;
   const options = ['-z', '--porcelain=v2', '--branch', '--no-ahead-behind', '-uno', '--ignore-submodules', '--renames'];
   const status = git(place, ['status', ...options], timeout).text;

@@ -129,8 +129,8 @@ export class Graph {
 
   /** The records that `source` points at by edges of this kind. */
   targets(source: WorkRecord, kind: EdgeKind): WorkRecord[] {
-    const edges = edgesOf(source).filter((edge) => edge.kind === kind);
-    return [...new Set(edges.flatMap((edge) => this.resolve(source, edge.target) ?? []))];
+    const edges = (kind === 'topic' ? edgesOf : referencesOf)(source).filter((edge) => edge.kind === kind);
+    return edges.length > 0 ? [...new Set(edges.flatMap((edge) => this.resolve(source, edge.target) ?? []))] : [];
   }
 
   /** Every edge that resolves to `record`, in no particular order. */

@@ -56,4 +56,6 @@ export function keepHeapSmall(): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=20');
+  // In so small a space, waking other threads takes longer than the collection.
+  setFlagsFromString('--no-parallel-scavenge');
 }

@@ -51,6 +51,10 @@ export class Corpus {
     return this.#index.averageLength('body');
   }
 
+  titleLengthOf(key: string): number {
+    return this.#index.lengthOf(key, 'title');
+  }
+
   has(key: string): boolean {
     return this.#index.has(key);
   }

@@ -51,6 +51,11 @@ export class TextIndex<Field extends string> {
     return this.#postings.averageLengths[this.#options.fields.indexOf(field)] || 0;
   }
 
+  /** The number of different terms that the field has in this document. */
+  lengthOf(key: string, field: Field): number {
+    return this.#postings.lengthsOf(key)[this.#options.fields.indexOf(field)] ?? 0;
+  }
+
   has(key: string): boolean {
     return this.#batch?.has(key) || this.#cache.has(key);
   }
@@ -85,7 +90,7 @@ export class TextIndex<Field extends string> {
     return terms.map((term) =>
       index
         .search(term, { boost: boost as Record<string, number> })
-        .map(({ id, score, match }) => ({ key: id, score, fields: match[term] as Field[] })),
+        .map(({ id, score, match }) => ({ key: this.#cache.keyOf(id), score, fields: match[term] as Field[] })),
     );
   }
 

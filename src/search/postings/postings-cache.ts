@@ -21,6 +21,7 @@ export class PostingsCache {
   readonly #addedPostings = new Map<string, number[]>();
   readonly #addedTerms: string[] = [];
   readonly #addedSignatures: number[] = [];
+  #keys: (string | undefined)[] | undefined;
   readonly #removed = new Set<number>();
   /** For the segment's terms, how many of their documents have been removed. */
   readonly #losses = new Map<number, number>();
@@ -60,6 +61,21 @@ export class PostingsCache {
     return this.#numberOf(key) !== undefined;
   }
 
+  /** Always the same string, so that matches share it, and a map hashes it only once. */
+  keyOf(number: number): string {
+    const at = number - this.segment.documentCount;
+    if (at >= 0) return this.#added[at]?.key ?? '';
+    this.#keys ??= new Array(this.segment.documentCount);
+    this.#keys[number] ??= this.segment.keys.at(number);
+    return this.#keys[number];
+  }
+
+  /** By field. */
+  lengthsOf(key: string): readonly number[] {
+    const number = this.#numberOf(key);
+    return number === undefined ? [] : this.#fieldLengthsOf(number);
+  }
+
   /** Takes in a serialised MiniSearch index, none of whose documents is here or was removed from it. */
   add({ documentCount, documentIds, fieldLength, index }: AsPlainObject): void {
     const first = this.#nextNumber;
@@ -92,7 +108,7 @@ export class PostingsCache {
     this.#shiftTotals(this.#fieldLengthsOf(number), -1);
   }
 
-  /** A serialised MiniSearch index that holds only these terms, with the statistics of all documents. */
+  /** A serialised MiniSearch index that holds only these terms, with the statistics of all documents. Its ids are numbers. */
   extract(terms: readonly string[], fields: readonly string[]): AsPlainObject {
     const ids = new Map<number, number>();
     const documentIds: AsPlainObject['documentIds'] = {};
@@ -102,7 +118,7 @@ export class PostingsCache {
       if (known !== undefined) return known;
       const id = ids.size;
       ids.set(document, id);
-      documentIds[id] = this.#keyOf(document);
+      documentIds[id] = document;
       fieldLength[id] = this.#fieldLengthsOf(document) as number[];
       return id;
     };
@@ -139,7 +155,7 @@ export class PostingsCache {
   keysWith(term: string): string[] {
     const documents = new Set<number>();
     this.#forEachLivePosting(term, (packed) => documents.add(documentOf(packed)));
-    return [...documents].map((document) => this.#keyOf(document));
+    return [...documents].map((document) => this.keyOf(document));
   }
 
   hasPrefix(prefix: string): boolean {
@@ -164,7 +180,7 @@ export class PostingsCache {
   merged(): PostingsCache {
     const total = this.#nextNumber;
     const fieldTotals = this.#fieldTotals;
-    const kept = Array.from({ length: total }, (_, number) => ({ number, key: this.#keyOf(number) }))
+    const kept = Array.from({ length: total }, (_, number) => ({ number, key: this.keyOf(number) }))
       .filter(({ number }) => !this.#removed.has(number))
       .sort((a, b) => compareText(a.key, b.key));
     const newNumbers = new Int32Array(total).fill(-1);
@@ -192,11 +208,6 @@ export class PostingsCache {
   #numberOf(key: string): number | undefined {
     const number = this.#addedNumbers.get(key) ?? this.segment.keys.find(key);
     return number === undefined || this.#removed.has(number) ? undefined : number;
-  }
-
-  #keyOf(number: number): string {
-    const at = number - this.segment.documentCount;
-    return at < 0 ? this.segment.keys.at(number) : (this.#added[at]?.key ?? '');
   }
 
   #fieldLengthsOf(number: number): readonly number[] {

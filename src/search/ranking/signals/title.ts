@@ -1,4 +1,3 @@
-import { termsOf } from '../../analysis/terms.ts';
 import { findMatch } from '../text-scores.ts';
 import type { BoostSignal } from './signal.ts';
 
@@ -7,10 +6,10 @@ export const titleBoost: BoostSignal = {
   name: 'title',
   prepare:
     ({ text }) =>
-    ({ matched: { key, title } }) => {
+    ({ matched: { key } }) => {
       const inTitle = text.concepts.filter(
         (each) => each.strengths.has(key) && findMatch(each, key)?.fields.includes('title'),
       ).length;
-      return inTitle > 0 ? { strength: Math.min(1, inTitle / new Set(termsOf(title)).size) } : undefined;
+      return inTitle > 0 ? { strength: Math.min(1, inTitle / text.corpus.titleLengthOf(key)) } : undefined;
     },
 };
