@@ -29,17 +29,19 @@ export function edgesOf(source: WorkRecord): Edge[] {
 /** A record's edges other than its memberships of topics. */
 export function referencesOf(source: WorkRecord): Edge[] {
   const edges: Edge[] = [];
-  const add = (kind: EdgeKind, targets: readonly (string | undefined)[]): void => {
-    for (const target of targets) if (target !== undefined) edges.push({ kind, source, target });
+  const add = (kind: EdgeKind, targets: readonly string[]): void => {
+    // Each start passes every record through here, and an iterator for each empty list would double the time.
+    if (targets.length > 0) for (const target of targets) edges.push({ kind, source, target });
   };
   if (source.kind === 'task') {
-    add('parent', [parentId(source.id)]);
+    const parent = parentId(source.id);
+    if (parent !== undefined) add('parent', [parent]);
     add('depends_on', source.dependsOn);
   }
   if (source.kind === 'decision') {
     add('refines', source.refines);
     add('compatible', source.compatible);
-    add('from', [source.from]);
+    if (source.from !== undefined) add('from', [source.from]);
   }
   if (source.kind === 'topic') {
     add('related', source.related);

@@ -1,10 +1,12 @@
-import { convertHangulToQwerty, convertQwertyToHangul } from 'es-hangul';
 import { distance } from 'fastest-levenshtein';
 import { compareText } from '../../model/ids.ts';
 import { chunksOf, scriptOf } from './chunks.ts';
 import { findCommonRank, isStopWord, stemOf } from './english.ts';
 import { nounOf } from './korean.ts';
 import { memoize } from './memoize.ts';
+
+// Loaded on demand: it builds its tables as it loads, and few requests are typed in the wrong layout.
+const esHangul = (): typeof import('es-hangul') => require('es-hangul');
 
 /** In letters, or in jamo. A shorter word is one typo away from too many others. */
 const MIN_LETTERS = 5;
@@ -60,7 +62,7 @@ const SYLLABLE_KEYS = new RegExp(`^(?:${CONSONANT_KEY}${VOWEL_KEY}${CONSONANT_KE
 export function findHangulTyped(letters: string): string | undefined {
   if (letters.length > 40 || !SYLLABLE_KEYS.test(letters)) return undefined;
   try {
-    const hangul = convertQwertyToHangul(letters);
+    const hangul = esHangul().convertQwertyToHangul(letters);
     return /^[가-힣]+$/.test(hangul) ? hangul : undefined;
   } catch {
     // It refuses key sequences that spell no syllable.
@@ -72,7 +74,7 @@ export function findHangulTyped(letters: string): string | undefined {
 export function withLettersTyped(text: string, isWord: (word: string) => boolean): string {
   if (!/[ㄱ-ㅣ]/.test(text)) return text;
   return text.replace(/[가-힣ㄱ-ㅣ]{2,24}/g, (run) => {
-    const letters = /[ㄱ-ㅣ]/.test(run) ? convertHangulToQwerty(run).toLowerCase() : '';
+    const letters = /[ㄱ-ㅣ]/.test(run) ? esHangul().convertHangulToQwerty(run).toLowerCase() : '';
     return letters.length > 2 && isWord(letters) ? letters : run;
   });
 }

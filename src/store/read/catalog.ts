@@ -8,8 +8,13 @@ import type { Synonyms, Task, WorkRecord } from '../../model/records.ts';
 import type { FileOf, ParsedFile, StoredFile } from './parse.ts';
 import { partOf, type StorePart } from './tree.ts';
 
+/** A record with `null` for each empty list. Most lists are empty, and read back from JSON each would take memory. */
+type SavedRecord = Record<string, unknown>;
+
+const EMPTY: readonly never[] = Object.freeze([]);
+
 export interface SavedCatalog {
-  readonly records: WorkRecord[];
+  readonly records: SavedRecord[];
   readonly others: ParsedFile[];
   readonly sharedIds: string[];
 }
@@ -27,7 +32,7 @@ export class Catalog {
   #settings: { config: Config; vocabulary: readonly Synonyms[] } | undefined;
 
   restore({ records, others, sharedIds }: SavedCatalog): void {
-    for (const record of records) this.graph.set(record);
+    for (const record of records) this.graph.set(fromSaved(record));
     for (const parsed of others) this.#keep(parsed);
     for (const id of sharedIds) this.#sharedIds.add(id);
   }
@@ -35,7 +40,7 @@ export class Catalog {
   save(part: StorePart): SavedCatalog {
     const isInPart = ({ key }: { key: string }): boolean => partOf(key) === part;
     return {
-      records: [...this.graph.records()].filter(isInPart),
+      records: [...this.graph.records()].filter(isInPart).map(toSaved),
       others: [...this.#others.values()].filter(isInPart),
       sharedIds: [...this.#sharedIds],
     };
@@ -157,4 +162,15 @@ function describeSharedId(first: WorkRecord, second: WorkRecord): string {
     return `This and ${first.key} are copies of one record, ${first.id} (they have the same uid), and both are served. Merge them, or give one a free id and delete its uid line.`;
   }
   return `This and ${first.key} both have the id ${first.id}, and both are served. Rename one, or see what \`ctxstore doctor --fix\` offers.`;
+}
+
+function toSaved(record: WorkRecord): SavedRecord {
+  const saved: SavedRecord = { ...record };
+  for (const name in saved) if (Array.isArray(saved[name]) && saved[name].length === 0) saved[name] = null;
+  return saved;
+}
+
+function fromSaved(saved: SavedRecord): WorkRecord {
+  for (const name in saved) if (saved[name] === null) saved[name] = EMPTY;
+  return saved as unknown as WorkRecord;
 }
