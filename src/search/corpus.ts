@@ -5,6 +5,7 @@ import { type Script, scriptsIn } from './analysis/chunks.ts';
 import { termsOf } from './analysis/terms.ts';
 import { FIELD_BOOSTS, SCORING } from './constants.ts';
 import type { ByteSource } from './postings/segment.ts';
+import { type Numbering, Scores } from './scores.ts';
 import { type TextHit, TextIndex } from './text-index.ts';
 
 /** `marks` holds facts about a record, as terms that no text can spell. */
@@ -18,18 +19,24 @@ const COMMENT = /<!--(?:(?!<!--)[\s\S])*?-->/g;
 const STEP = /^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) /gm;
 const ROUTINE_MARK = ' routine';
 /** The matches that are kept, over all terms. Common words come up again and again, and cost the most to score. */
-const CACHED_PER_RECORD = 20;
-const MIN_CACHED = 50_000;
+const CACHED_PER_RECORD = 40;
+const MIN_CACHED = 30_000;
 
-/** The records that have a term or a phrase, by key. */
+/** The records that have a term or a phrase. */
 export interface TermMatches {
   /** From 0 to 1. */
-  readonly strengths: ReadonlyMap<string, number>;
-  /** Only of the records that have it in a headline field: any field but the body. */
-  readonly headlineFields: ReadonlyMap<string, readonly string[]>;
+  readonly strengths: Scores;
+  /** Only the records that have it in a headline field: any field but the body. `fieldsIn` reads the values. */
+  readonly headlines: Scores;
 }
 
-const NO_MATCHES: TermMatches = { strengths: new Map(), headlineFields: new Map() };
+const NO_MATCHES: TermMatches = { strengths: Scores.NONE, headlines: Scores.NONE };
+
+/** The fields in which a record that is among the matches has the term. */
+export function fieldsIn({ headlines }: TermMatches, key: string): string[] {
+  const bits = headlines.get(key);
+  return bits === 0 ? ['body'] : FIELDS.filter((_, at) => bits & (1 << at));
+}
 
 /** The searchable text of a set of records. */
 export class Corpus {
@@ -37,6 +44,7 @@ export class Corpus {
   /** Least recently used first. It is emptied at every change, because a strength depends on the other records. */
   readonly #cache = new Map<string, TermMatches>();
   #cachedMatches = 0;
+  #cachedNumbering: Numbering | undefined;
 
   constructor(saved?: ByteSource) {
     this.#index = new TextIndex(FIELDS, (text, field) => (field === 'marks' ? text.split('\n') : termsOf(text)), saved);
@@ -44,6 +52,10 @@ export class Corpus {
 
   get size(): number {
     return this.#index.size;
+  }
+
+  get numbering(): Numbering {
+    return this.#index.numbering;
   }
 
   /** The number of different terms in an average body. */
@@ -98,6 +110,8 @@ export class Corpus {
    * as strongly as its weakest term.
    */
   search(phrases: readonly (readonly string[])[]): (terms: readonly string[]) => TermMatches {
+    if (this.#cachedNumbering !== this.numbering) this.#clearCache();
+    this.#cachedNumbering = this.numbering;
     const terms = [...new Set(phrases.filter((phrase) => this.frequency(phrase) > 0).flat())];
     const found = new Map(terms.map((term) => [term, this.#cache.get(term)]));
     const missing = terms.filter((term) => !found.get(term));
@@ -108,15 +122,22 @@ export class Corpus {
   }
 
   /** BM25 scores have no upper limit and grow with the store. Strengths can be compared with a fixed threshold. */
-  #toMatches(hits: readonly TextHit<SearchField>[]): TermMatches {
+  #toMatches(hits: TextHit<SearchField>[]): TermMatches {
     const half = SCORING.halfStrength * Math.log(1 + (this.size - 0.5) / 1.5);
-    const strengths = new Map<string, number>();
-    const headlineFields = new Map<string, readonly string[]>();
-    for (const { key, score, fields } of hits) {
-      strengths.set(key, score / (score + half));
-      if (fields[0] !== 'body') headlineFields.set(key, fields);
-    }
-    return { strengths, headlineFields };
+    const all = hits.sort((a, b) => a.number - b.number);
+    const inHeadline = all.filter(({ fields }) => fields[0] !== 'body');
+    const scoresOf = (some: typeof hits, scoreOf: (hit: TextHit<SearchField>) => number): Scores =>
+      new Scores(
+        this.numbering,
+        some.map((hit) => hit.number),
+        some.map(scoreOf),
+      );
+    return {
+      strengths: scoresOf(all, ({ score }) => score / (score + half)),
+      headlines: scoresOf(inHeadline, ({ fields }) =>
+        fields.reduce((bits, each) => bits | (1 << FIELDS.indexOf(each)), 0),
+      ),
+    };
   }
 
   #remember(term: string, matches: TermMatches): void {
@@ -157,15 +178,11 @@ function scriptMark(script: Script): string {
 }
 
 function intersect([first = NO_MATCHES, ...others]: readonly TermMatches[]): TermMatches {
-  if (others.length === 0) return first;
-  const strengths = new Map<string, number>();
-  const headlineFields = new Map<string, readonly string[]>();
-  for (const [key, strength] of first.strengths) {
-    const weakest = others.reduce((least, other) => Math.min(least, other.strengths.get(key) ?? 0), strength);
-    if (weakest === 0) continue;
-    strengths.set(key, weakest);
-    const fields = first.headlineFields.get(key);
-    if (fields && others.every((other) => other.headlineFields.has(key))) headlineFields.set(key, fields);
-  }
-  return { strengths, headlineFields };
+  return others.reduce(
+    (all, next) => ({
+      strengths: all.strengths.merge(next.strengths, Math.min),
+      headlines: all.headlines.merge(next.headlines, (bits, nextBits) => (nextBits ? bits : 0)),
+    }),
+    first,
+  );
 }

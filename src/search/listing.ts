@@ -5,7 +5,8 @@ import type { Analyzer } from './query/analyzer.ts';
 import { analyzeText, type Concept } from './query/concepts.ts';
 import { recordsIn } from './query/mentions.ts';
 import { refuseLongQuery } from './query/parse.ts';
-import { bestFirst, scoreText } from './ranking/text-scores.ts';
+import { scoreText } from './ranking/text-scores.ts';
+import { inOrder } from './scores.ts';
 import type { Indexes } from './search-index.ts';
 import type { Similarities } from './similarities.ts';
 
@@ -34,10 +35,10 @@ export function findRecords(
     const wanted = concepts.map((concept, at) =>
       at < EFFORT.listing.concepts ? withCompletions(concept, corpus) : concept,
     );
-    for (const [key, score] of scoreText(wanted, corpus, EFFORT.listing, asks).byKey) scores.set(key, score);
+    for (const [key, score] of scoreText(wanted, corpus, EFFORT.listing, asks).byKey.entries()) scores.set(key, score);
   }
   if (similarities) addMeaning(scores, similarities);
-  const found = [...bestFirst(scores)].flatMap(([key]) => graph.atKey(key) ?? []);
+  const found = inOrder(scores).flatMap(([key]) => graph.atKey(key) ?? []);
   return [...new Set([...recordsIn(query, graph), ...found])];
 }
 

@@ -3,7 +3,7 @@ import type { Task, WorkRecord } from '../model/records.ts';
 import { EFFORT, RELATED_TASKS } from './constants.ts';
 import type { ParsedQuery } from './query/parse.ts';
 import { Confidence } from './ranking/confidence.ts';
-import { bestFirst, scoreText } from './ranking/text-scores.ts';
+import { scoreText } from './ranking/text-scores.ts';
 import type { Indexes } from './search-index.ts';
 
 /** The tasks that the request names, then those that its words reach. Undone work would mislead, and is left out. */
@@ -16,7 +16,7 @@ export function findRelatedTasks(query: ParsedQuery, { graph, others }: Indexes)
   const text = scoreText(query.concepts, others, EFFORT.tasks);
   const confidence = new Confidence(text, query);
   let best = 0;
-  for (const [key, score] of bestFirst(text.byKey)) {
+  for (const [key, score] of text.byKey.bestFirst()) {
     const isWeak = best === 0 && confidence.of(key) < 1;
     if (isWeak || score < best * RELATED_TASKS.shareOfBest || tasks.size >= maxTasks) break;
     const record = graph.atKey(key);

@@ -7,9 +7,10 @@ import { findCommonRank, stemOf } from './analysis/english.ts';
 import { termsOf } from './analysis/terms.ts';
 import { decisionOfAsk } from './ask-index.ts';
 import { STRONG_MATCH } from './constants.ts';
+import { fieldsIn } from './corpus.ts';
 import type { Analyzer } from './query/analyzer.ts';
 import { analyzeText, type Concept, type Variant } from './query/concepts.ts';
-import { bestFirst } from './ranking/text-scores.ts';
+import { inOrder } from './scores.ts';
 import type { Indexes } from './search-index.ts';
 
 /** Text that no person typed: the error lines of a command's output, or one simple command or path (`action`). */
@@ -55,7 +56,7 @@ export function findStrongMatches(given: MachineText, indexes: Indexes, analyzer
     const keys = terms.length < 2 ? [] : decisionsWithAll(terms, indexes);
     add(new Map(keys.map((key) => [key, terms.length * STRONG_MATCH.clauseWord])));
   }
-  const ranked = [...bestFirst(points)];
+  const ranked = inOrder(points);
   const least = Math.max(STRONG_MATCH.needed, (ranked[0]?.[1] ?? 0) * STRONG_MATCH.shareOfBest);
   const matched = ranked
     .flatMap(([key, each]) => (each >= least ? (graph.atKey(key) ?? []) : []))
@@ -68,7 +69,7 @@ export function findStrongMatches(given: MachineText, indexes: Indexes, analyzer
 function decisionsWithAll(terms: readonly string[], { decisions, asks }: Indexes): string[] {
   return [decisions, asks.corpus].flatMap((corpus) => {
     if (corpus.frequency(terms) > STRONG_MATCH.manyDecisions) return [];
-    const keys = [...corpus.search([terms])(terms).strengths.keys()];
+    const keys = corpus.search([terms])(terms).strengths.keys();
     return corpus === decisions ? keys : keys.map(decisionOfAsk);
   });
 }
@@ -89,7 +90,7 @@ function pointsFor(
   const points = new Map<string, number>();
   // A number that is no error's code is a size, a port or a time.
   if (!isName && /^\d+$/.test(text)) return points;
-  const pointsOf = (variant: Variant, fields: readonly string[] = []): number => {
+  const pointsOf = (variant: Variant, fields: readonly string[]): number => {
     const isHeadline = fields.some((field) => field !== 'topics' && field !== 'body');
     if (isName && !variant.source && (isHeadline || !isCommonWord(text))) return STRONG_MATCH.name;
     return weight * variant.weight * (isHeadline ? 1 : STRONG_MATCH.body);
@@ -98,10 +99,10 @@ function pointsFor(
     const rare = variants.filter((variant) => corpus.frequency(variant.terms) <= STRONG_MATCH.manyDecisions);
     const matchesOf = corpus.search(rare.map((variant) => variant.terms));
     for (const variant of rare) {
-      const { strengths, headlineFields } = matchesOf(variant.terms);
-      for (const found of strengths.keys()) {
+      const matches = matchesOf(variant.terms);
+      for (const found of matches.strengths.keys()) {
         const key = corpus === decisions ? found : decisionOfAsk(found);
-        points.set(key, Math.max(pointsOf(variant, headlineFields.get(found)), points.get(key) ?? 0));
+        points.set(key, Math.max(pointsOf(variant, fieldsIn(matches, found)), points.get(key) ?? 0));
       }
     }
   }

@@ -2,9 +2,11 @@ import MiniSearch, { type Options } from 'minisearch';
 import { MAX_FIELDS } from './postings/posting.ts';
 import { PostingsCache } from './postings/postings-cache.ts';
 import { type ByteSource, Segment } from './postings/segment.ts';
+import type { Numbering } from './scores.ts';
 
 export interface TextHit<Field extends string> {
-  readonly key: string;
+  /** In the index's `numbering`. */
+  readonly number: number;
   readonly score: number;
   readonly fields: Field[];
 }
@@ -44,6 +46,11 @@ export class TextIndex<Field extends string> {
 
   get size(): number {
     return this.#postings.size;
+  }
+
+  /** It is another object whenever the documents have been numbered afresh. */
+  get numbering(): Numbering {
+    return this.#postings;
   }
 
   /** The number of different terms that the field has in an average document. */
@@ -90,7 +97,7 @@ export class TextIndex<Field extends string> {
     return terms.map((term) =>
       index
         .search(term, { boost: boost as Record<string, number> })
-        .map(({ id, score, match }) => ({ key: this.#cache.keyOf(id), score, fields: match[term] as Field[] })),
+        .map(({ id, score, match }) => ({ number: id, score, fields: match[term] as Field[] })),
     );
   }
 

@@ -32,7 +32,8 @@ function sourceOf(bytes, onRead = () => {}) {
 
 const split = (text) => text.split(' ');
 const textsOf = ({ title, body }) => ({ title: title.join(' ') || undefined, body: body.join(' ') || undefined });
-const lookup = (index, term, boost) => index.search([term], boost)[0];
+const lookup = (index, term, boost) =>
+  index.search([term], boost)[0].map(({ number, ...hit }) => ({ key: index.numbering.keyOf(number), ...hit }));
 
 function indexOf(documents) {
   const index = new TextIndex(FIELDS, split);

@@ -1,5 +1,6 @@
 import type { AsPlainObject } from 'minisearch';
 import { compareText } from '../../model/ids.ts';
+import type { Numbering } from '../scores.ts';
 import { countOf, documentOf, fieldOf, MAX_COUNT, posting } from './posting.ts';
 import { Segment } from './segment.ts';
 import { findNear, signatureOf } from './spelling.ts';
@@ -11,7 +12,7 @@ const SERIALIZATION_VERSION = 2;
  * MiniSearch's postings in a packed form that can be read term by term: a saved segment, less the documents removed
  * from it, plus those added since. A document's number is never reused until `merged` starts afresh.
  */
-export class PostingsCache {
+export class PostingsCache implements Numbering {
   readonly segment: Segment;
   /** For each field, the sum of its lengths. Whole numbers, so that no rounding depends on the order of changes. */
   readonly #fieldTotals: number[];
@@ -21,10 +22,10 @@ export class PostingsCache {
   readonly #addedPostings = new Map<string, number[]>();
   readonly #addedTerms: string[] = [];
   readonly #addedSignatures: number[] = [];
-  #keys: (string | undefined)[] | undefined;
   readonly #removed = new Set<number>();
   /** For the segment's terms, how many of their documents have been removed. */
   readonly #losses = new Map<number, number>();
+  #last: { readonly key?: string; readonly saved?: number | undefined } = {};
 
   constructor(segment: Segment) {
     this.segment = segment;
@@ -58,21 +59,24 @@ export class PostingsCache {
   }
 
   has(key: string): boolean {
-    return this.#numberOf(key) !== undefined;
+    return this.findNumber(key) !== undefined;
   }
 
-  /** Always the same string, so that matches share it, and a map hashes it only once. */
   keyOf(number: number): string {
     const at = number - this.segment.documentCount;
-    if (at >= 0) return this.#added[at]?.key ?? '';
-    this.#keys ??= new Array(this.segment.documentCount);
-    this.#keys[number] ??= this.segment.keys.at(number);
-    return this.#keys[number];
+    return at < 0 ? this.segment.keys.at(number) : (this.#added[at]?.key ?? '');
+  }
+
+  findNumber(key: string): number | undefined {
+    // Ranking asks for one document in the matches of each word in turn.
+    if (key !== this.#last.key) this.#last = { key, saved: this.segment.keys.find(key) };
+    const number = this.#addedNumbers.get(key) ?? this.#last.saved;
+    return number === undefined || this.#removed.has(number) ? undefined : number;
   }
 
   /** By field. */
   lengthsOf(key: string): readonly number[] {
-    const number = this.#numberOf(key);
+    const number = this.findNumber(key);
     return number === undefined ? [] : this.#fieldLengthsOf(number);
   }
 
@@ -100,7 +104,7 @@ export class PostingsCache {
   }
 
   remove(key: string): void {
-    const number = this.#numberOf(key);
+    const number = this.findNumber(key);
     if (number === undefined) return;
     if (!this.#addedNumbers.delete(key))
       for (const term of this.segment.termsOf(number)) this.#losses.set(term, (this.#losses.get(term) ?? 0) + 1);
@@ -203,11 +207,6 @@ export class PostingsCache {
     this.#addedTerms.push(term);
     this.#addedSignatures.push(signatureOf(term));
     return postings;
-  }
-
-  #numberOf(key: string): number | undefined {
-    const number = this.#addedNumbers.get(key) ?? this.segment.keys.find(key);
-    return number === undefined || this.#removed.has(number) ? undefined : number;
   }
 
   #fieldLengthsOf(number: number): readonly number[] {

@@ -2,6 +2,7 @@ import { scriptOf } from '../analysis/chunks.ts';
 import { CONFIDENCE, CONFIDENCE_WEIGHTS } from '../constants.ts';
 import type { Concept } from '../query/concepts.ts';
 import type { ParsedQuery } from '../query/parse.ts';
+import { Scores } from '../scores.ts';
 import { findMatch, type ScoredConcept, type TextScores } from './text-scores.ts';
 
 type Features = Record<keyof typeof CONFIDENCE_WEIGHTS, number>;
@@ -87,7 +88,7 @@ export class Confidence {
     return {
       ...this.#ofRequest,
       bodyAmongMuchText: this.#muchText && this.#muchText * this.#shareInBody(key),
-      score: Math.log(this.#text.byKey.get(key) ?? 0),
+      score: Math.log(this.#text.byKey.get(key)),
       matchedWords: Math.log(
         sum(this.#matched(key), (each) => each.concept.weight * (findMatch(each, key)?.variant.weight ?? 0)),
       ),
@@ -97,9 +98,7 @@ export class Confidence {
   /** The share of the record's score that comes from words which only its body has. */
   #shareInBody(key: string): number {
     const inBody = this.#matched(key).filter((each) => findMatch(each, key)?.fields.join() === 'body');
-    return (
-      sum(inBody, ({ weight, strengths }) => weight * (strengths.get(key) ?? 0)) / (this.#text.byKey.get(key) ?? 1)
-    );
+    return sum(inBody, ({ weight, strengths }) => weight * strengths.get(key)) / this.#text.byKey.get(key);
   }
 
   #matched(key: string): ScoredConcept[] {
@@ -131,7 +130,7 @@ function isProse({ isValue, isPart, text }: Concept): boolean {
 
 /** How many records are about the concept: they have it in a title, a trigger or a topic, and not only in the body. */
 function headlineCount({ variants, inAsks }: ScoredConcept): number {
-  const count = new Set(variants.flatMap((each) => [...each.headlineFields.keys()])).size;
+  const count = variants.reduce((all, each) => all.merge(each.headlines, Math.max), Scores.NONE).size;
   return count || Math.min(1, inAsks.size);
 }
 

@@ -68,8 +68,7 @@ function wordReasons(text: TextScores, key: string): MatchReason[] {
   const found: { reason: MatchReason; score: number }[] = [];
   for (const scored of text.concepts) {
     const match = findMatch(scored, key);
-    if (match)
-      found.push({ reason: wordReason(scored, match), score: scored.weight * (scored.strengths.get(key) ?? 0) });
+    if (match) found.push({ reason: wordReason(scored, match), score: scored.weight * scored.strengths.get(key) });
   }
   return found.sort((a, b) => b.score - a.score).map(({ reason }) => reason);
 }
@@ -100,8 +99,7 @@ function whyTooWeak({ candidates, confidence, text, isSilencedByMeaning }: Ranki
   if (confidence === 0) return `no trigger fires, and one ordinary word in a body is too little. ${remedy}`;
   if (confidence < 1)
     return `no trigger fires, and the best match by words has ${percent(confidence)} of the evidence needed. ${remedy}`;
-  const score =
-    candidates.find((each) => each.decision === decision)?.boostedScore ?? text.byKey.get(decision.key) ?? 0;
+  const score = candidates.find((each) => each.decision === decision)?.boostedScore ?? text.byKey.get(decision.key);
   const best = candidates.reduce((most, each) => Math.max(most, each.boostedScore), 0);
   return `no trigger fires, and others match better: it scores ${percent(score / best)} of the best. ${remedy}`;
 }

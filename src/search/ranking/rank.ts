@@ -21,7 +21,7 @@ import { sharedTopicBoost, topicShares } from './signals/shared-topic.ts';
 import type { BoostInput, BoostSignal, ScoredDecision, TriggerHit, TriggerSignal } from './signals/signal.ts';
 import { taskTopicBoost } from './signals/task-topic.ts';
 import { titleBoost } from './signals/title.ts';
-import { bestFirst, scoreText, type TextScores } from './text-scores.ts';
+import { scoreText, type TextScores } from './text-scores.ts';
 
 const TRIGGERS: readonly TriggerSignal[] = [idTrigger, actionTrigger, askTrigger, keywordTrigger, bundleTrigger];
 const BOOSTS: readonly BoostSignal[] = [titleBoost, taskTopicBoost, relatedTopicBoost, sharedTopicBoost];
@@ -97,7 +97,7 @@ function combine(text: TextScores, hits: MultiMap<TriggerHit>, query: ParsedQuer
       .map((decision) => {
         const weight = decision === matched ? 1 : SCORING.replaced;
         const triggerScore = weight * triggerHits.reduce((sum, each) => sum + each.strength, 0);
-        const textScore = weight * (text.byKey.get(key) ?? 0);
+        const textScore = weight * text.byKey.get(key);
         return {
           decision,
           matched,
@@ -112,7 +112,7 @@ function combine(text: TextScores, hits: MultiMap<TriggerHit>, query: ParsedQuer
   };
   const candidates = [...hits.keys()].flatMap(candidatesAt);
   const limit = candidates.length + LIMITS.candidates;
-  for (const [key] of bestFirst(text.byKey)) {
+  for (const [key] of text.byKey.bestFirst()) {
     if (candidates.length >= limit) break;
     if (hits.get(key).length === 0) candidates.push(...candidatesAt(key));
   }

@@ -1,8 +1,8 @@
-import { compareText } from '../../model/ids.ts';
 import { decisionOfAsk } from '../ask-index.ts';
 import { type Effort, SCORING } from '../constants.ts';
-import type { Corpus, TermMatches } from '../corpus.ts';
+import { type Corpus, fieldsIn, type TermMatches } from '../corpus.ts';
 import type { Concept, Variant } from '../query/concepts.ts';
+import { inOrder, type ScoredKey, Scores } from '../scores.ts';
 
 interface VariantMatches extends TermMatches {
   readonly variant: Variant;
@@ -13,7 +13,7 @@ export interface ScoredConcept {
   /** What a match of full strength adds to a record's score: by the concept's weight and its idf. */
   readonly weight: number;
   /** By record key, from 0 to 1: of its best variant there, and of the record's best ask. */
-  readonly strengths: ReadonlyMap<string, number>;
+  readonly strengths: Scores;
   readonly variants: readonly VariantMatches[];
   /** By record key, for the records whose best ask has the concept. */
   readonly inAsks: ReadonlyMap<string, Variant>;
@@ -27,7 +27,7 @@ export interface TextScores {
   /** The concepts that no record has. */
   readonly unknown: readonly Concept[];
   /** By record key. A score of 1 is a full-strength match of one uncommon word that no other record has. */
-  readonly byKey: ReadonlyMap<string, number>;
+  readonly byKey: Scores;
 }
 
 /** How one record matches one concept. */
@@ -50,19 +50,15 @@ export function scoreText(all: readonly Concept[], corpus: Corpus, effort: Effor
   const concepts = searchAll(chosen, corpus).map((variants, at): ScoredConcept => {
     const { concept } = chosen[at] as IndexedConcept;
     const strengths = bestStrengths(variants);
-    const askKeys = (inAsks[at] ?? []).flatMap((each) => [...each.strengths.keys()]);
+    const askKeys = (inAsks[at] ?? []).flatMap((each) => each.strengths.keys());
     const frequency =
       askKeys.length > 0 ? new Set([...strengths.keys(), ...askKeys.map(decisionOfAsk)]).size : strengths.size;
     // An everyday word is weak evidence that any record applies, but it still helps to choose between records.
     const weight = Math.sqrt(concept.weight) * idf(frequency, corpus.size);
     return { concept, weight, strengths, variants, inAsks: NO_ASKS };
   });
-  const scored = inAsks.length > 0 ? withBestAsks(concepts, inAsks) : concepts;
-  const byKey = new Map<string, number>();
-  for (const { weight, strengths } of scored)
-    strengths.forEach((strength, key) => {
-      byKey.set(key, (byKey.get(key) ?? 0) + weight * strength);
-    });
+  const scored = inAsks.length > 0 ? withBestAsks(concepts, inAsks, corpus) : concepts;
+  const byKey = weightedSum(scored);
   const unknown = indexed.filter((each) => each.postings === 0).map((each) => each.concept);
   return { corpus, askCount: asks?.size ?? 0, concepts: scored, unknown, byKey };
 }
@@ -71,24 +67,8 @@ export function findMatch({ variants, inAsks }: ScoredConcept, key: string): Con
   const best = strongestVariant(variants, key);
   const inAsk = inAsks.get(key);
   if (!best) return inAsk && { variant: inAsk, fields: ['asks'] };
-  const fields = best.headlineFields.get(key) ?? ['body'];
+  const fields = fieldsIn(best, key);
   return { variant: best.variant, fields: inAsk ? [...fields, 'asks'] : fields };
-}
-
-/** Keys with their scores, best first. Most callers stop early, so the rest is sorted only if it is asked for. */
-export function* bestFirst(scores: ReadonlyMap<string, number>): Generator<[key: string, score: number]> {
-  const values = new Float64Array(scores.size);
-  let filled = 0;
-  scores.forEach((score) => {
-    values[filled++] = score;
-  });
-  const bar = values.sort().at(-32) ?? 0;
-  const head: [string, number][] = [];
-  scores.forEach((score, key) => {
-    if (score >= bar) head.push([key, score]);
-  });
-  yield* inOrder(head);
-  yield* inOrder([...scores].filter(([, score]) => score < bar));
 }
 
 const NO_ASKS: ReadonlyMap<string, Variant> = new Map();
@@ -138,20 +118,25 @@ function searchAll(concepts: readonly IndexedConcept[], corpus: Corpus | undefin
   return concepts.map(({ variants }) => variants.map((variant) => ({ variant, ...matchesOf(variant.terms) })));
 }
 
-function bestStrengths(variants: readonly VariantMatches[]): ReadonlyMap<string, number> {
+function bestStrengths(variants: readonly VariantMatches[]): Scores {
   const [only] = variants;
   if (variants.length === 1 && only?.variant.weight === 1) return only.strengths;
-  const best = new Map<string, number>();
-  for (const { variant, strengths } of variants)
-    strengths.forEach((strength, key) => {
-      best.set(key, Math.max(best.get(key) ?? 0, variant.weight * strength));
-    });
-  return best;
+  return variants.reduce(
+    (best, { variant, strengths }) =>
+      best.merge(strengths, (most, strength) => Math.max(most, variant.weight * strength)),
+    Scores.NONE,
+  );
+}
+
+function weightedSum(concepts: readonly Pick<ScoredConcept, 'weight' | 'strengths'>[]): Scores {
+  return concepts.reduce(
+    (total, { weight, strengths }) => total.merge(strengths, (sum, strength) => sum + weight * strength),
+    Scores.NONE,
+  );
 }
 
 function strongestVariant(variants: readonly VariantMatches[], key: string): VariantMatches | undefined {
-  const strengthOf = (each?: VariantMatches): number =>
-    each ? each.variant.weight * (each.strengths.get(key) ?? 0) : 0;
+  const strengthOf = (each?: VariantMatches): number => (each ? each.variant.weight * each.strengths.get(key) : 0);
   return variants.reduce<VariantMatches | undefined>(
     (best, each) => (strengthOf(each) > strengthOf(best) ? each : best),
     undefined,
@@ -159,30 +144,35 @@ function strongestVariant(variants: readonly VariantMatches[], key: string): Var
 }
 
 /** Each decision's best ask, and no other, adds to the strengths of the concepts that it has. */
-function withBestAsks(concepts: readonly ScoredConcept[], inAsks: readonly VariantMatches[][]): ScoredConcept[] {
+function withBestAsks(
+  concepts: readonly ScoredConcept[],
+  inAsks: readonly VariantMatches[][],
+  corpus: Corpus,
+): ScoredConcept[] {
   const askStrengths = inAsks.map(bestStrengths);
-  const scores = new Map<string, number>();
-  for (const [at, { weight }] of concepts.entries())
-    for (const [ask, strength] of askStrengths[at] ?? []) scores.set(ask, (scores.get(ask) ?? 0) + weight * strength);
+  const scores = weightedSum(
+    concepts.map(({ weight }, at) => ({ weight, strengths: askStrengths[at] ?? Scores.NONE })),
+  );
   const bestAsks = new Map(
-    inOrder([...scores])
+    inOrder(scores.entries())
       .reverse()
       .map(([ask]) => [decisionOfAsk(ask), ask]),
   );
   return concepts.map((scored, at) => {
-    const strengths = new Map(scored.strengths);
+    const added: ScoredKey[] = [];
     const variants = new Map<string, Variant>();
-    for (const [ask, strength] of askStrengths[at] ?? []) {
+    for (const [ask, strength] of askStrengths[at]?.entries() ?? []) {
       const key = decisionOfAsk(ask);
       const match = bestAsks.get(key) === ask && strongestVariant(inAsks[at] ?? [], ask);
       if (!match) continue;
-      strengths.set(key, 1 - (1 - strength) * (1 - (strengths.get(key) ?? 0)));
+      added.push([key, strength]);
       variants.set(key, match.variant);
     }
-    return { ...scored, strengths, inAsks: variants };
+    const either = (own: number, inAsk: number): number => (inAsk ? 1 - (1 - inAsk) * (1 - own) : own);
+    return {
+      ...scored,
+      strengths: scored.strengths.merge(Scores.of(corpus.numbering, added), either),
+      inAsks: variants,
+    };
   });
-}
-
-function inOrder(scores: [string, number][]): [string, number][] {
-  return scores.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]));
 }
