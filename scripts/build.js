@@ -50,8 +50,8 @@ const options = {
   minifyWhitespace: true,
   // `npm run build -- --names` keeps them, for a profile or a stack trace.
   minifyIdentifiers: !process.argv.includes('--names'),
-  // These three packages are large, and only rare files need them.
-  external: ['yaml', 'iconv-lite', 'jschardet', ...SDKS.map((name) => `./${name}.ts`)],
+  // These packages are large, and only rare files and requests need them.
+  external: ['yaml', 'iconv-lite', 'jschardet', 'es-hangul', ...SDKS.map((name) => `./${name}.ts`)],
   alias: Object.fromEntries(UNUSED_PACKAGES.map((name) => [name, './scripts/unused-package.cjs'])),
   plugins: [zodAsNamespace],
   define: {

@@ -56,6 +56,8 @@ export function keepHeapSmall(): void {
   const { setFlagsFromString } = process.getBuiltinModule('node:v8');
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=20');
+  // The compiler's own memory stays with the process. Less inlining needs less of it, and is no slower here.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
   // In so small a space, waking other threads takes longer than the collection.
   setFlagsFromString('--no-parallel-scavenge');
 }
