@@ -49,6 +49,10 @@ export function ctxstore(folder, records, bin = BIN) {
   put(join(store, 'hosts/bench.md'), claims.join(''));
   mkdirSync(home);
   const env = { PATH: process.env.PATH, HOME: home, CTXSTORE_HOST: 'bench' };
+  // Real projects are in git, and there an answer also checks the files that its decisions name.
+  const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
+  for (const args of [['init'], ['add', '.'], [...author, 'commit', '-m', 'Add the records']])
+    execFileSync('git', args, { cwd: root, env, stdio: 'ignore' });
   return {
     name: 'ctxstore',
     store,

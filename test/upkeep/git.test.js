@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ctxstore, open } from '../support/drive.js';
@@ -39,6 +39,33 @@ describe('a decision whose file is gone', () => {
     expect(await line('deploy')).toBe('[D1] Deploy (stale: scripts/deploy.sh was deleted)');
     writeFiles(project.root, { 'scripts/deploy.sh': 'back' });
     expect(await line('deploy')).toBe('[D1] Deploy');
+  });
+
+  test('starts git again only for a file that git knows', async () => {
+    const project = staleProject();
+    repository(project);
+    const trace = join(project.home, 'git-trace');
+    const line = async (query) =>
+      (await open(project, { env: { GIT_TRACE: trace } }).call('get_context', { query })).text.split('\n')[0];
+    await line('deploy');
+    rmSync(trace);
+    expect([await line('deploy'), await line('site')]).toEqual(['[D1] Deploy', '[D3] Site']);
+    expect(existsSync(trace)).toBe(false);
+    rmSync(join(project.root, 'conf/site.conf'));
+    expect(await line('site')).toBe('[D3] Site (stale: site.conf was deleted)');
+  });
+
+  test('is marked even if it came and went between two calls', async () => {
+    const project = staleProject();
+    const git = repository(project);
+    const { call } = open(project);
+    await call('get_context', { query: 'deploy' });
+    writeFiles(project.root, { 'ansible.cfg': '[defaults]' });
+    git('add', '.');
+    git('commit', '-qm', 'Add');
+    git('rm', '-q', 'ansible.cfg');
+    git('commit', '-qm', 'Remove');
+    expect((await call('get_context', { query: 'deploy' })).text).toContain('(stale: ansible.cfg was deleted)');
   });
 
   test('is in the queue with the command that mends it, unlike one whose file never existed or only moved', async () => {
