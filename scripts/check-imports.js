@@ -27,6 +27,8 @@ const STORE_ORDER = [
   'host.ts',
   'links.ts',
   'read',
+  'git-moves.ts',
+  'git-paths.ts',
   'hosts',
   'workgraph.ts',
   'conflict-cache.ts',

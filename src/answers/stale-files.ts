@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { WorkRecord } from '../model/records.ts';
 import { fieldsOf, findRepository, git } from '../store/git.ts';
-import { findKnownPaths, type PathChange, readMoves } from '../store/git-moves.ts';
+import { type PathChange, readMoves } from '../store/git-moves.ts';
+import { findKnownPaths, forgetKnownPaths, type KnownPaths, pathsWith } from '../store/git-paths.ts';
 import type { Place } from '../store/place.ts';
 import { isLiteral, matchesPath, parseGlobs } from '../triggers/globs.ts';
 
@@ -32,13 +33,14 @@ export class StaleFiles {
   readonly #isThorough: boolean;
   readonly #isInGit: boolean;
   #moves: ReadonlyMap<string, string | undefined> | undefined;
-  #known: { readonly paths: readonly string[] | undefined } | undefined;
+  #known: { readonly list: KnownPaths | undefined } | undefined;
   #files: readonly string[] | undefined;
 
   constructor(place: Place, { thorough = false } = {}) {
     this.#place = place;
     this.#isThorough = thorough;
     this.#isInGit = findRepository(place) !== undefined;
+    if (thorough && this.#isInGit) forgetKnownPaths(place);
   }
 
   /** Without a body, the text is not looked at. */
@@ -77,12 +79,13 @@ export class StaleFiles {
   /** False if git knows no file by this name, or one that is there. */
   #mayHaveMoved(name: string): boolean {
     if (this.#isThorough) return true;
-    this.#known ??= { paths: findKnownPaths(this.#place, () => this.#allMoves().keys()) };
-    const words = parseGlobs(name).map((glob) => glob.findLast(isLiteral) ?? '');
-    const named = this.#known.paths?.filter(
-      (path) => words.some((word) => path.includes(word)) && matchesPath(name, path),
-    );
-    return !named || (named.length > 0 && !named.some((path) => this.#exists(path)));
+    this.#known ??= { list: findKnownPaths(this.#place, () => this.#allMoves().keys()) };
+    const { list } = this.#known;
+    if (!list) return true;
+    const named = parseGlobs(name)
+      .flatMap((glob) => pathsWith(list, glob.findLast(isLiteral) ?? ''))
+      .filter((path) => matchesPath(name, path));
+    return named.length > 0 && !named.some((path) => this.#exists(path));
   }
 
   #seemsPresent(name: string): boolean {

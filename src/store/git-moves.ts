@@ -1,14 +1,13 @@
 // Which of the project's files git has seen renamed or deleted.
-import { posix, relative, resolve } from 'node:path';
+import { posix, relative } from 'node:path';
 import { findStats } from '../fs/disk.ts';
-import { fieldsOf, findRepository, git } from './git.ts';
+import { findRepository, git } from './git.ts';
 import { JsonLines } from './json-lines.ts';
 import type { Place } from './place.ts';
-import { stampOf } from './read/tree.ts';
 
 const MAX_COMMITS = 2000;
 /** For each git command that runs while a decision is served. `tidy` has no such limit. */
-const QUICK_MILLISECONDS = 300;
+export const QUICK_MILLISECONDS = 300;
 
 /** A file's old path, and its new one if it was renamed. Both are relative to the checkout. */
 export type PathChange = readonly [from: string, to?: string];
@@ -20,63 +19,11 @@ interface CachedMoves {
   readonly moves: readonly PathChange[];
 }
 
-/** It holds while the stamps of git's index and of its log of `HEAD` do. */
-interface CachedPaths {
-  readonly checkout: string;
-  readonly stamps: readonly (readonly [path: string, stamp: number])[];
-  readonly paths: readonly string[];
-}
-
-/**
- * Every path that is tracked or has moved, or nothing if git does not answer in time. It is cached, because decisions
- * name many files that were never here, and starting git for those would triple the time of an answer.
- */
-export function findKnownPaths(place: Place, moves: () => Iterable<string>): readonly string[] | undefined {
-  const { checkout } = place;
-  const file = knownPathsFile(place);
-  const stampAt = (path: string): number => {
-    const stats = findStats(resolve(checkout, path));
-    return stats ? stampOf(stats) : 0;
-  };
-  const rows = file.read();
-  const known = rows.find((row) => row.checkout === checkout);
-  if (known?.stamps.every(([path, stamp]) => stampAt(path) === stamp)) return known.paths;
-  const own = git(place, ['rev-parse', '--git-path', 'index', '--git-path', 'logs/HEAD'], QUICK_MILLISECONDS);
-  if (own.failure) return undefined;
-  const stamps = own.text
-    .trimEnd()
-    .split('\n')
-    .map((path) => [path, stampAt(path)] as const);
-  const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
-  if (tracked.failure) return undefined;
-  const paths = [...fieldsOf(tracked), ...moves()].map((path) => path.normalize('NFC'));
-  file.replace([...ofOtherCheckouts(rows, place), { checkout, stamps, paths }]);
-  return paths;
-}
-
-function knownPathsFile(place: Place): JsonLines<CachedPaths> {
-  return new JsonLines(
-    place,
-    'known-paths',
-    ({ stamps, paths }) =>
-      Array.isArray(stamps) &&
-      stamps.every(Array.isArray) &&
-      Array.isArray(paths) &&
-      paths.every((path) => typeof path === 'string'),
-  );
-}
-
-function ofOtherCheckouts<Row extends { readonly checkout: string }>(rows: readonly Row[], { checkout }: Place): Row[] {
-  return rows.filter((row) => row.checkout !== checkout && findStats(row.checkout));
-}
-
 /** The latest move of each path, in the history and in the working tree. */
 export function readMoves(place: Place, isThorough: boolean): Map<string, string | undefined> {
   const repository = findRepository(place);
   if (repository === undefined) return new Map();
   const timeout = isThorough ? undefined : QUICK_MILLISECONDS;
-  // A thorough look may find moves that a quick one had no time for.
-  if (isThorough) knownPathsFile(place).replace([]);
   const options = ['-z', '--porcelain=v2', '--branch', '--no-ahead-behind', '-uno', '--ignore-submodules', '--renames'];
   const status = git(place, ['status', ...options], timeout).text;
   const head = /# branch\.oid ([0-9a-f]+)/.exec(status)?.[1];
@@ -111,4 +58,9 @@ function committedMoves(place: Place, head: string, timeout: number | undefined)
   const moves = [...(known?.moves ?? []), ...found.reverse()];
   file.replace([...ofOtherCheckouts(rows, place), { checkout, head, moves }]);
   return moves;
+}
+
+/** The rows to keep in a file that all checkouts of a project share. */
+export function ofOtherCheckouts<Row extends { readonly checkout: string }>(rows: readonly Row[], place: Place): Row[] {
+  return rows.filter((row) => row.checkout !== place.checkout && findStats(row.checkout));
 }

@@ -1,0 +1,81 @@
+// Every path that git tracks or has seen move. Decisions name many files that were never in the repository, and
+// starting git for those would triple the time of an answer, so the list is cached.
+import { resolve } from 'node:path';
+import { findStats } from '../fs/disk.ts';
+import { fieldsOf, git } from './git.ts';
+import { ofOtherCheckouts, QUICK_MILLISECONDS } from './git-moves.ts';
+import { JsonLines } from './json-lines.ts';
+import type { Place } from './place.ts';
+import { stampOf } from './read/tree.ts';
+
+/** No path holds it. */
+const SEPARATOR = '//';
+
+/** It holds while git's index and its log of `HEAD` keep their stamps. */
+export interface KnownPaths {
+  readonly checkout: string;
+  readonly stamps: readonly (readonly [path: string, stamp: number])[];
+  /** One text, which is far quicker to load and search than a list. */
+  readonly paths: string;
+}
+
+/** Spares a server reading the file for each answer. */
+let latest: KnownPaths | undefined;
+
+/** Nothing if git does not answer in time. `moved` is called only if the list has to be made again. */
+export function findKnownPaths(place: Place, moved: () => Iterable<string>): KnownPaths | undefined {
+  const holds = (known: KnownPaths): boolean =>
+    known.checkout === place.checkout && known.stamps.every(([path, stamp]) => stampAt(place, path) === stamp);
+  if (latest && holds(latest)) return latest;
+  const file = fileOf(place);
+  const rows = file.read();
+  const saved = rows.find(holds);
+  latest = saved ?? askGit(place, moved);
+  if (latest && !saved) file.replace([...ofOtherCheckouts(rows, place), latest]);
+  return latest;
+}
+
+/** For when more of the history has been read than a quick look had time for. */
+export function forgetKnownPaths(place: Place): void {
+  latest = undefined;
+  fileOf(place).replace([]);
+}
+
+/** Those that hold this text. */
+export function pathsWith({ paths }: KnownPaths, text: string): string[] {
+  if (text === '') return paths.split(SEPARATOR).filter(Boolean);
+  const found: string[] = [];
+  for (let at = paths.indexOf(text); at >= 0; ) {
+    const end = paths.indexOf(SEPARATOR, at);
+    found.push(paths.slice(paths.lastIndexOf(SEPARATOR, at) + SEPARATOR.length, end));
+    at = paths.indexOf(text, end + 1);
+  }
+  return found;
+}
+
+function askGit(place: Place, moved: () => Iterable<string>): KnownPaths | undefined {
+  const own = git(place, ['rev-parse', '--git-path', 'index', '--git-path', 'logs/HEAD'], QUICK_MILLISECONDS);
+  if (own.failure) return undefined;
+  const stamps = own.text
+    .trimEnd()
+    .split('\n')
+    .map((path) => [path, stampAt(place, path)] as const);
+  const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
+  if (tracked.failure) return undefined;
+  const paths = ['', ...fieldsOf(tracked), ...moved(), ''].join(SEPARATOR).normalize('NFC');
+  return { checkout: place.checkout, stamps, paths };
+}
+
+function stampAt({ checkout }: Place, path: string): number {
+  const stats = findStats(resolve(checkout, path));
+  return stats ? stampOf(stats) : 0;
+}
+
+function fileOf(place: Place): JsonLines<KnownPaths> {
+  return new JsonLines(
+    place,
+    'known-paths',
+    ({ stamps, paths }) =>
+      Array.isArray(stamps) && stamps.every(Array.isArray) && typeof paths === 'string' && paths.endsWith(SEPARATOR),
+  );
+}
