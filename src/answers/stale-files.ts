@@ -83,7 +83,7 @@ export class StaleFiles {
     const { list } = this.#known;
     if (!list) return true;
     const named = parseGlobs(name)
-      .flatMap((glob) => pathsWith(list, glob.findLast(isLiteral) ?? ''))
+      .flatMap((glob) => pathsWith(list, glob.findLast(isLiteral)))
       .filter((path) => matchesPath(name, path));
     return named.length > 0 && !named.some((path) => this.#exists(path));
   }

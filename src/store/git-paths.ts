@@ -41,14 +41,13 @@ export function forgetKnownPaths(place: Place): void {
   fileOf(place).replace([]);
 }
 
-/** Those that hold this text. */
-export function pathsWith({ paths }: KnownPaths, text: string): string[] {
-  if (text === '') return paths.split(SEPARATOR).filter(Boolean);
+/** Those that have a file or a folder of this name, or with no name all. */
+export function pathsWith({ paths }: KnownPaths, name: string | undefined): string[] {
+  if (!name) return paths.split(SEPARATOR).filter(Boolean);
   const found: string[] = [];
-  for (let at = paths.indexOf(text); at >= 0; ) {
-    const end = paths.indexOf(SEPARATOR, at);
-    found.push(paths.slice(paths.lastIndexOf(SEPARATOR, at) + SEPARATOR.length, end));
-    at = paths.indexOf(text, end + 1);
+  for (let at = paths.indexOf(name); at >= 0; at = paths.indexOf(name, at + 1)) {
+    if (paths[at - 1] === '/' && paths[at + name.length] === '/')
+      found.push(paths.slice(paths.lastIndexOf(SEPARATOR, at) + SEPARATOR.length, paths.indexOf(SEPARATOR, at)));
   }
   return found;
 }

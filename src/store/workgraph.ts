@@ -21,7 +21,7 @@ import { PARTS } from './read/tree.ts';
 
 export type { FileOf, StoreChange, StoredFile };
 
-const MAX_KEPT_CHARACTERS = 500_000;
+const MAX_KEPT_CHARACTERS = 200_000;
 
 export interface WorkgraphOptions {
   /** For a process that lives long: it follows file events where they can be trusted, and keeps the cache current. */
