@@ -11,6 +11,7 @@ const RIDGE = 0.002;
 /** Most real stores are small, so each set is also cut into stores of these sizes. */
 const SMALL_STORES = [4, 12, 40];
 const CHATTER = ['off-topic', 'follow-up'];
+/** A group of examples, or a set of requests, with fewer than this counts less. */
 const HANDFUL = 60;
 
 const MODULES = [
@@ -123,6 +124,7 @@ const sets = [
   ...process.argv.slice(2).map((each) => readSet(each)),
 ];
 for (const { requests } of sets) for (const [at, request] of requests.entries()) request.isHeldOut = at % 3 === 2;
+
 /** What a large set asks for is technical, and to a store with other records it is mostly about other work. */
 function otherWork({ files }) {
   const texts = new Set(files.values());

@@ -98,7 +98,8 @@ export class Confidence {
   /** The share of the record's score that comes from words which only its body has. */
   #shareInBody(key: string): number {
     const inBody = this.#matched(key).filter((each) => findMatch(each, key)?.fields.join() === 'body');
-    return sum(inBody, ({ weight, strengths }) => weight * strengths.get(key)) / this.#text.byKey.get(key);
+    const score = sum(inBody, ({ weight, strengths }) => weight * strengths.get(key));
+    return score && score / this.#text.byKey.get(key);
   }
 
   #matched(key: string): ScoredConcept[] {
