@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import type { WorkRecord } from '../model/records.ts';
 import { fieldsOf, findRepository, git } from '../store/git.ts';
 import { type PathChange, readMoves } from '../store/git-moves.ts';
-import { findKnownPaths, forgetKnownPaths, type KnownPaths, pathsWith } from '../store/git-paths.ts';
+import { findKnownPaths, type KnownPaths, pathsWith } from '../store/git-paths.ts';
 import type { Place } from '../store/place.ts';
 import { isLiteral, matchesPath, parseGlobs } from '../triggers/globs.ts';
 
@@ -32,15 +32,15 @@ export class StaleFiles {
   /** A thorough look also checks patterns whose folder still exists, and reads the history again. */
   readonly #isThorough: boolean;
   readonly #isInGit: boolean;
-  #moves: ReadonlyMap<string, string | undefined> | undefined;
-  #known: { readonly list: KnownPaths | undefined } | undefined;
+  /** These two are `null` if git did not answer. */
+  #moves: ReadonlyMap<string, string | undefined> | null | undefined;
+  #known: KnownPaths | null | undefined;
   #files: readonly string[] | undefined;
 
   constructor(place: Place, { thorough = false } = {}) {
     this.#place = place;
     this.#isThorough = thorough;
     this.#isInGit = findRepository(place) !== undefined;
-    if (thorough && this.#isInGit) forgetKnownPaths(place);
   }
 
   /** Without a body, the text is not looked at. */
@@ -65,22 +65,22 @@ export class StaleFiles {
 
   #findMove(name: string): PathChange | undefined {
     if (/^(?:[!/~]|\.\.|\w+:)/.test(name) || this.#seemsPresent(name) || !this.#mayHaveMoved(name)) return undefined;
-    const moved = [...this.#allMoves().keys()].filter((path) => matchesPath(name, path));
+    const moved = [...(this.#movedPaths() ?? [])].filter((path) => matchesPath(name, path));
     if (moved.length === 0 || this.#presentFiles().some((path) => matchesPath(name, path))) return undefined;
     const renamed = moved.map((path) => [path, this.#lastNameOf(path)] as const).findLast(([, to]) => to);
     return renamed?.[1] ? [name, renamedPattern(name, renamed[0], renamed[1])] : [name];
   }
 
-  #allMoves(): ReadonlyMap<string, string | undefined> {
-    this.#moves ??= readMoves(this.#place, this.#isThorough);
-    return this.#moves;
+  #movedPaths(): Iterable<string> | undefined {
+    if (this.#moves === undefined) this.#moves = readMoves(this.#place, this.#isThorough) ?? null;
+    return this.#moves?.keys();
   }
 
   /** False if git knows no file by this name, or one that is there. */
   #mayHaveMoved(name: string): boolean {
     if (this.#isThorough) return true;
-    this.#known ??= { list: findKnownPaths(this.#place, () => this.#allMoves().keys()) };
-    const { list } = this.#known;
+    if (this.#known === undefined) this.#known = findKnownPaths(this.#place, () => this.#movedPaths()) ?? null;
+    const list = this.#known;
     if (!list) return true;
     const named = parseGlobs(name)
       .flatMap((glob) => pathsWith(list, glob.findLast(isLiteral)))

@@ -19,13 +19,14 @@ interface CachedMoves {
   readonly moves: readonly PathChange[];
 }
 
-/** The latest move of each path, in the history and in the working tree. */
-export function readMoves(place: Place, isThorough: boolean): Map<string, string | undefined> {
+/** The latest move of each path, in the history and in the working tree. Nothing if git fails or is too slow. */
+export function readMoves(place: Place, isThorough: boolean): Map<string, string | undefined> | undefined {
   const repository = findRepository(place);
-  if (repository === undefined) return new Map();
+  if (repository === undefined) return undefined;
   const timeout = isThorough ? undefined : QUICK_MILLISECONDS;
   const options = ['-z', '--porcelain=v2', '--branch', '--no-ahead-behind', '-uno', '--ignore-submodules', '--renames'];
-  const status = git(place, ['status', ...options], timeout).text;
+  const { text: status, failure } = git(place, ['status', ...options], timeout);
+  if (failure) return undefined;
   const head = /# branch\.oid ([0-9a-f]+)/.exec(status)?.[1];
   const local = (path: string): string => posix.relative(`/${relative(repository, place.checkout)}`, `/${path}`);
   const deleted = [...status.matchAll(/\0[1] (?:D.|.D)(?: \S+){6} ([^\0]+)/g)].map(
@@ -41,11 +42,7 @@ export function readMoves(place: Place, isThorough: boolean): Map<string, string
 /** Within a timeout only the commits since the last call are read, and what was read in time is kept. */
 function committedMoves(place: Place, head: string, timeout: number | undefined): readonly PathChange[] {
   const { checkout } = place;
-  const file = new JsonLines<CachedMoves>(
-    place,
-    'moves',
-    (row) => Array.isArray(row.moves) && /^\w+$/.test(`${row.head}`),
-  );
+  const file = movesFile(place);
   const rows = file.read();
   const known = timeout === undefined ? undefined : rows.find((row) => row.checkout === checkout);
   if (known?.head === head) return known.moves;
@@ -58,6 +55,15 @@ function committedMoves(place: Place, head: string, timeout: number | undefined)
   const moves = [...(known?.moves ?? []), ...found.reverse()];
   file.replace([...ofOtherCheckouts(rows, place), { checkout, head, moves }]);
   return moves;
+}
+
+/** It changes when more of the history has been read, as by `tidy` after a quick look ran out of time. */
+export function historyStamp(place: Place): number {
+  return movesFile(place).bytes();
+}
+
+function movesFile(place: Place): JsonLines<CachedMoves> {
+  return new JsonLines(place, 'moves', (row) => Array.isArray(row.moves) && /^\w+$/.test(`${row.head}`));
 }
 
 /** The rows to keep in a file that all checkouts of a project share. */

@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { findStats } from '../fs/disk.ts';
 import { fieldsOf, git } from './git.ts';
-import { ofOtherCheckouts, QUICK_MILLISECONDS } from './git-moves.ts';
+import { historyStamp, ofOtherCheckouts, QUICK_MILLISECONDS } from './git-moves.ts';
 import { JsonLines } from './json-lines.ts';
 import type { Place } from './place.ts';
 import { stampOf } from './read/tree.ts';
@@ -11,10 +11,11 @@ import { stampOf } from './read/tree.ts';
 /** No path holds it. */
 const SEPARATOR = '//';
 
-/** It holds while git's index and its log of `HEAD` keep their stamps. */
+/** It holds while git's index and its log of `HEAD` keep their stamps, and no more history has been read. */
 export interface KnownPaths {
   readonly checkout: string;
   readonly stamps: readonly (readonly [path: string, stamp: number])[];
+  readonly history: number;
   /** One text, which is far quicker to load and search than a list. */
   readonly paths: string;
 }
@@ -23,9 +24,11 @@ export interface KnownPaths {
 let latest: KnownPaths | undefined;
 
 /** Nothing if git does not answer in time. `moved` is called only if the list has to be made again. */
-export function findKnownPaths(place: Place, moved: () => Iterable<string>): KnownPaths | undefined {
+export function findKnownPaths(place: Place, moved: () => Iterable<string> | undefined): KnownPaths | undefined {
   const holds = (known: KnownPaths): boolean =>
-    known.checkout === place.checkout && known.stamps.every(([path, stamp]) => stampAt(place, path) === stamp);
+    known.checkout === place.checkout &&
+    known.history === historyStamp(place) &&
+    known.stamps.every(([path, stamp]) => stampAt(place, path) === stamp);
   if (latest && holds(latest)) return latest;
   const file = fileOf(place);
   const rows = file.read();
@@ -33,12 +36,6 @@ export function findKnownPaths(place: Place, moved: () => Iterable<string>): Kno
   latest = saved ?? askGit(place, moved);
   if (latest && !saved) file.replace([...ofOtherCheckouts(rows, place), latest]);
   return latest;
-}
-
-/** For when more of the history has been read than a quick look had time for. */
-export function forgetKnownPaths(place: Place): void {
-  latest = undefined;
-  fileOf(place).replace([]);
 }
 
 /** Those that have a file or a folder of this name, or with no name all. */
@@ -52,7 +49,7 @@ export function pathsWith({ paths }: KnownPaths, name: string | undefined): stri
   return found;
 }
 
-function askGit(place: Place, moved: () => Iterable<string>): KnownPaths | undefined {
+function askGit(place: Place, moved: () => Iterable<string> | undefined): KnownPaths | undefined {
   const own = git(place, ['rev-parse', '--git-path', 'index', '--git-path', 'logs/HEAD'], QUICK_MILLISECONDS);
   if (own.failure) return undefined;
   const stamps = own.text
@@ -60,9 +57,10 @@ function askGit(place: Place, moved: () => Iterable<string>): KnownPaths | undef
     .split('\n')
     .map((path) => [path, stampAt(place, path)] as const);
   const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
-  if (tracked.failure) return undefined;
-  const paths = ['', ...fieldsOf(tracked), ...moved(), ''].join(SEPARATOR).normalize('NFC');
-  return { checkout: place.checkout, stamps, paths };
+  const gone = tracked.failure ? undefined : moved();
+  if (!gone) return undefined;
+  const paths = ['', ...fieldsOf(tracked), ...gone, ''].join(SEPARATOR).normalize('NFC');
+  return { checkout: place.checkout, stamps, history: historyStamp(place), paths };
 }
 
 function stampAt({ checkout }: Place, path: string): number {

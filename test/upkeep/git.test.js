@@ -55,6 +55,19 @@ describe('a decision whose file is gone', () => {
     expect(await line('site')).toBe('[D3] Site (stale: site.conf was deleted)');
   });
 
+  test('is marked once git answers again', async () => {
+    const project = staleProject();
+    const git = repository(project);
+    git('mv', 'scripts/deploy.sh', 'go.sh');
+    git('commit', '-qm', 'Rename');
+    const { call } = open(project);
+    // Only `git status` reads this setting, so only that command fails.
+    git('config', 'status.renameLimit', 'many');
+    expect((await call('get_context', { query: 'deploy' })).text).not.toContain('stale');
+    git('config', '--unset', 'status.renameLimit');
+    expect((await call('get_context', { query: 'deploy' })).text).toContain('(stale: scripts/deploy.sh is now go.sh)');
+  });
+
   test('is marked even if it came and went between two calls', async () => {
     const project = staleProject();
     const git = repository(project);
