@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { OPS } from './score.js';
 import { decisionIdOf, readSet } from './sets.js';
 
-/** A missed decision costs this many times as much as a needless one. */
+/** How much more a missed decision costs than a needless one. High, since many of the wrong examples are guessed. */
 const MISS_COST = 12;
 const RIDGE = 0.002;
 /** Most real stores are small, so each set is also cut into stores of these sizes. */

@@ -6,8 +6,10 @@ export interface Profile {
   readonly minConfidence: number;
   /** A decision that no trigger brings must score this share of the best score. */
   readonly shareOfBest: number;
-  /** The same if both have no `when`, like most imported ones. Their scores say less about when they apply. */
+  /** The same for one with no `when`, as most imported ones are. Its score says less about when it applies. */
   readonly shareWithoutWhen: number;
+  /** In place of `shareOfBest` when the agent gave `terms`: then the best match is seldom chance. */
+  readonly shareWithTerms: number;
   /** Words fill the answer only up to this many decisions. Triggers have no limit. */
   readonly maxRanked: number;
   /** One ordinary word that a record has only in these fields is no match. */
@@ -23,6 +25,7 @@ export const PROFILES = {
     minConfidence: 1,
     shareOfBest: 0.39,
     shareWithoutWhen: 0.25,
+    shareWithTerms: 0.44,
     maxRanked: 5,
     weakFields: ['body'],
     answersLookups: true,
@@ -33,6 +36,7 @@ export const PROFILES = {
     minConfidence: 1.25,
     shareOfBest: 0.7,
     shareWithoutWhen: 0.7,
+    shareWithTerms: 0.7,
     maxRanked: 3,
     weakFields: ['body', 'title'],
     answersLookups: false,
@@ -40,9 +44,6 @@ export const PROFILES = {
     maxTasks: 0,
   },
 } satisfies Record<string, Profile>;
-
-/** With the agent's `terms` the best match is seldom chance, so `shareOfBest` is this many times as high. */
-export const SHARE_FACTOR_WITH_TERMS = 1.1;
 
 /** One weight for each file in ranking/signals. A trigger adds its weight to the score; a boost adds that share of it. */
 export const SIGNAL_WEIGHTS = {
@@ -121,6 +122,8 @@ export const CONFIDENCE = {
   sizeSmoothing: 20,
   /** In different terms of each body, over all records: about a hundred design documents. */
   muchText: 20_000,
+  /** In different terms. */
+  longBody: 100,
   largestStore: 400,
   /** The least that an unknown word counts, when no record is in its script. */
   foreignScript: 0.25,
@@ -138,6 +141,8 @@ export const CONFIDENCE = {
 export const NEAR_MISSES = {
   /** Below this confidence, the best matches are chance. */
   minConfidence: 0.5,
+  /** In place of the weight of that name in `CONFIDENCE_WEIGHTS`. */
+  bodyAmongMuchText: -2,
   shareOfBest: 0.4,
   /** More than a line holds, so that a hook can leave out those it has named before. */
   most: 8,

@@ -63,8 +63,9 @@ export class Corpus {
     return this.#index.averageLength('body');
   }
 
-  titleLengthOf(key: string): number {
-    return this.#index.lengthOf(key, 'title');
+  /** In different terms. */
+  lengthOf(key: string, field: 'title' | 'body'): number {
+    return this.#index.lengthOf(key, field);
   }
 
   has(key: string): boolean {

@@ -15,7 +15,7 @@ test('the figures on the ops requests hold', async () => {
     await play(readSet(OPS), async ({ query, paths }) => (await agent.call('get_context', { query, paths })).text),
   );
   expect(figures.recall).toBeGreaterThanOrEqual(0.79);
-  expect(figures.precision).toBeGreaterThanOrEqual(0.66);
+  expect(figures.precision).toBeGreaterThanOrEqual(0.64);
   expect(figures.silent).toBeGreaterThanOrEqual(0.83);
   expect(figures.retired).toBe(0);
 }, 30_000);

@@ -51,8 +51,8 @@ describe('among hundreds of long records', () => {
           { title: `Proposal ${at}`, body: prose(at, words).join(' ') },
         ]),
       ),
-      D1: { title: 'Key verification', body: 'The screen lists all sessions. A session is verified on that screen.' },
-      D2: { title: 'Drain a node first', when: ['rebooting a worker'], body: 'Or its jobs are lost.' },
+      D1: { title: 'Key verification', body: `The screen lists all sessions. ${prose(0, words).join(' ')}` },
+      D2: { title: 'Upkeep', when: ['rebooting a worker'], body: 'Drain the node and wait for its jobs first.' },
     });
   const long = storeWith(300);
 
@@ -62,8 +62,9 @@ describe('among hundreds of long records', () => {
     expect([decisions, nearMisses[0].id]).toEqual([[], 'D1']);
   });
 
-  test('words of a title or a `when` still bring their decision', () => {
+  test('words of a title, a `when` or a short body still bring their decision', () => {
     expect(long.ask('change how key verification starts')[0]).toBe('D1');
+    expect(long.ask('drain the node and wait for its jobs')[0]).toBe('D2');
     expect(long.ask('can you reboot the second worker')[0]).toBe('D2');
   });
 });
@@ -75,7 +76,7 @@ test('a weak match names the nearest topics, and no match names none', () => {
   expect(store.context('recommend a novel').nearestTopics).toEqual([]);
 });
 
-test('a faint match follows a good one only if neither says when it applies', () => {
+test('a faint match follows a good one only if it does not say when it applies', () => {
   const others = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`D${at + 3}`, { title: `Rule ${at}` }]));
   const best = { title: 'Rotate the audit log weekly' };
   const faint = { title: 'Keep an audit trail of refunds', body: 'Finance reads it.' };
@@ -85,7 +86,7 @@ test('a faint match follows a good one only if neither says when it applies', ()
     );
   expect(ask({})).toEqual(['D1', 'D2']);
   expect(ask({ when: ['issuing a refund'] })).toEqual(['D1']);
-  expect(ask({}, { when: ['rotating logs'] })).toEqual(['D1']);
+  expect(ask({}, { when: ['rotating logs'] })).toEqual(['D1', 'D2']);
 });
 
 test('an unasked answer needs more evidence', () => {

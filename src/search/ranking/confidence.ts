@@ -1,5 +1,5 @@
 import { scriptOf } from '../analysis/chunks.ts';
-import { CONFIDENCE, CONFIDENCE_WEIGHTS } from '../constants.ts';
+import { CONFIDENCE, CONFIDENCE_WEIGHTS, NEAR_MISSES } from '../constants.ts';
 import type { Concept } from '../query/concepts.ts';
 import type { ParsedQuery } from '../query/parse.ts';
 import { Scores } from '../scores.ts';
@@ -50,19 +50,12 @@ export class Confidence {
 
   /** How sure it is that this record answers the request, where 1 is sure enough to serve it. */
   of(key: string): number {
-    const verdict = this.findPlainVerdict(key);
-    if (verdict === 'chance') return 0;
-    const features = this.featuresOf(key);
-    const names = Object.keys(features) as (keyof Features)[];
-    const logOdds = sum(names, (name) => CONFIDENCE_WEIGHTS[name] * features[name]);
-    const confidence = Math.min(this.#limit, Math.exp(logOdds / CONFIDENCE.root)) / this.#query.profile.minConfidence;
-    return verdict === 'sure' ? Math.max(1, confidence) : confidence;
+    return this.#weigh(key, CONFIDENCE_WEIGHTS);
   }
 
-  /** The same for naming the record as a near miss. A title costs the same, however long the records are. */
+  /** The same for naming it as a near miss. A title costs little, however long the record is. */
   ofTitle(key: string): number {
-    const penalty = CONFIDENCE_WEIGHTS.bodyAmongMuchText * this.featuresOf(key).bodyAmongMuchText;
-    return this.of(key) / Math.exp(penalty / CONFIDENCE.root);
+    return this.#weigh(key, { ...CONFIDENCE_WEIGHTS, bodyAmongMuchText: NEAR_MISSES.bodyAmongMuchText });
   }
 
   /** The cases that need no regression. It is fitted without them. */
@@ -74,8 +67,8 @@ export class Confidence {
   }
 
   /**
-   * Whether a decision is served after a better match, where decisions say when they apply. It must be sure enough by
-   * itself, and by more than one word of a long request that none of its triggers has.
+   * Whether a decision with a `when` is served after a better match. It has said when it applies, so it must be sure
+   * enough by itself, and by more than one word of a long request that none of its triggers has.
    */
   mayFollow(key: string): boolean {
     const [first, second] = this.#matched(key);
@@ -87,7 +80,7 @@ export class Confidence {
   featuresOf(key: string): Features {
     return {
       ...this.#ofRequest,
-      bodyAmongMuchText: this.#muchText && this.#muchText * this.#shareInBody(key),
+      bodyAmongMuchText: this.#muchText && this.#muchText * this.#shareInLongBody(key),
       score: Math.log(this.#text.byKey.get(key)),
       matchedWords: Math.log(
         sum(this.#matched(key), (each) => each.concept.weight * (findMatch(each, key)?.variant.weight ?? 0)),
@@ -95,11 +88,21 @@ export class Confidence {
     };
   }
 
-  /** The share of the record's score that comes from words which only its body has. */
-  #shareInBody(key: string): number {
+  #weigh(key: string, weights: Features): number {
+    const verdict = this.findPlainVerdict(key);
+    if (verdict === 'chance') return 0;
+    const features = this.featuresOf(key);
+    const logOdds = sum(Object.keys(features) as (keyof Features)[], (name) => weights[name] * features[name]);
+    const confidence = Math.min(this.#limit, Math.exp(logOdds / CONFIDENCE.root)) / this.#query.profile.minConfidence;
+    return verdict === 'sure' ? Math.max(1, confidence) : confidence;
+  }
+
+  /** The share of the record's score that comes from words which only its body has. It is less for a short body. */
+  #shareInLongBody(key: string): number {
+    const { corpus, byKey } = this.#text;
     const inBody = this.#matched(key).filter((each) => findMatch(each, key)?.fields.join() === 'body');
     const score = sum(inBody, ({ weight, strengths }) => weight * strengths.get(key));
-    return score && score / this.#text.byKey.get(key);
+    return score && (score / byKey.get(key)) * Math.min(1, corpus.lengthOf(key, 'body') / CONFIDENCE.longBody);
   }
 
   #matched(key: string): ScoredConcept[] {

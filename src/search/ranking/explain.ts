@@ -101,7 +101,7 @@ function whyTooWeak({ candidates, confidence, text, isSilencedByMeaning }: Ranki
     return `no trigger fires, and the best match by words has ${percent(confidence)} of the evidence needed. ${remedy}`;
   const score = candidates.find((each) => each.decision === decision)?.boostedScore ?? text.byKey.get(decision.key);
   const best = candidates.reduce((most, each) => Math.max(most, each.boostedScore), 0);
-  return `no trigger fires, and others match better: it scores ${percent(score / best)} of the best. ${remedy}`;
+  return `no trigger fires, and beside better matches its words say too little: it scores ${percent(score / best)} of the best. ${remedy}`;
 }
 
 function percent(share: number): string {

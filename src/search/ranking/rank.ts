@@ -3,7 +3,7 @@ import { MultiMap } from '../../graph/multi-map.ts';
 import { type Hosts, hasTakenEffect } from '../../graph/standing.ts';
 import { compareText } from '../../model/ids.ts';
 import type { Decision } from '../../model/records.ts';
-import { EFFORT, LIMITS, SCORING, SHARE_FACTOR_WITH_TERMS, SIGNAL_WEIGHTS } from '../constants.ts';
+import { EFFORT, LIMITS, SCORING, SIGNAL_WEIGHTS } from '../constants.ts';
 import type { ParsedQuery } from '../query/parse.ts';
 import type { MatchReason, RankedDecision } from '../request.ts';
 import type { Indexes } from '../search-index.ts';
@@ -148,13 +148,13 @@ function shortlistByWords(
   // A trigger that fires raises the score to compare with: the answer has been found.
   const [first] = candidates;
   const best = Math.max(leader?.boostedScore ?? 0, first ? first.boostedScore + Math.min(1, first.triggerScore) : 0);
-  const share = profile.shareOfBest * (request.terms ? SHARE_FACTOR_WITH_TERMS : 1);
+  const share = request.terms ? profile.shareWithTerms : profile.shareOfBest;
   return {
     candidates,
     confidence,
     isEnough: ({ boostedScore, matched }) =>
       confidence >= 1 &&
-      (matched.when.length === 0 && leader?.matched.when.length === 0
+      (matched.when.length === 0
         ? boostedScore >= best * profile.shareWithoutWhen
         : boostedScore >= best * share && (matched === leader?.matched || confidences.mayFollow(matched.key))),
     nearMisses: (served) => findNearMisses(candidates, served, leader ? confidences.ofTitle(leader.matched.key) : 0),

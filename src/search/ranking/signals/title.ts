@@ -10,6 +10,6 @@ export const titleBoost: BoostSignal = {
       const inTitle = text.concepts.filter(
         (each) => each.strengths.has(key) && findMatch(each, key)?.fields.includes('title'),
       ).length;
-      return inTitle > 0 ? { strength: Math.min(1, inTitle / text.corpus.titleLengthOf(key)) } : undefined;
+      return inTitle > 0 ? { strength: Math.min(1, inTitle / text.corpus.lengthOf(key, 'title')) } : undefined;
     },
 };
