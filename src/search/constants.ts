@@ -25,7 +25,7 @@ export const PROFILES = {
     minConfidence: 1,
     shareOfBest: 0.39,
     shareWithoutWhen: 0.25,
-    shareWithTerms: 0.44,
+    shareWithTerms: 0.43,
     maxRanked: 5,
     weakFields: ['body'],
     answersLookups: true,

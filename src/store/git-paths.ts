@@ -56,9 +56,10 @@ function askGit(place: Place, moved: () => Iterable<string> | undefined): KnownP
     .trimEnd()
     .split('\n')
     .map((path) => [path, stampAt(place, path)] as const);
-  const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
-  const gone = tracked.failure ? undefined : moved();
+  const gone = moved();
   if (!gone) return undefined;
+  const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
+  if (tracked.failure) return undefined;
   const paths = ['', ...fieldsOf(tracked), ...gone, ''].join(SEPARATOR).normalize('NFC');
   return { checkout: place.checkout, stamps, history: historyStamp(place), paths };
 }
