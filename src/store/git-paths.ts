@@ -2,6 +2,7 @@
 // starting git for those would triple the time of an answer, so the list is cached.
 import { resolve } from 'node:path';
 import { findStats } from '../fs/disk.ts';
+import { bisect } from '../search/postings/sorted-strings.ts';
 import { fieldsOf, git } from './git.ts';
 import { historyStamp, ofOtherCheckouts, QUICK_MILLISECONDS } from './git-moves.ts';
 import { JsonLines } from './json-lines.ts';
@@ -18,6 +19,8 @@ export interface KnownPaths {
   readonly history: number;
   /** One text, which is far quicker to load and search than a list. */
   readonly paths: string;
+  /** The names of their files and folders, sorted, with a slash on each side. It spares a search of all the paths. */
+  readonly names: string;
 }
 
 /** Spares a server reading the file for each answer. */
@@ -39,8 +42,10 @@ export function findKnownPaths(place: Place, moved: () => Iterable<string> | und
 }
 
 /** Those that have a file or a folder of this name, or with no name all. */
-export function pathsWith({ paths }: KnownPaths, name: string | undefined): string[] {
+export function pathsWith({ paths, names }: KnownPaths, name: string | undefined): string[] {
   if (!name) return paths.split(SEPARATOR).filter(Boolean);
+  const nameAt = (at: number): string => names.slice(names.lastIndexOf('/', at) + 1, names.indexOf('/', at + 1));
+  if (nameAt(bisect(names.length - 1, nameAt, name)) !== name) return [];
   const found: string[] = [];
   for (let at = paths.indexOf(name); at >= 0; at = paths.indexOf(name, at + 1)) {
     if (paths[at - 1] === '/' && paths[at + name.length] === '/')
@@ -61,7 +66,8 @@ function askGit(place: Place, moved: () => Iterable<string> | undefined): KnownP
   const tracked = git(place, ['ls-files', '-z'], QUICK_MILLISECONDS);
   if (tracked.failure) return undefined;
   const paths = ['', ...fieldsOf(tracked), ...gone, ''].join(SEPARATOR).normalize('NFC');
-  return { checkout: place.checkout, stamps, history: historyStamp(place), paths };
+  const names = `${[...new Set(paths.split('/'))].sort().join('/')}/`;
+  return { checkout: place.checkout, stamps, history: historyStamp(place), paths, names };
 }
 
 function stampAt({ checkout }: Place, path: string): number {
@@ -73,7 +79,11 @@ function fileOf(place: Place): JsonLines<KnownPaths> {
   return new JsonLines(
     place,
     'known-paths',
-    ({ stamps, paths }) =>
-      Array.isArray(stamps) && stamps.every(Array.isArray) && typeof paths === 'string' && paths.endsWith(SEPARATOR),
+    ({ stamps, paths, names }) =>
+      Array.isArray(stamps) &&
+      stamps.every(Array.isArray) &&
+      typeof names === 'string' &&
+      typeof paths === 'string' &&
+      paths.endsWith(SEPARATOR),
   );
 }
