@@ -56,7 +56,8 @@ export class StaleFiles {
       ...[...inText].filter((name) => !entries.includes(name)).map((name) => ({ name, where: 'text' as const })),
     ];
     return named.slice(0, MAX_NAMES).flatMap((each) => {
-      const move = this.#findMove(each.name.replace(/^\.\//, ''));
+      // In a pattern, `./` means the project's root. In a text, it means whichever folder the command is run from.
+      const move = this.#findMove(each.where === 'text' ? each.name.replace(/^\.\//, '') : each.name);
       // A text that has the new name too is about the renaming itself.
       const isKnown = each.where === 'text' && move?.[1] && inText.has(move[1]);
       return move && !isKnown ? { ...each, renamedTo: move[1] } : [];
@@ -125,6 +126,6 @@ function renamedPattern(name: string, from: string, to: string): string {
     old.pop();
     now.pop();
   }
-  const folder = old.join('/');
-  return `${name}/`.startsWith(`${folder}/`) ? now.join('/') + name.slice(folder.length) : to;
+  const [folder, pattern] = [old.join('/'), name.replace(/^\.\//, '')];
+  return `${pattern}/`.startsWith(`${folder}/`) ? now.join('/') + pattern.slice(folder.length) : to;
 }

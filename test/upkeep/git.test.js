@@ -55,6 +55,18 @@ describe('a decision whose file is gone', () => {
     expect(await line('site')).toBe('[D3] Site (stale: site.conf was deleted)');
   });
 
+  test.each(['0.txt', 'a.sh', 'a.shx', 'b/a.sh', 'z.txt'])('is found among similar names: %s', async (gone) => {
+    const names = ['0.txt', 'a.sh', 'a.shx', 'b/a.sh', 'z.txt'];
+    const project = scratchProject({
+      'decisions/D1.md': markdown({ title: 'Files', keywords: ['files'], paths: [`./${gone}`, 'a.s', 'zz.txt'] }),
+      ...Object.fromEntries(names.map((name) => [`../${name}`, name])),
+    });
+    repository(project);
+    rmSync(join(project.root, gone));
+    const { text } = await open(project).call('get_context', { query: 'files' });
+    expect(text).toBe(`[D1] Files (stale: ./${gone} was deleted)`);
+  });
+
   test('is marked once git answers again', async () => {
     const project = staleProject();
     const git = repository(project);
