@@ -15,6 +15,7 @@ const IGNORED = [`/${LOCAL_FOLDER}/`, '*.tmp', '*~', '.*.sw?', '.#*', '.DS_Store
 
 const LOCK_FILE = `${MUTAGEN_FILE}.lock`;
 const LIST_LIMIT_MS = 3000;
+const NO_DAEMON = "Mutagen's daemon does not answer, so nothing is synced. Run `mutagen daemon start`.";
 
 /** The parts that we use of what `mutagen sync list` prints as JSON. */
 interface MutagenSession {
@@ -100,29 +101,31 @@ export function findMutagenSetupProblems(place: Place): Problem[] {
 }
 
 /**
- * What is wrong with the sessions that sync this store. Only the machine that started a session can know. With
- * `isQuick`, Mutagen is not asked where it seems to be unused: with no daemon, it takes half a second to say so.
+ * What is wrong with the sessions that sync this store and its linked ones. Only the machine that started a session can
+ * know. With `isQuick`, Mutagen is not asked where it seems to be unused: with no daemon, it takes half a second to say so.
  */
 export function findMutagenSessionProblems(place: Place, { isQuick = false } = {}): Problem[] {
-  const isStarted = exists(join(place.root, LOCK_FILE));
+  const roots = [place.root, ...[...place.links.values()].map(({ path }) => dirname(path))];
+  const hasAny = (file: string): boolean => roots.some((root) => quietly(() => exists(join(root, file))));
   const data = place.env.MUTAGEN_DATA_DIRECTORY || join(place.env.HOME ?? '', '.mutagen');
-  const isInUse = exists(join(place.root, MUTAGEN_FILE)) || quietly(() => exists(join(data, 'daemon', 'daemon.sock')));
+  const isInUse = hasAny(MUTAGEN_FILE) || quietly(() => exists(join(data, 'daemon', 'daemon.sock')));
   const sessions = !place.hasStore || (isQuick && !isInUse) ? undefined : listSessions(place);
-  if (sessions === 'no daemon' && isStarted)
-    return [
-      warning(
-        STORE_FOLDER,
-        'mutagen-stopped',
-        "Mutagen's daemon does not answer, so nothing is synced. Run `mutagen daemon start`.",
-      ),
-    ];
-  return Array.isArray(sessions) ? sessions.flatMap((session) => problemsOf(place, session)) : [];
+  if (sessions === 'no daemon') return hasAny(LOCK_FILE) ? [warning(STORE_FOLDER, 'mutagen-stopped', NO_DAEMON)] : [];
+  const own = sessionsOf(storeFolder(place, 'project'), sessions);
+  const others = sessions?.filter((session) => !own.includes(session));
+  return [
+    ...own.flatMap((session) => problemsOf(place, session)),
+    ...[...place.links].flatMap(([link, { path }]) =>
+      sessionsOf(path, others).flatMap((session) => findLinkedProblem(link, session) ?? []),
+    ),
+  ];
 }
 
 /** Whether Mutagen has this file in conflict. Nothing, if no session on this machine covers the store. */
 export function hasMutagenConflict(place: Place, key: string): boolean | undefined {
-  const sessions = listSessions(place);
-  if (!Array.isArray(sessions) || sessions.length === 0) return undefined;
+  const listed = listSessions(place);
+  const sessions = listed === 'no daemon' ? [] : sessionsOf(storeFolder(place, 'project'), listed);
+  if (sessions.length === 0) return undefined;
   const problems = sessions.flatMap((session) => problemsOf(place, session));
   return (
     problems.some((each) => each.code === 'mutagen-conflict' && each.key === key) ||
@@ -130,7 +133,7 @@ export function hasMutagenConflict(place: Place, key: string): boolean | undefin
   );
 }
 
-/** The sessions that cover the store. It never starts the daemon. Nothing, if Mutagen is not installed. */
+/** It never starts the daemon. Nothing, if Mutagen is not installed. */
 function listSessions(place: Place): MutagenSession[] | 'no daemon' | undefined {
   // A relative entry of PATH would run a program that came with the project.
   const folders = (place.env.PATH ?? '').split(delimiter).filter(isAbsolute);
@@ -146,19 +149,35 @@ function listSessions(place: Place): MutagenSession[] | 'no daemon' | undefined 
     maxBuffer: 64 * 1024 * 1024,
   });
   if (status !== 0) return 'no daemon';
-  return quietly(() => (JSON.parse(stdout) as MutagenSession[]).filter((session) => findLocalRoot(place, session)));
+  return quietly(() => withoutSharedNames(JSON.parse(stdout)));
+}
+
+/** A command acts on every session of the name that it is given, and `init` gives all projects the same one. */
+function withoutSharedNames(sessions: readonly MutagenSession[]): MutagenSession[] {
+  return sessions.map((session) =>
+    sessions.some((other) => other !== session && other.name === session.name) ? { ...session, name: '' } : session,
+  );
+}
+
+function nameOf({ name, identifier }: MutagenSession): string {
+  return shellWord(name || identifier);
+}
+
+function sessionsOf(store: string, sessions: readonly MutagenSession[] = []): MutagenSession[] {
+  return sessions.filter((session) => quietly(() => findLocalRoot(store, session)));
 }
 
 /** The session's folder on this machine, if it is the store or holds it. */
-function findLocalRoot(place: Place, { alpha, beta }: MutagenSession): string | undefined {
-  const store = followLinks(storeFolder(place, 'project'));
+function findLocalRoot(folder: string, { alpha, beta }: MutagenSession): string | undefined {
+  const store = followLinks(folder);
   const local = [alpha, beta].filter(({ protocol = 'local' }) => protocol === 'local');
   return local.flatMap(({ path }) => quietly(() => followLinks(path)) ?? []).find((root) => isInside(root, store));
 }
 
 function problemsOf(place: Place, session: MutagenSession): Problem[] {
-  const name = shellWord(session.name || session.identifier);
-  const [root, store] = [findLocalRoot(place, session) as string, followLinks(storeFolder(place, 'project'))];
+  const name = nameOf(session);
+  const store = followLinks(storeFolder(place, 'project'));
+  const root = findLocalRoot(store, session) as string;
   const keyOf = (path: string): string[] =>
     isInside(store, join(root, path)) ? [relative(store, join(root, path))] : [];
   const trouble = describeStatus(session, name);
@@ -182,6 +201,17 @@ function problemsOf(place: Place, session: MutagenSession): Problem[] {
     message ? warning(STORE_FOLDER, 'mutagen-session', message) : [],
   );
   return [...general, ...conflicts, ...files];
+}
+
+/** Its files cannot be mended from here, so one line is enough. */
+function findLinkedProblem(link: string, session: MutagenSession): Problem | undefined {
+  const name = nameOf(session);
+  const conflicts =
+    session.conflicts?.length && `Both hosts changed a file: \`mutagen sync list -l ${name}\` names it.`;
+  const cause = describeStatus(session, name) ?? conflicts;
+  return cause
+    ? warning('config.yaml', 'mutagen-session', `The linked store "${link}" may be out of date. ${cause}`)
+    : undefined;
 }
 
 function describeStatus({ paused, status = '', lastError }: MutagenSession, name: string): string | undefined {
