@@ -37,7 +37,7 @@ export function runbookOfAll(
         ? runbookOf(project.session, undefined, name)
         : runbookOf(project.session, task?.id ?? subject, host);
       // Only a task's own project knows which hosts it changed.
-      const keepsBorrowed = !isByHost && host === undefined;
+      const keepsBorrowed = !isHost && host === undefined;
       return { project, ...book, steps: dated(projects, project, book, keepsBorrowed) };
     }, task && [task.project]);
     const decisions = books.flatMap(({ project, decisions: own }) =>

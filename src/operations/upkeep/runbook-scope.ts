@@ -29,7 +29,7 @@ export interface RunbookScope {
   readonly isWhole: boolean;
 }
 
-/** `subject` is a task, a topic or a host, and failing those, words to search the tasks for. */
+/** `subject` is a task, a topic or a host, and failing those, words to search for. A host and a topic may share a name. */
 export function runbookScope(
   session: Session,
   subject: string | undefined,
@@ -37,8 +37,9 @@ export function runbookScope(
 ): RunbookScope {
   const { graph } = session;
   const name = subject === undefined ? undefined : bare(topicName(subject));
-  const isHost = name !== undefined && !graph.hasTopic(name) && isKnownHost(session, name);
-  const topic = name === undefined || isHost ? undefined : findTopicName(session, name);
+  const isTopic = name !== undefined && graph.hasTopic(name);
+  const isHost = name !== undefined && !(isTopic && namedHost) && isKnownHost(session, name);
+  const topic = name === undefined || (isHost && !isTopic) ? undefined : findTopicName(session, name);
   const host = isHost ? name : namedHost && fold(namedHost);
   if (host && !isKnownHost(session, host)) {
     throw new StoreError(
@@ -50,13 +51,23 @@ export function runbookScope(
   const isWhole = subject === undefined || isHost || (name === 'all' && !topic);
   const chosen = isWhole ? graph.all('task') : tasksAbout(session, subject, topic);
   const words = isWhole || topic || isTaskId(normaliseId(subject)) ? undefined : subject;
-  const kept = chosen.filter((task) => isStanding(graph, task) && (!host || isOnHost(session, task, host)));
+  const inTopic = new Set(isHost && topic ? withRelatedWork(graph, tasksIn(graph, topic)) : []);
+  const kept = chosen.filter(
+    (task) => isStanding(graph, task) && (!host || inTopic.has(task) || isOnHost(session, task, host)),
+  );
   return { tasks: inDependencyOrder(graph, kept), topic, host, words, isWhole };
 }
 
 function tasksAbout(session: Session, subject: string, topic: string | undefined): Task[] {
-  const { graph } = session;
   const seeds = isTaskId(normaliseId(subject)) ? [getTask(session, subject)] : tasksNamed(session, subject, topic);
+  return withRelatedWork(session.graph, seeds);
+}
+
+function tasksIn(graph: Graph, topic: string): Task[] {
+  return graph.members(topic).filter((record) => record.kind === 'task');
+}
+
+function withRelatedWork(graph: Graph, seeds: readonly Task[]): Task[] {
   const withTurns = seeds.flatMap((task) => [
     task,
     ...reach(task, (each) => [...turnsOf(graph, each), ...taskSuccessors(graph, each)]),
@@ -65,7 +76,7 @@ function tasksAbout(session: Session, subject: string, topic: string | undefined
 }
 
 function tasksNamed(session: Session, words: string, topic: string | undefined): Task[] {
-  const members = topic ? session.graph.members(topic).filter((record) => record.kind === 'task') : [];
+  const members = topic ? tasksIn(session.graph, topic) : [];
   if (members.length > 0) return members;
   // Imported tasks have no topics, so only their words can be searched.
   return session.workgraph.search
