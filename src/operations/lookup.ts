@@ -1,6 +1,6 @@
 import { oneLine } from '../answers/lines.ts';
 import { StoreError } from '../model/errors.ts';
-import { bare, fold, normaliseId, qualify, type Scope, scopeOf, topicName } from '../model/ids.ts';
+import { bare, fold, isLinked, normaliseId, qualify, type Scope, scopeOf, topicName } from '../model/ids.ts';
 import { roleOf } from '../model/layout.ts';
 import { describeProblem } from '../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task, WorkRecord } from '../model/records.ts';
@@ -115,6 +115,16 @@ export function refuseIfBroken(session: Session, id: string): void {
 function missingError(session: Session, id: string, kind: Kind | undefined): StoreError {
   refuseIfBroken(session, id);
   refuseIfUnread(session.workgraph.links, id);
+  const scope = scopeOf(id);
+  // This project's record of the same number is another record altogether.
+  if (isLinked(scope) && !session.place.links.has(scope)) {
+    const next = `For another project's record, ${session.caller === 'agent' ? 'pass all to read_records' : 'use `ctxstore show --all`'}.`;
+    throw new StoreError(
+      'not-found',
+      `There is no ${oneLine(id, MAX_SHOWN_ID_CHARACTERS)}: no store is linked as "${scope}" here.`,
+      next,
+    );
+  }
   const other = session.graph.find(id);
   if (other) return new StoreError('usage', `${id} is a ${other.kind}, not a ${kind}.`, `Give a ${kind}'s id.`);
   const records = [...session.graph.records()].filter((record) => kind === undefined || record.kind === kind);

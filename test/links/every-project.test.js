@@ -74,3 +74,30 @@ test('an agent may ask only once the user has allowed it', async () => {
   await ctxstore(infra, ['projects', '--agents', 'allow']);
   for (const call of calls) expect((await agent.call(...call)).ids).toContain('notes:T1');
 });
+
+test('a topic with the name of the host adds its work to the host’s', async () => {
+  const { infra, notes } = await server();
+  writeFiles(join(infra.root, '.workgraph'), {
+    'topics/vps.md': markdown({ title: 'Our server' }),
+    'tasks/T3/task.md': done('Pay for the server', 6, { hosts: ['mac'], topics: ['vps'] }),
+  });
+  const tasks = async (...args) => idsIn(await ctxstore(...args)).filter((id) => id.includes('T'));
+  expect(await tasks(infra, ['runbook', 'vps'])).toEqual(['T1', 'T2', 'T3']);
+  expect(await tasks(infra, ['runbook', 'vps', '--host', 'mac'])).toEqual(['T3']);
+  expect(await tasks(notes, ['runbook', 'vps', '--all'])).toEqual([
+    'infra:T1',
+    'blog:T1',
+    'infra:T2',
+    'blog:T2',
+    'infra:T3',
+  ]);
+});
+
+test('advice for a wrong name leads to the right one', async () => {
+  const { infra, notes, top } = await server();
+  const outside = await ctxstore(notes, ['show', 'blgo:T1', '--all'], { cwd: top });
+  expect(outside.stderr).toContain("Start T1 with its project's name: blog, infra, notes.");
+  expect((await open(infra).call('read_records', { ids: ['blog:T1'] })).text).toContain('pass all');
+  await ctxstore(infra, ['projects', '--hide', 'notes']);
+  expect((await ctxstore(infra, ['projects', '--show', 'notes'])).stdout).toContain(`notes: ${notes.root}`);
+});

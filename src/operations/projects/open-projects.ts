@@ -1,5 +1,5 @@
 import { problemTexts } from '../../answers/briefing.ts';
-import { oneLine, type Summary, summarise } from '../../answers/lines.ts';
+import { listed, oneLine, type Summary, summarise } from '../../answers/lines.ts';
 import { followLinks } from '../../fs/disk.ts';
 import { StoreError, toStoreError } from '../../model/errors.ts';
 import { fold, normaliseId, qualify, type Scope, scopeOf } from '../../model/ids.ts';
@@ -138,7 +138,7 @@ export class OpenProjects {
   locate(typed: string): { project: OpenProject; id: string } {
     const [holder] = this.holders(typed);
     if (holder) return holder;
-    const next = `Start it with its project's name, as in ${this.all[0]?.name}:${typed}.`;
+    const next = `Start ${typed.replace(/^.*:/, '')} with its project's name: ${listed(this.all.map(({ name }) => name))}.`;
     throw new StoreError('not-found', `There is no project here for ${typed} to belong to.`, next);
   }
 

@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { oneLine } from '../../answers/lines.ts';
 import { followLinks } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
+import { fold } from '../../model/ids.ts';
 import type { Place } from '../../store/place.ts';
 import { defineOperation } from '../operation.ts';
 import { text } from '../schema.ts';
@@ -15,7 +16,7 @@ export const projects = defineOperation({
   input: z.object({
     agents: z.enum(['allow', 'deny']).optional().describe('Whether agents on this machine may ask about every project'),
     hide: text('Leave this project out of --all: its name or its root'),
-    show: text('Take the hidden project with this root back in'),
+    show: text("Take a hidden project back in: its folder's name or its root"),
   }),
   commands: [
     {
@@ -33,7 +34,7 @@ export const projects = defineOperation({
         getRoot(
           place,
           show,
-          old.hidden.map((root) => ({ root })),
+          old.hidden.map((root) => ({ name: fold(basename(root)), root })),
         ),
       );
     const allowAgents = agents ? agents === 'allow' : old.allowAgents;
@@ -57,7 +58,7 @@ export const projects = defineOperation({
 
 function getRoot(place: Place, typed: string, among: readonly { name?: string; root: string }[]): string {
   const path = followLinks(resolve(place.cwd, typed));
-  const found = among.find(({ name }) => name === typed) ?? among.find(({ root }) => root === path);
+  const found = among.find(({ name }) => name === fold(typed)) ?? among.find(({ root }) => root === path);
   if (!found) throw new StoreError('not-found', `"${typed}" is no such project.`, '`ctxstore projects` lists them.');
   return found.root;
 }
