@@ -32,10 +32,14 @@ export function hostName(place: Place): string {
 /** The names that `hosts:` may use for this machine: nobody should have to type the random suffix. */
 export function namesOfThisHost(place: Place): string[] {
   const name = hostName(place);
-  const stem = name.replace(/-[0-9a-f]{4}$/, '');
+  const stem = withoutSuffix(name);
   if (stem === name) return [name];
   const isChosen = Boolean(place.env.CTXSTORE_HOST) || readLine(chosenFile(place)) === name;
   return isChosen && stem !== machineName() ? [name] : [name, stem];
+}
+
+export function withoutSuffix(name: string): string {
+  return name.replace(/-[0-9a-f]{4}$/, '');
 }
 
 /** The system's hostname as it was when this was first asked. It does not change with the network, or with `--host`. */

@@ -1,14 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeAtomically } from '../fs/atomic.ts';
-import { findBytes, followLinks, quietly } from '../fs/disk.ts';
+import { findBytes, followLinks, namesIn, quietly } from '../fs/disk.ts';
 import { StoreError } from '../model/errors.ts';
 import { fold, isLinked, type Scope } from '../model/ids.ts';
 import { asObject } from '../model/json.ts';
-import { MUTAGEN_FILE, STORE_FOLDER } from '../model/layout.ts';
+import { MUTAGEN_FILE, roleOf, STORE_FOLDER } from '../model/layout.ts';
 import type { Problem } from '../model/problems.ts';
 import type { WorkRecord } from '../model/records.ts';
-import { namesOfThisHost } from './host.ts';
+import { hostName, namesOfThisHost, withoutSuffix } from './host.ts';
 import { isFolder, type LinkTarget, type Place, storeFolder } from './place.ts';
 import { stateFolder } from './state-folder.ts';
 
@@ -25,8 +25,8 @@ function targetsFile(place: Place): string {
   return join(place.home, 'links', `${basename(stateFolder(place, 'project'))}.json`);
 }
 
-function readTargets(place: Place): Map<string, LinkTarget> {
-  const saved = Object.entries(asObject(quietly(() => findBytes(targetsFile(place))?.toString())));
+function readTargets(file: string): Map<string, LinkTarget> {
+  const saved = Object.entries(asObject(quietly(() => findBytes(file)?.toString())));
   return new Map(
     saved.flatMap(([name, value]) => {
       const { path, hosts } = asObject(value);
@@ -39,19 +39,37 @@ function readTargets(place: Place): Map<string, LinkTarget> {
 
 /** Saves where a name leads on this machine, for this project. No target forgets it. */
 export function saveLinkTarget(place: Place, name: string, target: LinkTarget | undefined): void {
-  const targets = { ...Object.fromEntries(readTargets(place)), [name]: target };
+  const targets = { ...Object.fromEntries(readTargets(targetsFile(place))), [name]: target };
   mkdirSync(place.home, { recursive: true, mode: 0o700 });
   writeAtomically(targetsFile(place), `${JSON.stringify(targets, undefined, 2)}\n`);
 }
 
+/** The hosts that any project on this machine has given for this store, even a project that has moved since. */
+export function hostsGivenFor(place: Place, store: string): string[] {
+  const folder = dirname(targetsFile(place));
+  return (quietly(() => namesIn(folder)) ?? [])
+    .flatMap((name) => [...readTargets(join(folder, name)).values()])
+    .flatMap(({ path, hosts = [] }) => (isSameFolder(path, store) ? hosts : []));
+}
+
 export function readLinks(place: Place, names: readonly string[]): LinkedStore[] {
-  const targets = readTargets(place);
+  const targets = readTargets(targetsFile(place));
   return names.map((name) => {
-    const target = targets.get(name);
+    const saved = targets.get(name);
+    const target = saved?.hosts ? { ...saved, ownNames: writersOf(place, saved.path) } : saved;
     const isHostWide = target
       ? isSameFolder(target.path, storeFolder(place, 'global'))
       : namesOfThisHost(place).includes(name);
     return { name, target, state: isHostWide ? 'host-wide' : target && isFolder(target.path) ? 'read' : 'missing' };
+  });
+}
+
+/** The other hosts that have written to a store. */
+function writersOf(place: Place, store: string): string[] {
+  return (quietly(() => namesIn(join(store, 'hosts'))) ?? []).sort().flatMap((name) => {
+    const file = roleOf(`hosts/${name}`);
+    const host = file.role === 'claims' && fold(file.host);
+    return host && host !== hostName(place) ? [host, withoutSuffix(host)] : [];
   });
 }
 
@@ -60,9 +78,10 @@ export function isSameFolder(a: string, b: string): boolean {
 }
 
 /** What a machine's host-wide store says is about that machine, whichever of its names a command uses. */
-export function limitedToHosts(record: WorkRecord, hosts: readonly string[]): WorkRecord {
-  if (record.kind === 'topic') return record;
-  const isAboutIt = record.hosts.length === 0 || record.hosts.some((host) => hosts.includes(fold(host)));
+export function limitedToHosts(record: WorkRecord, { hosts, ownNames = [] }: LinkTarget): WorkRecord {
+  if (record.kind === 'topic' || !hosts) return record;
+  const names = [...hosts, ...ownNames];
+  const isAboutIt = record.hosts.length === 0 || record.hosts.some((host) => names.includes(fold(host)));
   return isAboutIt ? { ...record, hosts: [...new Set([...record.hosts, ...hosts])] } : record;
 }
 

@@ -30,6 +30,8 @@ export interface LinkTarget {
   readonly path: string;
   /** For another machine's host-wide store: the names of that machine. Its decisions apply only there. */
   readonly hosts?: readonly string[] | undefined;
+  /** With `hosts`: what that machine calls itself, which need not be a name that ssh is given. It is not saved. */
+  readonly ownNames?: readonly string[];
 }
 
 export interface PlaceRequest {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { conversation } from '../hooks/conversation.js';
 import { ctxstore, open } from '../support/drive.js';
-import { markdown, scratchFolder, scratchProject } from '../support/scratch.js';
+import { markdown, scratchFolder, scratchProject, writeFiles } from '../support/scratch.js';
 import { GUARD, stampsIn } from './support.js';
 
 async function linked(files = {}, flags = []) {
@@ -106,4 +106,42 @@ test('a bad name or path links nothing, and a colon in a topic’s name means no
     expect((await ctxstore(blog, ['link', ...args])).status).not.toBe(0);
   expect((await ctxstore(blog, ['link'])).stdout).toContain('No store is linked');
   expect((await ctxstore(blog, ['show', 'k8s:ingress'])).stdout).toMatch(/\[k8s:ingress\] Ingress[\s\S]*D1/);
+});
+
+test('a server’s store stays limited to that server, under all its names, in every project that links it', async () => {
+  const blog = scratchProject();
+  const shop = scratchProject({}, { home: blog.home });
+  const copy = join(blog.home, '.ctxstore/synced/vps');
+  const init = () => ctxstore(blog, ['init', '--mutagen', 'me@vps:~/.ctxstore']);
+  await init();
+  writeFiles(join(copy, '.workgraph'), {
+    'decisions/D1.md': markdown({ title: 'Keep the images', commands: ['docker system prune'], enforce: 'deny' }),
+    'decisions/D2.md': markdown({ title: 'Stay up', commands: ['reboot'], hosts: ['ubuntu-1'], enforce: 'deny' }),
+    'decisions/D3.md': markdown({ title: 'Keep the data', commands: ['dropdb'], hosts: ['db'], enforce: 'deny' }),
+    'hosts/ubuntu-1-3fa2.md': '',
+  });
+  await ctxstore(blog, ['link', 'vps', copy, '--host', '203.0.113.7']);
+  await init();
+  await ctxstore(shop, ['link', 'vps', copy]);
+  const refusals = {
+    'docker system prune': false,
+    'ssh other docker system prune': false,
+    'ssh 203.0.113.7 docker system prune': true,
+    'DOCKER_HOST=ssh://me@vps docker system prune': true,
+    'export DOCKER_HOST=ssh://vps; docker system prune': true,
+    'DOCKER_HOST=ssh://vps reboot': false,
+    'ssh vps sudo reboot': true,
+    'ssh vps dropdb shop': false,
+  };
+  for (const project of [blog, shop])
+    for (const [line, isRefused] of Object.entries(refusals))
+      expect([line, (await conversation(project).shell(line)).isRefused]).toEqual([line, isRefused]);
+});
+
+test('removing a link names the records that led there', async () => {
+  const { infra, blog } = await linked({ 'decisions/D1.md': GUARD });
+  await ctxstore(blog, ['decision', 'move', 'D1', 'infra']);
+  const { stdout } = await ctxstore(blog, ['link', 'infra', '--remove']);
+  expect(stdout).toContain('now lead nowhere, in D1.');
+  expect(stdout).toContain(`ctxstore link infra ${infra.store}`);
 });

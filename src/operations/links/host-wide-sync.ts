@@ -5,7 +5,7 @@ import { findBytes } from '../../fs/disk.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold } from '../../model/ids.ts';
 import { MUTAGEN_FILE, STORE_FOLDER } from '../../model/layout.ts';
-import { syncedCopyFolder } from '../../store/links.ts';
+import { hostsGivenFor, syncedCopyFolder } from '../../store/links.ts';
 import type { Place } from '../../store/place.ts';
 import { mutagenProject } from '../../store/sync/mutagen.ts';
 import type { Session } from '../session.ts';
@@ -63,6 +63,7 @@ export async function linkHostWideStore(
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   createExclusively(mutagen, project);
   // Mutagen makes the store's folder. Until then the link is reported as missing, with the command that starts the sync.
-  await addLink(session, name, { path: join(folder, STORE_FOLDER), hosts: [host] });
+  const path = join(folder, STORE_FOLDER);
+  await addLink(session, name, { path, hosts: [host, ...hostsGivenFor(session.place, path)] });
   return { name, mutagen };
 }

@@ -1,21 +1,24 @@
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { counted, oneLine } from '../../answers/lines.ts';
+import { counted, idsOf, listed, oneLine } from '../../answers/lines.ts';
 import { userHome } from '../../clients/client.ts';
 import { followLinks } from '../../fs/disk.ts';
+import { inIdOrder } from '../../graph/graph.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { isLinkName, LINK_NAME_RULE } from '../../model/config.ts';
+import { referencesOf } from '../../model/edges.ts';
 import { StoreError } from '../../model/errors.ts';
 import { fold, scopeOf } from '../../model/ids.ts';
 import { STORE_FOLDER } from '../../model/layout.ts';
 import { describeProblem } from '../../model/problems.ts';
-import { isSameFolder, type LinkedStore, saveLinkTarget } from '../../store/links.ts';
+import { shellWord } from '../../model/shell-word.ts';
+import { hostsGivenFor, isSameFolder, type LinkedStore, saveLinkTarget } from '../../store/links.ts';
 import { isFolder, isForeignStore, type LinkTarget, noStoreError, storeFolder } from '../../store/place.ts';
 import { defineOperation } from '../operation.ts';
 import { flag, names, text } from '../schema.ts';
 import type { Session } from '../session.ts';
 
-interface ListedLink extends Pick<LinkedStore, 'name' | 'state'>, Partial<LinkTarget> {
+interface ListedLink extends Pick<LinkedStore, 'name' | 'state'>, Partial<Pick<LinkTarget, 'path' | 'hosts'>> {
   readonly decisions: number;
   readonly tasks: number;
 }
@@ -55,6 +58,7 @@ export function readLinkName(typed: string): string {
   return name;
 }
 
+/** Without hosts, those that were given before hold: or else a server's guards would apply to every machine. */
 export async function addLink(session: Session, name: string, { path, hosts }: LinkTarget): Promise<void> {
   const { links, config } = session.workgraph;
   const twin = links.find((each) => each.name !== name && each.target && isSameFolder(each.target.path, path));
@@ -63,15 +67,24 @@ export async function addLink(session: Session, name: string, { path, hosts }: L
     throw new StoreError('refused', `${path} is linked already, as "${twin.name}".`, next);
   }
   const earlier = links.find((each) => each.name === name)?.target?.hosts;
+  const given = hosts?.length ? hosts : (earlier ?? hostsGivenFor(session.place, path));
   if (!config.links.includes(name)) await changeNames(session, (old) => [...new Set([...old, name])]);
-  saveLinkTarget(session.place, name, { path, hosts: hosts?.length ? [...new Set([name, ...hosts])] : earlier });
+  saveLinkTarget(session.place, name, { path, hosts: given.length > 0 ? [...new Set([name, ...given])] : undefined });
   await session.workgraph.refresh();
 }
 
 async function removeLink(session: Session, name: string): Promise<void> {
   if (!session.workgraph.config.links.includes(name))
     throw new StoreError('not-found', `No store is linked as "${name}".`, '`ctxstore link` lists the links.');
+  const pointing = [...session.graph.records()].filter(
+    (record) => record.scope === 'project' && referencesOf(record).some(({ target }) => scopeOf(target) === name),
+  );
+  const path = session.place.links.get(name)?.path ?? 'PATH';
   await changeNames(session, (old) => old.filter((each) => each !== name));
+  if (pointing.length > 0)
+    session.warn(
+      `References to "${name}" now lead nowhere, in ${listed(idsOf(inIdOrder(pointing)))}. A decision that was moved there no longer applies here. \`ctxstore link ${name} ${shellWord(path)}\` undoes this.`,
+    );
   saveLinkTarget(session.place, name, undefined);
   await session.workgraph.refresh();
 }
@@ -126,7 +139,7 @@ function withLinks(config: string, links: string[]): string {
 
 function describeLink({ graph }: Session, { name, state, target }: LinkedStore): ListedLink {
   const count = (kind: 'decision' | 'task'): number => graph.all(kind).filter(({ scope }) => scope === name).length;
-  return { name, state, ...target, decisions: count('decision'), tasks: count('task') };
+  return { name, state, path: target?.path, hosts: target?.hosts, decisions: count('decision'), tasks: count('task') };
 }
 
 function linkLine({ name, state, path, hosts, decisions, tasks }: ListedLink): string {

@@ -50,8 +50,8 @@ export function parseFile(place: Place, key: string, knownHash: string | undefin
   const file = { ...role, key, hash: content.hash };
   try {
     const parsed = parseContent(file, content);
-    const hosts = place.links.get(scopeOf(key))?.hosts;
-    return { key, file, ...parsed, ...(hosts && parsed.record && { record: limitedToHosts(parsed.record, hosts) }) };
+    const link = place.links.get(scopeOf(key));
+    return { key, file, ...parsed, ...(link && parsed.record && { record: limitedToHosts(parsed.record, link) }) };
   } catch (error) {
     return { key, file, problems: [toProblem(key, error)] };
   }

@@ -285,11 +285,12 @@ function setEnvironment(shell: Shell, pair: string): void {
   shell.environment = [...shell.environment.filter((each) => !each.startsWith(start)), pair];
 }
 
-function run([program, ...args]: readonly string[], shell: Shell, streams: Streams): void {
-  if (!program || isTooDeep(shell)) return;
+function run([program, ...args]: readonly string[], outer: Shell, streams: Streams): void {
+  if (!program || isTooDeep(outer)) return;
+  const name = programName(program);
+  const shell = /^docker(?:-compose)?$/.test(name) ? onDockerHost(outer) : outer;
   const { input, redirects } = streams;
   shell.spend(program.length + args.length + redirects.length + (input?.length ?? 0) / GROWTH);
-  const name = programName(program);
   const inners = unwrap(name, args, input, shell.spend);
   const uses = fileUses(name, args, input);
   const targets = [...inners, ...uses].flatMap(({ host }) => namesOfHost(host));
@@ -306,6 +307,12 @@ function run([program, ...args]: readonly string[], shell: Shell, streams: Strea
   const innerWords = new Set(inners.flatMap((inner) => (inner.isGuess ? [] : (inner.words ?? []))));
   for (const use of uses) if (use.isEdit || !innerWords.has(use.path)) noteFile(use, shell);
   for (const inner of inners) runWrapped(inner, name === 'ssh', shell, streams);
+}
+
+/** `DOCKER_HOST=ssh://vps docker …` acts on that machine, as `docker -H ssh://vps …` does. */
+function onDockerHost(shell: Shell): Shell {
+  const target = shell.environment.find((pair) => /^DOCKER_HOST=(?:ssh|tcp):/.test(pair))?.replace(/^\w+=/, '');
+  return target ? { ...shell, hosts: [...new Set([...shell.hosts, ...namesOfHost(target)])] } : shell;
 }
 
 function runWrapped(wrapped: WrappedCommand, isLogin: boolean, outer: Shell, streams: Streams): void {
