@@ -151,3 +151,22 @@ test("on MediaWiki's code, --check fails for a changed gate and not for a moved 
   rmSync(join(project.root, 'src'), { recursive: true });
   expect(run().stderr).toContain('names the source src, but no file is there');
 });
+
+test('a bare exit is a gate, a space in a string counts, and an added column stays', () => {
+  const code = (role) =>
+    `<?php defined('ABSPATH') || exit;\nfunction f($a, $b) { if ($a || $b === '${role}') return; g(); }`;
+  const { project, run, rows } = shop({ 'target/a.php': code('super admin'), 'target/debug/b.php': code('built') });
+  run();
+  expect(rows()).toEqual([expect.stringMatching(/ABSPATH.* exit /), expect.stringContaining('super admin')]);
+  const noted = project
+    .read('topics/shop.md')
+    .replace('| Message |', '$& 메모 |')
+    .replace(/^\|---.*/m, '$&---|')
+    .replace(/super admin.*/, '$& 관리자만 |');
+  project.write({ 'topics/shop.md': noted });
+  expect(run(['--check']).status).toBe(0);
+  run();
+  expect(project.read('topics/shop.md')).toBe(noted);
+  writeFiles(project.root, { 'src/target/a.php': code('superadmin') });
+  expect(run(['--check']).status).toBe(1);
+});

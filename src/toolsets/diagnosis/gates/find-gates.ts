@@ -68,8 +68,9 @@ function findJump(node: SyntaxNode): Exit | undefined {
   const kind = node.kind();
   const withOwn = (condition: string): Branch[] => [...branchesAround(node), { node, conditions: [condition] }];
   if (kind === 'try_expression') return { node, name: '?', branches: withOwn(`${codeOf(partsOf(node)[0])} fails`) };
-  const isBareDie = kind === 'name' && node.text() === 'die' && !is(node.parent(), /call|access|variable|declaration/);
-  const name = isBareDie ? 'die' : CALL.test(kind) ? ENDING_CALL.exec(calleeOf(node))?.[0] : JUMP.exec(kind)?.[1];
+  const isBareEnd =
+    kind === 'name' && /^(?:die|exit)$/.test(node.text()) && !is(node.parent(), /call|access|variable|declaration/);
+  const name = isBareEnd ? node.text() : CALL.test(kind) ? ENDING_CALL.exec(calleeOf(node))?.[0] : JUMP.exec(kind)?.[1];
   if (!name) return undefined;
   if (!name.endsWith('ensure!')) return { node, name, branches: branchesAround(node) };
   const tokens = argumentListOf(node)?.children().slice(1, -1) ?? [];

@@ -15,8 +15,8 @@ import { refuse } from '../../checks.ts';
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_GATES = 1000;
 const MAX_SHOWN_ROWS = 20;
-/** Others' code, and generated code. It is read only where `sources` names the file itself. */
-const NOT_OWN_CODE = /(?:^|\/)(?:vendor|target|\.?venv)\/|\.min\.js$/;
+/** Others' code, and generated code. It is read only where `sources` names it. */
+const NOT_OWN_CODE = /(?:^|\/)(?:vendor|\.?venv|target\/(?:[^/]+\/)?(?:debug|release|doc|package))(?:\/|$)|\.min\.js$/;
 
 export const gates = defineOperation({
   name: 'gates',

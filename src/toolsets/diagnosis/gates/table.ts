@@ -10,6 +10,7 @@ import type { Gate } from './find-gates.ts';
 
 const COLUMNS = ['Function', 'Place', 'Condition', 'Exit', 'Level', 'Message'];
 const TABLE = new RegExp(String.raw`^\| *${COLUMNS.join(String.raw` *\| *`)} *\|.*(?:\r?\n\|.*)+`, 'm');
+const OWN_CELLS = new RegExp(String.raw`^\|(?:(?:\\.|[^\\|])*\|){${COLUMNS.length}}`);
 const MAX_CELL_CHARACTERS = 240;
 
 export function rowOf(path: string, gate: Gate): string {
@@ -39,16 +40,40 @@ function withoutMiddle(code: string): string {
   return [...characters.slice(0, half), ' … ', ...characters.slice(-half)].join('');
 }
 
-/** The rows of the body's table, if it has one. */
+/** The rows of the body's table, if it has one, without the columns that a person added. */
 export function findRows(body: string): string[] | undefined {
   const span = findTable(body);
-  return span && body.slice(span.start, span.end).split(/\r?\n/).slice(2);
+  return (
+    span &&
+    body
+      .slice(span.start, span.end)
+      .split(/\r?\n/)
+      .slice(2)
+      .map((row) => splitRow(row).own)
+  );
+}
+
+function splitRow(row: string): { own: string; added: string } {
+  const own = OWN_CELLS.exec(row)?.[0] ?? row;
+  return { own, added: row.slice(own.length) };
+}
+
+/** A gate that is still there keeps its cells in the added columns. */
+function tableOf(rows: readonly string[], old = ''): string {
+  const [head, rule, ...oldRows] = old.split(/\r?\n/).map(splitRow);
+  const addedCells = new Map<string, string[]>();
+  for (const { own, added } of oldRows) addedCells.set(keyOf(own), [...(addedCells.get(keyOf(own)) ?? []), added]);
+  return [
+    `| ${COLUMNS.join(' | ')} |${head?.added ?? ''}`,
+    `|${'---|'.repeat(COLUMNS.length)}${rule?.added ?? ''}`,
+    ...rows.map((row) => row + (addedCells.get(keyOf(row))?.shift() ?? '')),
+  ].join('\n');
 }
 
 export function withRows(file: string, rows: readonly string[]): string {
-  const table = [`| ${COLUMNS.join(' | ')} |`, `|${'---|'.repeat(COLUMNS.length)}`, ...rows].join('\n');
   return editRecord(file, ({ text, body, bodyStart, native }) => {
     const span = findTable(body);
+    const table = tableOf(rows, span && body.slice(span.start, span.end));
     if (span) return text.slice(0, bodyStart + span.start) + native(table) + text.slice(bodyStart + span.end);
     const section = sectionNames(body).find((name) => HEADINGS.gates.test(fold(name)));
     return writeSection(text, section ?? 'Gates', table, 'append');
@@ -62,8 +87,6 @@ function findTable(body: string): { start: number; end: number } | undefined {
 
 /** The rows that `others` lacks. A gate that only moved to another line, or was reformatted, is the same gate. */
 export function rowsMissingFrom(others: readonly string[], rows: readonly string[]): string[] {
-  const keyOf = (row: string): string =>
-    withoutLayout(row.replace(/:\d+` *\|/, '|').replace(/`[^`]* ##(\w{6}) ?`/g, '$1'));
   const counts = new Map<string, number>();
   for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return rows.filter((row) => {
@@ -71,6 +94,12 @@ export function rowsMissingFrom(others: readonly string[], rows: readonly string
     counts.set(keyOf(row), count - 1);
     return count <= 0;
   });
+}
+
+function keyOf(row: string): string {
+  const gate = row.replace(/:\d+` *\|/, '|').replace(/`[^`]* ##(\w{6}) ?`/g, '$1');
+  // A space inside a string is no layout.
+  return withoutLayout(gate.replace(/"[^"|`]*"|'[^'|`]*'/g, (text) => text.replaceAll(' ', '␣')));
 }
 
 function withoutLayout(code: string): string {
