@@ -7,6 +7,7 @@ const KIND = 'verify';
 export interface Verification {
   readonly hasPassed: boolean;
   readonly failuresInARow: number;
+  readonly lastPass?: LogEntry | undefined;
 }
 
 /** A pass counts only for the commands that it ran, and only until a later failure. */
@@ -17,12 +18,18 @@ export function verificationOf(log: readonly LogEntry[], commands: readonly stri
   return {
     hasPassed: failuresInARow === 0 && runs[lastPass]?.fields.commands === JSON.stringify(commands),
     failuresInARow,
+    lastPass: runs[lastPass],
   };
 }
 
-export function verificationEntry(commands: readonly string[], failure?: string): Omit<LogEntry, 'time'> {
+/** `work` tells which files a pass was for. */
+export function verificationEntry(
+  commands: readonly string[],
+  failure?: string,
+  work?: LogEntry['fields'],
+): Omit<LogEntry, 'time'> {
   const fields: LogEntry['fields'] = failure
     ? { result: 'fail' }
-    : { result: 'pass', commands: JSON.stringify(commands) };
+    : { result: 'pass', commands: JSON.stringify(commands), ...work };
   return { kind: KIND, text: failure ?? 'Passed.', fields };
 }

@@ -62,6 +62,8 @@ it("follows a worktree's files from the main checkout, where a commit is no chan
   git(project.root, 'add', 'login.php');
   git(project.root, 'commit', '-qm', 'Start');
   git(project.root, 'worktree', 'add', '-q', worker);
+  await ctxstore(project, ['task', 'start', 'T1'], { cwd: worker });
+  expect((await ctxstore(project, ['report', 'T1', 'pass'])).stdout).toMatch(/T1 is worked on in \S*worker/);
   edit('second', worker);
   expect((await ctxstore(project, ['report', 'T1', 'pass'], { cwd: worker })).status).toBe(0);
   edit('third', worker);
@@ -80,6 +82,7 @@ it('blocks for the person at the third failed round, however many reviewers fail
   edit('round 3');
   expect(await findings('security')).toMatch(/\(blocked\).*ask the person/s);
   expect(await findings('디자인')).toContain('Reported findings');
+  edit('round 4');
   const refusals = [await pass('security'), await findings('security'), await say('update_task', { status: 'active' })];
   for (const text of refusals) expect(text).toContain('blocked for the person');
   await ctxstore(project, ['task', 'set', 'T1', '--status', 'active']);
@@ -92,4 +95,31 @@ it('refuses an unknown reviewer, empty findings, and a tool that drops a reviewe
   expect(await pass()).toContain('several reviewers');
   expect(await say('report', { state: 'findings', reviewer: 'security' })).toContain('what must change');
   expect(await close({ reviewers: [] })).toContain('cannot take away a reviewer');
+});
+
+it('needs its checks to pass again after an edit', async () => {
+  const { project, edit, passAll, close } = reviewed({ sources: ['login.php'], done_when: ['grep -q s login.php'] });
+  await ctxstore(project, ['verify', 'T1']);
+  edit('second');
+  await passAll();
+  expect(await close()).toContain('have not passed since its sources changed');
+  await ctxstore(project, ['verify', 'T1']);
+  expect(await close()).toMatch(/^\[T1\] Login \(done\)/);
+});
+
+it("counts one reviewer's findings on the same files as one round, and gives them to the next worker", async () => {
+  const { say, pass, findings } = reviewed();
+  for (let count = 0; count < 3; count++) expect(await findings('security')).toContain('(active)');
+  expect(await say('update_task', { activate: true })).toContain('Findings to mend:\n- security: It leaks');
+  await pass('security');
+  expect(await say('update_task', { activate: true })).not.toContain('It leaks');
+});
+
+it('counts each report of findings as a round where there are no files to compare', async () => {
+  const { findings } = reviewed({});
+  for (const status of ['active', 'active', 'blocked']) expect(await findings('security')).toContain(`(${status})`);
+});
+
+it('warns of a pass that covers no file', async () => {
+  expect(await reviewed({ sources: ['logni.php'] }).pass('security')).toContain('covers no file at logni.php');
 });

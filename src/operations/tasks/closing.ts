@@ -25,7 +25,7 @@ import { verificationOf } from '../../model/verification.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import type { Writer } from '../../store/write/writer.ts';
 import type { Session } from '../session.ts';
-import { refuseUnlessReviewed, sinceLastFindings } from './review.ts';
+import { findFileChange, refuseUnlessReviewed, sinceLastFindings } from './review.ts';
 
 const MAX_REFUSED_TURNS = 30;
 
@@ -58,11 +58,16 @@ export function refuseUnlessDoable(session: Session, task: Task, body: string): 
     const message = `${task.id} has an Expected section, so it needs an Outcome to be done.`;
     throw new StoreError('refused', message, 'Say what really happened in `outcome`. Nothing was written.');
   }
-  if (doneWhen.length > 0 && !verificationOf(sinceLastFindings(session.workgraph.log(task)), doneWhen).hasPassed) {
-    const message = `${task.id} has done_when commands that have not passed.`;
-    throw new StoreError('refused', message, `Run \`ctxstore verify ${task.id}\` first. Nothing was written.`);
-  }
+  if (doneWhen.length > 0) refuseUnlessVerified(session, task);
   if (reviewers.length > 0) refuseUnlessReviewed(session, task, body);
+}
+
+function refuseUnlessVerified({ workgraph, place }: Session, task: Task): void {
+  const { hasPassed, lastPass } = verificationOf(sinceLastFindings(workgraph.log(task)), task.doneWhen);
+  const change = hasPassed && lastPass && findFileChange(place, task, lastPass);
+  if (hasPassed && !change) return;
+  const message = `${task.id} has done_when commands that have not passed${change ? ` since ${change}` : ''}.`;
+  throw new StoreError('refused', message, `Run \`ctxstore verify ${task.id}\` first. Nothing was written.`);
 }
 
 export function closingOf(session: Session, task: Task, budget: Budget): Closing {

@@ -7,7 +7,7 @@ import { hashBytes } from '../../fs/hash.ts';
 import { StoreError } from '../../model/errors.ts';
 import { compareText, fold } from '../../model/ids.ts';
 import { type HostEntry, ledgerOf } from '../../model/ledger.ts';
-import type { Task } from '../../model/records.ts';
+import type { LogEntry, Task } from '../../model/records.ts';
 import { fieldsOf, git } from '../../store/git.ts';
 import type { Place } from '../../store/place.ts';
 import type { Session } from '../session.ts';
@@ -28,8 +28,12 @@ export type Reviewed = {
 };
 
 export function reviewedOf({ place, workgraph }: Session, task: Task): Reviewed {
-  const asked = hashAsked(task, workgraph.body(task));
-  return { asked, files: hashFiles(place, task), checkout: basename(place.checkout) };
+  return { asked: hashAsked(task, workgraph.body(task)), ...filesSeen(place, task) };
+}
+
+export function filesSeen(place: Place, task: Task): Omit<Reviewed, 'asked'> {
+  const files = hashFiles(place, task);
+  return { ...(files && { files }), checkout: basename(place.checkout) };
 }
 
 /** `task` and `body` are as they are about to be written. */
@@ -58,7 +62,18 @@ export function sinceLastFindings(log: readonly HostEntry[]): readonly HostEntry
   return log.slice(log.findLastIndex((entry) => entry.kind === 'report' && stateOf(entry) === 'findings') + 1);
 }
 
-/** Findings of several reviewers on the same work are one round. */
+/** The findings that the worker has not yet answered with `done`, and that their reviewer has not withdrawn. */
+export function openFindings(log: readonly HostEntry[]): string[] {
+  const reports = ledgerOf(log, ['report']);
+  const recent = reports.slice(reports.findLastIndex((entry) => stateOf(entry) === 'done') + 1);
+  return recent.flatMap((entry, at) => {
+    const { reviewer = entry.host } = entry.fields;
+    const hasPassed = recent.slice(at).some((later) => stateOf(later) === 'pass' && later.fields.reviewer === reviewer);
+    return stateOf(entry) === 'findings' && !hasPassed ? `${reviewer}: ${entry.text}` : [];
+  });
+}
+
+/** Findings on the same work are one round. */
 export function failedRounds(log: readonly HostEntry[]): number {
   let rounds = 0;
   let round: HostEntry['fields'][] = [];
@@ -66,7 +81,9 @@ export function failedRounds(log: readonly HostEntry[]): number {
     if (CHANGES.includes(stateOf(entry)) && stateOf(entry) !== 'findings') round = [];
     if (stateOf(entry) !== 'findings') continue;
     const { reviewer, asked, files } = entry.fields;
-    if (round.some((each) => each.reviewer === reviewer || each.asked !== asked || each.files !== files)) round = [];
+    // With no files to compare, a reviewer who reports again is the only sign of new work.
+    if (round.some((each) => (!files && each.reviewer === reviewer) || each.asked !== asked || each.files !== files))
+      round = [];
     if (round.push(entry.fields) === 1) rounds++;
   }
   return rounds;
@@ -94,8 +111,14 @@ function stateOf(entry: HostEntry | undefined): string {
 }
 
 /** A pass that a person wrote into the log by hand has no hashes, and only a later report outdates it. */
-function findChange({ place }: Session, task: Task, body: string, { fields }: HostEntry): string | undefined {
-  if (fields.asked && fields.asked !== hashAsked(task, body)) return 'its Goal, Expected or done_when changed';
+function findChange({ place }: Session, task: Task, body: string, pass: HostEntry): string | undefined {
+  const { asked } = pass.fields;
+  if (asked && asked !== hashAsked(task, body)) return 'its Goal, Expected or done_when changed';
+  return findFileChange(place, task, pass);
+}
+
+/** Since an entry that has the fields of `filesSeen`. */
+export function findFileChange(place: Place, task: Task, { fields }: LogEntry): string | undefined {
   const files = fields.files && hashFiles(findCheckout(place, fields.checkout), task);
   if (!files || files === fields.files) return undefined;
   return task.sources.length > 0 ? 'its sources changed' : "the checkout's files changed (`sources` would narrow them)";

@@ -13,7 +13,7 @@ import type { Place } from '../../store/place.ts';
 import { getTask } from '../lookup.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
-import { isBlockedByReview } from '../tasks/review.ts';
+import { filesSeen, isBlockedByReview } from '../tasks/review.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const MAX_TIMEOUT_SECONDS = 86_400;
@@ -79,7 +79,8 @@ function logResult(session: Session, verified: Task, failed: CommandResult | und
   return session.write(verified.scope, (writer) => {
     const task = getTask(session, (verified.uid && session.graph.findByUid(verified.uid)?.id) || verified.id);
     const { failuresInARow } = verificationOf(session.workgraph.log(task), task.doneWhen);
-    writer.appendLog(task, verificationEntry(verified.doneWhen, failed && loggedFailure(failed)));
+    const work = failed || task.reviewers.length === 0 ? undefined : filesSeen(session.place, task);
+    writer.appendLog(task, verificationEntry(verified.doneWhen, failed && loggedFailure(failed), work));
     const status = statusAfter(task.status, failuresInARow, !failed);
     if (status === task.status || isBlockedByReview(session, task)) return task;
     if (status === 'blocked')

@@ -39,6 +39,14 @@ export function currentTaskId(place: Place): string | undefined {
   return findCurrentEntry(place)?.id;
 }
 
+/** The other checkouts on this host whose current task this is, from the project's root. */
+export function otherCheckoutsOn(workgraph: PlacedGraph, task: Task): string[] {
+  const { place } = workgraph;
+  return currentEntries(readEntries(place, nowKey(hostName(place), task.scope)))
+    .filter((entry) => entry.words[1] !== checkoutName(place, task.scope) && findTask(workgraph, entry) === task)
+    .flatMap(({ words }) => words[1] ?? []);
+}
+
 /** The open tasks that other hosts last activated in this project, the latest first. */
 export function otherHostsWork(workgraph: PlacedGraph): HostWork[] {
   const { place } = workgraph;

@@ -1,8 +1,10 @@
+import { listed } from '../../answers/lines.ts';
 import { setKeys } from '../../markdown/set-keys.ts';
 import { fold } from '../../model/ids.ts';
 import { withEntry } from '../../model/ledger.ts';
 import type { Task } from '../../model/records.ts';
 import type { Session } from '../../operations/session.ts';
+import { filesOfSource } from '../../operations/source-files.ts';
 import {
   failedRounds,
   isBlockedByReview,
@@ -11,6 +13,7 @@ import {
   refuseAsBlocked,
   reviewedOf,
 } from '../../operations/tasks/review.ts';
+import { otherCheckoutsOn } from '../../store/hosts/now.ts';
 import { refuse } from '../checks.ts';
 import type { TaskLog } from '../task-log.ts';
 import { type NewReport, reportEntry } from './reports.ts';
@@ -24,13 +27,28 @@ export function addReview(session: Session, { task, log, host, writer }: TaskLog
   if (isBlockedByReview(session, task) && (report.state === 'pass' || rounds > before)) refuseAsBlocked(task);
   writer.appendLog(task, entry);
   if (report.state === 'pass') {
-    if (!reviewed.files) session.warn(`${task.id} names no sources, so only a later report will outdate this pass.`);
+    if (reviewed.files) warnOfUnseenFiles(session, task);
+    else session.warn(`${task.id} names no sources, so only a later report will outdate this pass.`);
     return task;
   }
   const blocks = rounds > before && isLastRound(rounds);
   if (blocks) session.warn(`${ROUNDS_BEFORE_BLOCKED} failed rounds: ${task.id} is blocked. Stop and ask the person.`);
   const status = blocks ? 'blocked' : task.status === 'done' || task.status === 'todo' ? 'active' : task.status;
   return status === task.status ? task : writer.edit(task, (file) => setKeys(file, { status }));
+}
+
+/** Only an edit to the files that the pass saw outdates it. */
+function warnOfUnseenFiles(session: Session, task: Task): void {
+  const missing = task.sources.filter((source) => filesOfSource(session.place, source).length === 0);
+  if (missing.length > 0)
+    session.warn(
+      `This pass covers no file at ${listed(missing)}. If that is a mistake, correct the sources of ${task.id}.`,
+    );
+  const worktrees = otherCheckoutsOn(session.workgraph, task).filter((path) => path !== '.');
+  if (worktrees.length > 0)
+    session.warn(
+      `This pass covers this checkout's files, but ${task.id} is worked on in ${listed(worktrees)}. Unless that work is merged, report from there.`,
+    );
 }
 
 /** The name as the task spells it. It may be left out where there is only one. */
