@@ -145,3 +145,9 @@ test('removing a link names the records that led there', async () => {
   expect(stdout).toContain('now lead nowhere, in D1.');
   expect(stdout).toContain(`ctxstore link infra ${infra.store}`);
 });
+
+test('the way back from removing a link keeps its hosts', async () => {
+  const { infra, blog } = await linked({ 'decisions/D1.md': '# Ours\nSee [[infra:D3]].' }, ['--host', 'vps']);
+  const { stdout } = await ctxstore(blog, ['link', 'infra', '--remove']);
+  expect(stdout).toContain(`ctxstore link infra ${infra.store} --host infra --host vps`);
+});

@@ -79,11 +79,12 @@ async function removeLink(session: Session, name: string): Promise<void> {
   const pointing = [...session.graph.records()].filter(
     (record) => record.scope === 'project' && referencesOf(record).some(({ target }) => scopeOf(target) === name),
   );
-  const path = session.place.links.get(name)?.path ?? 'PATH';
+  const { path = 'PATH', hosts = [] } = session.workgraph.links.find((each) => each.name === name)?.target ?? {};
+  const words = [name, path, ...hosts.flatMap((host) => ['--host', host])].map(shellWord);
   await changeNames(session, (old) => old.filter((each) => each !== name));
   if (pointing.length > 0)
     session.warn(
-      `References to "${name}" now lead nowhere, in ${listed(idsOf(inIdOrder(pointing)))}. A decision that was moved there no longer applies here. \`ctxstore link ${name} ${shellWord(path)}\` undoes this.`,
+      `References to "${name}" now lead nowhere, in ${listed(idsOf(inIdOrder(pointing)))}. A decision that was moved there no longer applies here. \`ctxstore link ${words.join(' ')}\` undoes this.`,
     );
   saveLinkTarget(session.place, name, undefined);
   await session.workgraph.refresh();
