@@ -11,7 +11,8 @@ import { holderOf, isContested } from './diagnosis.ts';
 import { findIncompleteRemoval, findRivalSuccessors, findSharedHostName } from './disagreements.ts';
 import { findForks } from './forks.ts';
 import { findLosses, goneRecordProblems, massLossProblem } from './losses.ts';
-import { findMutagenSessionProblems, findMutagenSetupProblems } from './mutagen.ts';
+import { findMutagenSetupProblems } from './mutagen.ts';
+import { findMutagenSessionProblems } from './mutagen-sessions.ts';
 import { type SyncState, syncStatesOf } from './state.ts';
 import { findSeparateStores, findWorktreeEdits } from './worktree.ts';
 

@@ -5,7 +5,7 @@ import { versionName } from '../write/history.ts';
 import type { LockedStore } from '../write/locked-store.ts';
 import { isContested } from './diagnosis.ts';
 import { findForks } from './forks.ts';
-import { hasMutagenConflict } from './mutagen.ts';
+import { hasMutagenConflict } from './mutagen-sessions.ts';
 import { syncStateOf } from './state.ts';
 
 /**
