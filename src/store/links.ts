@@ -66,10 +66,11 @@ export function readLinks(place: Place, names: readonly string[]): LinkedStore[]
 
 /** The other hosts that have written to a store. */
 function writersOf(place: Place, store: string): string[] {
+  const own = hostName(place);
   return (quietly(() => namesIn(join(store, 'hosts'))) ?? []).sort().flatMap((name) => {
     const file = roleOf(`hosts/${name}`);
     const host = file.role === 'claims' && fold(file.host);
-    return host && host !== hostName(place) ? [host, withoutSuffix(host)] : [];
+    return host && host !== own ? [host, withoutSuffix(host)] : [];
   });
 }
 

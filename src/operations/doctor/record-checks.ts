@@ -8,7 +8,7 @@ import { fold, isLinked, scopeOf } from '../../model/ids.ts';
 import type { Problem } from '../../model/problems.ts';
 import type { Decision, Kind, RecordOf, Task } from '../../model/records.ts';
 import { findNearest } from '../../model/suggest.ts';
-import { namesOfThisHost } from '../../store/host.ts';
+import { namesOfThisHost, withoutSuffix } from '../../store/host.ts';
 import type { Workgraph } from '../../store/workgraph.ts';
 import { findDeadLinks, findMissingSources, warning } from './link-checks.ts';
 
@@ -89,7 +89,7 @@ function knownHosts(workgraph: Workgraph): Set<string> {
   );
   const names = [
     ...namesOfThisHost(workgraph.place),
-    ...writers.flatMap((host) => [host, host.replace(/-[0-9a-f]{4}$/, '')]),
+    ...writers.flatMap((host) => [host, withoutSuffix(host)]),
     ...workgraph.config.targets,
     ...workgraph.links.flatMap(({ target }) => target?.hosts ?? []),
     ...workgraph.graph.all('task').flatMap((task) => task.hosts),

@@ -110,13 +110,15 @@ function decisionsOf({ workgraph, graph }: Session, { tasks, topic, host, words,
   const hosts = host
     ? new Set([host])
     : new Set([...hostsInPlay(workgraph), ...tasks.flatMap((task) => task.hosts.map(fold))]);
-  const topics = [...new Set([topic ?? [], isWhole || !topic ? tasks.flatMap((task) => task.topics) : []].flat())];
+  const isTopicAlone = topic !== undefined && !isWhole;
+  const topics = new Set(topic ? [topic] : []);
+  if (!isTopicAlone) for (const name of tasks.flatMap((task) => task.topics)) topics.add(name);
   const found = [
     ...(isWhole ? graph.all('decision').filter(isAboutRecovery) : []),
     ...(words ? workgraph.search.findContext({ query: words, hosts }).decisions.map((each) => each.decision) : []),
     ...tasks.flatMap((task) => [...decisionsFrom(graph, task), ...graph.targets(task, 'link')]),
-    ...topics.flatMap((name) => graph.members(name)),
-    ...(host && (isWhole || !topic) ? graph.all('decision').filter((each) => each.hosts.length > 0) : []),
+    ...[...topics].flatMap((name) => graph.members(name)),
+    ...(host && !isTopicAlone ? graph.all('decision').filter((each) => each.hosts.length > 0) : []),
   ].filter((record) => record.kind === 'decision');
   const doubts = new Doubts(workgraph, hosts);
   return inIdOrder(applicableDecisions(graph, found, hosts)).map((decision) => ({
